@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(mps-cpu VERSION 0.1.0 LANGUAGES C CXX)
+
+option(MPS_BUILD_TESTS "Build the tests" ON)
+option(MPS_BUILD_BENCHMARKS "Build the benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(BuildOptions)
+include(CompilerLibraries)
+
+add_subdirectory(kernels)
+add_subdirectory(runtime)
+add_subdirectory(dialect)
+add_subdirectory(lowering)
+add_subdirectory(tools)
+if(MPS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()
+if(MPS_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

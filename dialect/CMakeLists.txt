@@ -1,0 +1,5 @@
+add_library(MPSDialect STATIC)
+mps_use_mlir(MPSDialect)
+
+add_subdirectory(Support)
+add_subdirectory(IR)

@@ -1,0 +1,38 @@
+// The dialect and the tensor types that its ops take.
+
+#ifndef MPS_DIALECT_IR_BASE_TD
+#define MPS_DIALECT_IR_BASE_TD
+
+include "mlir/IR/OpBase.td"
+
+def MPS_Dialect : Dialect {
+  let name = "mps";
+  let cppNamespace = "::mps";
+  let summary = "The IR of Apple's MetalPerformanceShadersGraph";
+  let useDefaultAttributePrinterParser = 1;
+  let extraClassDeclaration = [{
+    /// The weights of the model that this context holds.
+    WeightStore &getWeights() { return weights; }
+
+    template <typename... Ops>
+    void addFamily() { addOperations<Ops...>(); }
+
+  private:
+    void registerAttributes();
+    WeightStore weights;
+
+  public:
+  }];
+}
+
+def MPS_Float : AnyTypeOf<[F16, BF16, F32], "f16, bf16 or f32">;
+def MPS_Integer : AnyTypeOf<[SI8, SI16, SI32, SI64, UI8, UI16, UI32, UI64],
+                            "signed or unsigned 8 to 64-bit integer">;
+
+def MPS_FloatTensor : TensorOf<[MPS_Float]>;
+def MPS_IntegerTensor : TensorOf<[MPS_Integer]>;
+def MPS_NumberTensor : TensorOf<[MPS_Float, MPS_Integer]>;
+def MPS_BoolTensor : TensorOf<[I1]>;
+def MPS_Tensor : TensorOf<[MPS_Float, MPS_Integer, I1]>;
+
+#endif // MPS_DIALECT_IR_BASE_TD

@@ -1,0 +1,31 @@
+add_custom_target(MPSDialectGenerated)
+add_dependencies(MPSDialect MPSDialectGenerated)
+
+mps_tablegen(MPSDialectGenerated Base.td Dialect.h.inc -gen-dialect-decls)
+mps_tablegen(MPSDialectGenerated Base.td Dialect.cpp.inc -gen-dialect-defs)
+mps_tablegen(MPSDialectGenerated Attributes.td Enums.h.inc -gen-enum-decls)
+mps_tablegen(MPSDialectGenerated Attributes.td Enums.cpp.inc -gen-enum-defs)
+mps_tablegen(MPSDialectGenerated Attributes.td Attributes.h.inc -gen-attrdef-decls)
+mps_tablegen(MPSDialectGenerated Attributes.td Attributes.cpp.inc -gen-attrdef-defs)
+mps_tablegen(MPSDialectGenerated GraphOp.td GraphOp.h.inc -gen-op-interface-decls)
+mps_tablegen(MPSDialectGenerated GraphOp.td GraphOp.cpp.inc -gen-op-interface-defs)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Families.def)
+file(STRINGS Families.def families REGEX "^MPS_FAMILY")
+list(TRANSFORM families REPLACE "MPS_FAMILY\\((.*)\\)" "\\1")
+foreach(family IN LISTS families)
+  mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.h.inc -gen-op-decls)
+  mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.cpp.inc -gen-op-defs)
+  target_sources(MPSDialect PRIVATE ${family}Ops.cpp)
+endforeach()
+
+target_sources(MPSDialect PRIVATE
+  Attributes.cpp
+  ConvolutionGeometry.cpp
+  Dialect.cpp
+  GraphBuilder.cpp
+  GraphOp.cpp
+  PropertySlots.cpp
+  ShapeRules.cpp
+  SliceGeometry.cpp
+  Weights.cpp)

@@ -1,0 +1,14 @@
+#include "dialect/IR/Dialect.h"
+
+#include "dialect/IR/Dialect.cpp.inc"
+
+namespace mps {
+
+void MPSDialect::initialize() {
+  registerAttributes();
+#define MPS_FAMILY(Name) register##Name##Ops(*this);
+#include "dialect/IR/Families.def"
+  addInterfaces<WeightResourceInterface>();
+}
+
+} // namespace mps

@@ -1,0 +1,56 @@
+// Errors that tell a bad input from a valid one that we cannot run.
+
+#ifndef MPS_DIALECT_SUPPORT_ERRORS_H
+#define MPS_DIALECT_SUPPORT_ERRORS_H
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/Error.h"
+
+namespace mps {
+
+/// The model is valid but uses something that is not implemented. Every other
+/// llvm::Error means bad usage or a bad file.
+class UnsupportedError : public llvm::ErrorInfo<UnsupportedError> {
+public:
+  static char ID;
+
+  explicit UnsupportedError(std::string message)
+      : message(std::move(message)) {}
+  void log(llvm::raw_ostream &os) const override { os << message; }
+  std::error_code convertToErrorCode() const override {
+    return std::make_error_code(std::errc::not_supported);
+  }
+
+private:
+  std::string message;
+};
+
+llvm::Error makeInputError(const llvm::Twine &message);
+llvm::Error makeUnsupportedError(const llvm::Twine &message);
+
+/// Like emitError and emitOpError, but collected as an UnsupportedError.
+mlir::InFlightDiagnostic emitUnsupported(mlir::Location loc);
+mlir::InFlightDiagnostic emitUnsupported(mlir::Operation *op);
+
+/// Says where an op came from: its name and the source position that the file
+/// records. Empty if there is neither.
+std::string describeLocation(mlir::Location loc);
+
+/// Gathers the errors that are emitted in a context while it lives.
+class DiagnosticCollector {
+public:
+  explicit DiagnosticCollector(mlir::MLIRContext *context);
+
+  /// One error with every message, or with `fallback` if none was emitted. It
+  /// is an UnsupportedError only if all the messages are of that kind.
+  llvm::Error takeError(const llvm::Twine &fallback);
+
+private:
+  llvm::SmallVector<std::string> messages;
+  bool sawBadInput = false;
+  mlir::ScopedDiagnosticHandler handler;
+};
+
+} // namespace mps
+
+#endif // MPS_DIALECT_SUPPORT_ERRORS_H

@@ -1,0 +1,1 @@
+add_library(MPSKernels STATIC ElementType.cpp)

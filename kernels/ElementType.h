@@ -1,0 +1,35 @@
+#ifndef MPS_KERNELS_ELEMENTTYPE_H
+#define MPS_KERNELS_ELEMENTTYPE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace mps {
+
+/// The types that a buffer can hold. A Bool is one byte, 0 or 1.
+enum class ElementType : uint8_t {
+  Bool,
+  SI8,
+  SI16,
+  SI32,
+  SI64,
+  UI8,
+  UI16,
+  UI32,
+  UI64,
+  F16,
+  BF16,
+  F32,
+};
+
+size_t getByteWidth(ElementType type);
+
+/// The name that MLIR prints, such as "si32" or "i1".
+std::string_view getName(ElementType type);
+std::optional<ElementType> parseElementType(std::string_view name);
+
+} // namespace mps
+
+#endif // MPS_KERNELS_ELEMENTTYPE_H

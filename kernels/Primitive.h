@@ -1,0 +1,52 @@
+// The library ops that compiled models call. docs/kernels.md lists them.
+
+#ifndef MPS_KERNELS_PRIMITIVE_H
+#define MPS_KERNELS_PRIMITIVE_H
+
+#include "kernels/ElementType.h"
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace mps {
+
+/// A dense row-major operand with at least one element.
+struct PrimitiveOperand {
+  ElementType type = ElementType::F32;
+  std::vector<int64_t> shape;
+  /// The input is the same in every run. It is given to `pack` alone.
+  bool isPacked = false;
+};
+
+struct PrimitiveSpec {
+  std::string name;
+  std::map<std::string, std::vector<int64_t>, std::less<>> parameters;
+  /// The inputs, then the outputs.
+  std::vector<PrimitiveOperand> operands;
+};
+
+/// One op, set up for fixed shapes and the current thread count. Failures are
+/// thrown as standard exceptions. Inputs may have any alignment.
+class Primitive {
+public:
+  virtual ~Primitive() = default;
+
+  /// Keeps a private copy of the packed inputs, in the form that `run` likes
+  /// best. The other entries of `operands` are null.
+  virtual void pack(std::span<void *const> operands) {}
+
+  virtual size_t getScratchBytes() const { return 0; }
+
+  /// The entries of packed inputs are null, and `scratch` is 64-byte aligned.
+  /// Several threads may call this at once, each with its own buffers.
+  virtual void run(std::span<void *const> operands, void *scratch) const = 0;
+};
+
+std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec);
+
+} // namespace mps
+
+#endif // MPS_KERNELS_PRIMITIVE_H

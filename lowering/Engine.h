@@ -1,0 +1,52 @@
+// What the tools call to run a graph.
+
+#ifndef MPS_LOWERING_ENGINE_H
+#define MPS_LOWERING_ENGINE_H
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "runtime/Tensor.h"
+#include "llvm/Support/Error.h"
+
+namespace mps {
+
+enum class Precision : uint8_t {
+  /// Every op's result is rounded to its declared type.
+  Declared,
+  /// f16 and bf16 results, outputs and state are carried as f32.
+  Wide,
+};
+
+struct EngineOptions {
+  Precision precision = Precision::Declared;
+  /// Told what is about to be done, such as "compiling" or "packing weights".
+  std::function<void(llvm::StringRef)> reportProgress;
+};
+
+/// The time that all calls of Engine::run have spent before computing.
+struct SetupTimes {
+  double compileMs = 0;
+  double prepareMs = 0;
+};
+
+class Engine {
+public:
+  virtual ~Engine() = default;
+
+  /// Runs the function on one tensor for each of its arguments. State is
+  /// updated in place. In wide precision an f16 or bf16 argument may be given
+  /// as f32, and one that is state must be. `results` is resized, and tensors
+  /// in it that already fit are reused.
+  virtual llvm::Error run(llvm::MutableArrayRef<Tensor> arguments,
+                          std::vector<Tensor> &results) = 0;
+
+  virtual SetupTimes getSetupTimes() const = 0;
+};
+
+/// An engine that compiles `function` for each set of argument shapes that it
+/// meets. The function is left as it is, and must outlive the engine.
+std::unique_ptr<Engine> createJitEngine(mlir::FunctionOpInterface function,
+                                        EngineOptions options);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_ENGINE_H

@@ -1,0 +1,2 @@
+add_library(MPSRuntime STATIC Buffer.cpp Tensor.cpp)
+target_link_libraries(MPSRuntime PUBLIC MPSKernels)
