@@ -1,0 +1,17 @@
+add_subdirectory(unit)
+
+find_program(MPS_LIT lit REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+set(MPS_TEST_PYTHON python3 CACHE STRING
+    "A Python that has the packages of requirements-test.txt")
+foreach(suite IN ITEMS cli models ops)
+  add_test(NAME pytest.${suite}
+           COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(pytest.${suite} PROPERTIES
+    ENVIRONMENT MPS_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
+    TIMEOUT 3600)
+endforeach()

@@ -1,0 +1,25 @@
+from functools import partial
+
+import pytest
+
+from support.tools import SHARED_DIR, run_tool
+
+
+@pytest.fixture(scope="session")
+def mps_run():
+    """`mps_run(*arguments, status=0)` returns the finished process."""
+    return partial(run_tool, "mps-run")
+
+
+@pytest.fixture(scope="session")
+def mps_opt():
+    """`mps_opt(*arguments, status=0)` returns the finished process."""
+    return partial(run_tool, "mps-opt")
+
+
+@pytest.fixture(scope="session")
+def shared_dir():
+    """The folder of Apple-written packages and their tools, which is not ours to ship."""
+    if not (SHARED_DIR / "apple").is_dir():
+        pytest.skip("../shared is absent")
+    return SHARED_DIR
