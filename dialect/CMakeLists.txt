@@ -3,3 +3,5 @@ mps_use_mlir(MPSDialect)
 
 add_subdirectory(Support)
 add_subdirectory(IR)
+add_subdirectory(Bytecode)
+add_subdirectory(Model)

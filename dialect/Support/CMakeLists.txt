@@ -1,1 +1,1 @@
-target_sources(MPSDialect PRIVATE Errors.cpp)
+target_sources(MPSDialect PRIVATE Errors.cpp Spelling.cpp)

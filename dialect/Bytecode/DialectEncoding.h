@@ -1,0 +1,30 @@
+// How the dialect's version and attributes are stored in bytecode.
+
+#ifndef MPS_DIALECT_BYTECODE_DIALECTENCODING_H
+#define MPS_DIALECT_BYTECODE_DIALECTENCODING_H
+
+#include "dialect/Bytecode/Version.h"
+#include "mlir/Bytecode/BytecodeImplementation.h"
+
+namespace mps {
+
+class MPSDialect;
+
+/// The first varint of each attribute, as Apple numbers them.
+enum class AttributeCode : uint8_t {
+  BufferTensor = 0,
+  PaddingStyle = 10,
+  TensorDataLayout = 22,
+};
+
+/// A Version in the form that MLIR's reader and writer pass around.
+struct EncodedVersion : mlir::DialectVersion {
+  explicit EncodedVersion(Version version) : version(version) {}
+  Version version;
+};
+
+void addBytecodeEncoding(MPSDialect &dialect);
+
+} // namespace mps
+
+#endif // MPS_DIALECT_BYTECODE_DIALECTENCODING_H

@@ -1,0 +1,13 @@
+#ifndef MPS_DIALECT_MODEL_REGISTRATION_H
+#define MPS_DIALECT_MODEL_REGISTRATION_H
+
+#include "mlir/IR/DialectRegistry.h"
+
+namespace mps {
+
+/// Adds what a model can hold: the mps dialect with its bytecode, and func.
+void registerMPSDialect(mlir::DialectRegistry &registry);
+
+} // namespace mps
+
+#endif // MPS_DIALECT_MODEL_REGISTRATION_H
