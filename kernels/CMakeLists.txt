@@ -3,7 +3,18 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_path(MPS_ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp REQUIRED)
 find_library(MPS_ONEDNN_LIBRARY dnnl REQUIRED)
 
-add_library(MPSKernels STATIC ElementType.cpp Threads.cpp)
+add_library(MPSKernels STATIC
+  Convolution.cpp
+  ConvolutionShape.cpp
+  ElementType.cpp
+  Matmul.cpp
+  OneDnn.cpp
+  Primitive.cpp
+  PrivateMemory.cpp
+  Softmax.cpp
+  TapSum.cpp
+  Threads.cpp
+  WeightedKernel.cpp)
 target_include_directories(MPSKernels SYSTEM PRIVATE ${MPS_ONEDNN_INCLUDE_DIR})
 # Debian's oneDNN is linked to libgomp. Coming first, libomp answers those calls
 # too, and there is one pool of threads. The libraries are named in place of

@@ -29,7 +29,8 @@ struct PrimitiveSpec {
 };
 
 /// One op, set up for fixed shapes and the current thread count. Failures are
-/// thrown as standard exceptions. Inputs may have any alignment.
+/// thrown as standard exceptions. Inputs may have any alignment, and must not
+/// overlap the outputs.
 class Primitive {
 public:
   virtual ~Primitive() = default;
@@ -39,6 +40,9 @@ public:
   virtual void pack(std::span<void *const> operands) {}
 
   virtual size_t getScratchBytes() const { return 0; }
+
+  /// Names the code that was chosen for these shapes and this CPU.
+  virtual std::string describe() const = 0;
 
   /// The entries of packed inputs are null, and `scratch` is 64-byte aligned.
   /// Several threads may call this at once, each with its own buffers.

@@ -1,3 +1,9 @@
 mps_add_unit_test(MPSKernelTests
-  SOURCES ThreadsTest.cpp
+  SOURCES ConvolutionTest.cpp Harness.cpp MatmulTest.cpp SoftmaxTest.cpp
+          ThreadsTest.cpp
   LIBRARIES MPSKernels)
+
+# Without AVX-512, oneDNN and our choice of kernels both take other routes.
+add_test(NAME MPSKernelTests.avx2 COMMAND MPSKernelTests)
+set_tests_properties(MPSKernelTests.avx2 PROPERTIES
+                     ENVIRONMENT DNNL_MAX_CPU_ISA=AVX2)

@@ -1,0 +1,166 @@
+// Chooses how to run a convolution. docs/kernels.md gives the reasons.
+
+#include "kernels/Matmul.h"
+#include "kernels/OneDnn.h"
+#include "kernels/Operations.h"
+#include "kernels/TapSum.h"
+
+#include <algorithm>
+
+namespace mps {
+namespace {
+
+/// One filter for each channel, in either direction.
+class DepthwiseKernel final : public WeightedKernel {
+public:
+  explicit DepthwiseKernel(const ConvolutionShape &shape)
+      : shape(shape), filters{shape.groups, shape.getTapCount()},
+        transpose(onednn::createCopy(Layout::rowMajor(filters),
+                                     Layout::columnMajor(filters))) {}
+
+  std::string describe() const override { return "depthwise"; }
+
+  Footprint getFootprint() const override {
+    return {floatBytes(multiplyAll(filters)), transpose.scratchBytes};
+  }
+
+  void packWeights(const float *weights, float *packed,
+                   void *scratch) const override {
+    transpose.run(weights, packed, scratch);
+  }
+
+  void run(const float *input, const float *weights, float *result,
+           void *scratch) const override {
+    sumWeightedTaps(shape, input, weights, result);
+  }
+
+private:
+  ConvolutionShape shape;
+  std::vector<int64_t> filters;
+  onednn::UnaryKernel transpose;
+};
+
+/// Multiplies every source cell by the weights of all taps in one matmul, then
+/// adds the products up where they overlap.
+class OverlapAddKernel final : public WeightedKernel {
+public:
+  OverlapAddKernel(const ConvolutionShape &shape, bool packWeights)
+      : shape(shape) {
+    int64_t taps = shape.getTapCount();
+    int64_t columns = taps * shape.getResultChannels();
+    product = createProductKernel({.rows = shape.getSourceCells(),
+                                   .depth = shape.getSourceChannels(),
+                                   .columns = columns,
+                                   .packRhs = packWeights});
+    productBytes = alignScratch(floatBytes(shape.getSourceCells() * columns));
+    matrixBytes = alignScratch(floatBytes(shape.getSourceChannels() * columns));
+
+    // The matrix is [source channel, tap, result channel].
+    Layout given =
+        Layout::rowMajor({shape.outputChannels, shape.inputChannels, taps});
+    Layout matrix{given.shape, {1, columns, shape.getResultChannels()}};
+    if (shape.isTransposed)
+      std::swap(matrix.strides[0], matrix.strides[1]);
+    toMatrix = onednn::createCopy(given, matrix);
+  }
+
+  std::string describe() const override {
+    return product->describe() + " + overlap-add";
+  }
+
+  Footprint getFootprint() const override {
+    Footprint inner = product->getFootprint();
+    size_t runBytes = productBytes + inner.runScratchBytes;
+    if (inner.packedWeightBytes == 0)
+      return {matrixBytes, toMatrix.scratchBytes, runBytes};
+    return {inner.packedWeightBytes,
+            matrixBytes +
+                std::max(toMatrix.scratchBytes, inner.packScratchBytes),
+            runBytes};
+  }
+
+  void packWeights(const float *weights, float *packed,
+                   void *scratch) const override {
+    if (product->getFootprint().packedWeightBytes == 0) {
+      toMatrix.run(weights, packed, scratch);
+      return;
+    }
+    auto *matrix = static_cast<float *>(scratch);
+    toMatrix.run(weights, matrix, advanceBytes(scratch, matrixBytes));
+    product->packWeights(matrix, packed, advanceBytes(scratch, matrixBytes));
+  }
+
+  void run(const float *input, const float *weights, float *result,
+           void *scratch) const override {
+    auto *products = static_cast<float *>(scratch);
+    product->run(input, weights, products, advanceBytes(scratch, productBytes));
+    sumTapProducts(shape, products, result);
+  }
+
+private:
+  ConvolutionShape shape;
+  std::unique_ptr<WeightedKernel> product;
+  onednn::UnaryKernel toMatrix;
+  size_t productBytes;
+  size_t matrixBytes;
+};
+
+} // namespace
+
+static bool suitsOverlapAdd(const ConvolutionShape &shape) {
+  // The products must not dwarf the operands.
+  constexpr int64_t maxGrowth = 4;
+  int64_t source = shape.getSourceCells() * shape.getSourceChannels();
+  int64_t result = shape.getResultCells() * shape.getResultChannels();
+  int64_t products =
+      shape.getSourceCells() * shape.getTapCount() * shape.getResultChannels();
+  if (shape.groups != 1 || products > maxGrowth * (source + result))
+    return false;
+  if (shape.isTransposed)
+    return true;
+  // oneDNN's vectors run along the output channels, and so stay mostly empty.
+  constexpr int64_t maxNarrowChannels = 4;
+  return shape.outputChannels <= maxNarrowChannels &&
+         shape.getSourceCells() <= 2 * shape.getResultCells();
+}
+
+static std::unique_ptr<WeightedKernel>
+createKernel(const ConvolutionShape &shape, bool packWeights) {
+  if (shape.groups > 1 && shape.groups == shape.inputChannels &&
+      shape.groups == shape.outputChannels)
+    return std::make_unique<DepthwiseKernel>(shape);
+  if (shape.groups == 1 &&
+      std::ranges::all_of(shape.axes, &ConvolutionAxis::isPointwise))
+    return createProductKernel({.rows = shape.getSourceCells(),
+                                .depth = shape.getSourceChannels(),
+                                .columns = shape.getResultChannels(),
+                                .transposeRhs = !shape.isTransposed,
+                                .packRhs = packWeights});
+  if (suitsOverlapAdd(shape))
+    return std::make_unique<OverlapAddKernel>(shape, packWeights);
+
+  std::vector<int64_t> weights = shape.collect(&ConvolutionAxis::kernelExtent);
+  weights.insert(weights.begin(), {shape.outputChannels / shape.groups,
+                                   shape.inputChannels / shape.groups});
+  if (shape.groups > 1)
+    weights.insert(weights.begin(), shape.groups);
+  return onednn::createConvolution(shape, Layout::rowMajor(weights));
+}
+
+static std::unique_ptr<Primitive> create(const PrimitiveSpec &spec,
+                                         bool isTransposed) {
+  return makePrimitive(
+      spec, createKernel(ConvolutionShape::fromSpec(spec, isTransposed),
+                         spec.operands[1].isPacked));
+}
+
+std::unique_ptr<Primitive> createConvolution(const PrimitiveSpec &spec) {
+  return create(spec, /*isTransposed=*/false);
+}
+
+std::unique_ptr<Primitive>
+createTransposedConvolution(const PrimitiveSpec &spec) {
+  return create(spec, /*isTransposed=*/true);
+}
+
+} // namespace mps

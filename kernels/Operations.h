@@ -1,0 +1,26 @@
+// The primitives that createPrimitive chooses from, and their checks.
+
+#ifndef MPS_KERNELS_OPERATIONS_H
+#define MPS_KERNELS_OPERATIONS_H
+
+#include "kernels/Primitive.h"
+
+namespace mps {
+
+std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createConvolution(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive>
+createTransposedConvolution(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec);
+
+/// Throws std::invalid_argument, saying what `spec` needs, unless it `holds`.
+void require(const PrimitiveSpec &spec, bool holds, std::string_view need);
+
+/// The `count` values of a parameter, which are all `fallback` if it is absent.
+std::vector<int64_t> getParameter(const PrimitiveSpec &spec,
+                                  std::string_view name, size_t count,
+                                  int64_t fallback);
+
+} // namespace mps
+
+#endif // MPS_KERNELS_OPERATIONS_H

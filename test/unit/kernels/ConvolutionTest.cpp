@@ -1,0 +1,213 @@
+#include "kernels/Layout.h"
+#include "test/unit/kernels/Harness.h"
+
+#include <random>
+
+using namespace mps;
+using namespace mps::test;
+
+namespace {
+
+struct Axis {
+  int64_t extent, kernel;
+  int64_t stride = 1, dilation = 1, before = 0, after = 0;
+
+  /// How far the window can move; negative if it does not fit.
+  int64_t getTravel() const {
+    return before + extent + after - (kernel - 1) * dilation - 1;
+  }
+};
+
+struct Convolution {
+  int64_t inputChannels, outputChannels;
+  std::vector<Axis> axes;
+  int64_t groups = 1, batch = 1;
+};
+
+} // namespace
+
+static PrimitiveSpec toSpec(const Convolution &op) {
+  Shape input{op.batch}, output{op.batch};
+  Shape weights{op.outputChannels, op.inputChannels / op.groups};
+  decltype(PrimitiveSpec::parameters) parameters{{"groups", {op.groups}}};
+  for (const Axis &axis : op.axes) {
+    input.push_back(axis.extent);
+    output.push_back(axis.getTravel() / axis.stride + 1);
+    weights.push_back(axis.kernel);
+    parameters["strides"].push_back(axis.stride);
+    parameters["dilations"].push_back(axis.dilation);
+    parameters["pad_before"].push_back(axis.before);
+    parameters["pad_after"].push_back(axis.after);
+  }
+  input.push_back(op.inputChannels);
+  output.push_back(op.outputChannels);
+  PrimitiveSpec spec = makeSpec("onednn.convolution", {input, weights, output});
+  spec.parameters = parameters;
+  return spec;
+}
+
+static PrimitiveSpec transpose(PrimitiveSpec spec) {
+  spec.name = "onednn.transposed_convolution";
+  std::swap(spec.operands[0], spec.operands[2]);
+  return spec;
+}
+
+/// Calls `visit(input, weight, output)` with the positions of every product.
+template <typename Visitor>
+static void forEachProduct(const Convolution &op, Visitor visit) {
+  PrimitiveSpec spec = toSpec(op);
+  const Shape &inputShape = spec.operands[0].shape;
+  const Shape &outputShape = spec.operands[2].shape;
+  Shape kernel(spec.operands[1].shape.begin() + 2,
+               spec.operands[1].shape.end());
+  int64_t taps = multiplyAll(kernel);
+  int64_t groupInputs = op.inputChannels / op.groups;
+  int64_t groupOutputs = op.outputChannels / op.groups;
+
+  for (int64_t output = 0; output < multiplyAll(outputShape);
+       output += op.outputChannels)
+    for (int64_t tap = 0; tap < taps; ++tap) {
+      Shape cell = unflatten(output, outputShape);
+      Shape offset = unflatten(tap, kernel);
+      bool isInside = true;
+      for (size_t i = 0; i < op.axes.size(); ++i) {
+        const Axis &axis = op.axes[i];
+        int64_t &x = cell[i + 1];
+        x = x * axis.stride + offset[i] * axis.dilation - axis.before;
+        isInside &= x >= 0 && x < axis.extent;
+      }
+      int64_t input = flatten(cell, inputShape);
+      for (int64_t o = 0; isInside && o < op.outputChannels; ++o)
+        for (int64_t c = 0; c < groupInputs; ++c)
+          visit(input + o / groupOutputs * groupInputs + c,
+                (o * groupInputs + c) * taps + tap, output + o);
+    }
+}
+
+static void checkBothDirections(const Convolution &op) {
+  PrimitiveSpec spec = toSpec(op);
+  Floats input = smallIntegers(spec.operands[0].shape, 1);
+  Floats weights = smallIntegers(spec.operands[1].shape, 2);
+  Floats output = smallIntegers(spec.operands[2].shape, 3);
+  Floats forward(output.size()), backward(input.size());
+  forEachProduct(op, [&](int64_t i, int64_t w, int64_t o) {
+    forward[o] += input[i] * weights[w];
+    backward[i] += output[o] * weights[w];
+  });
+  expectResult(spec, {input, weights}, forward);
+  expectResult(transpose(spec), {output, weights}, backward);
+}
+
+/// Tries the channels with seeded geometries of one to three axes.
+static void checkManyGeometries(int64_t inputChannels, int64_t outputChannels,
+                                int64_t groups) {
+  std::mt19937 random(inputChannels * 1000 + outputChannels);
+  auto pick = [&](const Shape &options) {
+    return options[random() % options.size()];
+  };
+  for (size_t trial = 0; trial < 45; ++trial) {
+    Convolution op{inputChannels, outputChannels, {}, groups, pick({1, 1, 2})};
+    while (op.axes.size() <= trial % 3) {
+      Axis axis{pick({1, 2, 5, 8, trial % 3 == 0 ? 70 : 9}),
+                pick({1, 2, 3, 3, 4}),
+                pick({1, 1, 1, 2, 3, 4}),
+                pick({1, 1, 1, 2, 3}),
+                pick({0, 0, 1, 2, 5}),
+                pick({0, 0, 1, 2, 5})};
+      if (axis.getTravel() >= 0)
+        op.axes.push_back(axis);
+    }
+    checkBothDirections(op);
+  }
+}
+
+TEST(Convolution, Dense) {
+  checkManyGeometries(3, 5, 1);
+  checkManyGeometries(16, 32, 1);
+  checkManyGeometries(21, 19, 1);
+}
+
+TEST(Convolution, FewOutputChannels) {
+  checkManyGeometries(1, 1, 1);
+  checkManyGeometries(32, 1, 1);
+  checkManyGeometries(17, 3, 1);
+}
+
+TEST(Convolution, Grouped) {
+  checkManyGeometries(6, 9, 3);
+  checkManyGeometries(32, 32, 2);
+  checkManyGeometries(4, 8, 4);
+}
+
+TEST(Convolution, Depthwise) {
+  checkManyGeometries(3, 3, 3);
+  checkManyGeometries(32, 32, 32);
+  checkManyGeometries(191, 191, 191);
+}
+
+TEST(Convolution, Pointwise) {
+  checkBothDirections({24, 70, {{9, 1}, {11, 1}}, 1, 2});
+  checkBothDirections({24, 70, {{1, 1}, {1, 1}}, 1, 3});
+  checkBothDirections({24, 70, {{9, 1}, {11, 1}}, 2});
+}
+
+TEST(Convolution, LongSignals) {
+  Axis unit{1, 1}, causal{.extent = 5001, .kernel = 7, .before = 6};
+  checkBothDirections({32, 32, {unit, causal}, 32});
+  checkBothDirections({32, 1, {unit, causal}});
+  checkBothDirections({8, 24, {unit, causal}});
+  checkBothDirections({16, 32, {{5005, 10, 5}, unit}});
+}
+
+TEST(Convolution, Over65536Channels) {
+  constexpr int64_t channels = 65537;
+  Floats weights, expected;
+  for (int64_t c = 0; c < channels; ++c)
+    weights.insert(weights.end(), 3, static_cast<float>(c % 251 + 1));
+  for (int64_t tapsInside : {2, 3, 2})
+    for (int64_t c = 0; c < channels; ++c)
+      expected.push_back(static_cast<float>(tapsInside * (c % 251 + 1)));
+  expectResult(toSpec({1, channels, {{1, 1}, {3, 3, 1, 1, 1, 1}}}),
+               {Floats(3, 1), weights}, expected);
+}
+
+TEST(Convolution, TransposedDepthwiseLeavesUnreachedCellsZero) {
+  Floats expected;
+  for (float value : Floats{1, 1, 2, 1, 2, 1, 1, 0})
+    expected.insert(expected.end(), 4, value);
+  expectResult(transpose(toSpec({4, 4, {{8, 3, 2}}, 4})),
+               {Floats(12, 1), Floats(12, 1)}, expected);
+}
+
+TEST(Convolution, ModelShapesGetTunedCode) {
+  Axis unit{1, 1}, same{56, 3, 1, 1, 1, 1}, stem{224, 7, 2, 1, 3, 3};
+  for (const Convolution &op : std::vector<Convolution>{
+           {64, 2048, {unit, {64, 7, 1, 1, 6}}},
+           {32, 1, {unit, {204800, 7, 1, 1, 6}}},
+           {1024, 2048, {{520, 16, 8}, unit}},
+           {3, 64, {stem, stem}},
+           {64, 64, {same, same}},
+           {128, 128, {same, same}, 32},
+           {16, 16, {same, same, same}},
+       }) {
+    PrimitiveSpec spec = toSpec(op);
+    spec.operands[1].isPacked = true;
+    expectTunedCode(spec);
+    expectTunedCode(transpose(spec));
+  }
+}
+
+TEST(Convolution, RejectsBadParameters) {
+  for (const auto &[name, values] :
+       std::vector<std::pair<std::string, Shape>>{{"pad_before", {-1}},
+                                                  {"pad_after", {4}},
+                                                  {"strides", {0}},
+                                                  {"dilations", {1, 1}},
+                                                  {"groups", {0}},
+                                                  {"groups", {2}}}) {
+    PrimitiveSpec spec = toSpec({4, 4, {{8, 3, 2}}});
+    spec.parameters[name] = values;
+    EXPECT_THROW(createPrimitive(spec), std::invalid_argument) << name;
+    EXPECT_THROW(createPrimitive(transpose(spec)), std::invalid_argument);
+  }
+}

@@ -1,0 +1,39 @@
+#ifndef MPS_TEST_UNIT_KERNELS_HARNESS_H
+#define MPS_TEST_UNIT_KERNELS_HARNESS_H
+
+#include "kernels/Primitive.h"
+
+#include <gtest/gtest.h>
+
+namespace mps::test {
+
+using Shape = std::vector<int64_t>;
+using Floats = std::vector<float>;
+
+/// Seeded values whose sums of products are exact in any order.
+Floats smallIntegers(const Shape &shape, unsigned seed);
+
+/// The coordinates of the element at a row-major position.
+Shape unflatten(int64_t position, const Shape &shape);
+
+/// The row-major position of an element. Axes of extent 1 broadcast.
+int64_t flatten(const Shape &index, const Shape &shape);
+
+PrimitiveSpec makeSpec(std::string name, const std::vector<Shape> &shapes);
+
+/// Runs a primitive as a harsh caller would: with misaligned inputs, packed
+/// inputs destroyed after packing, and rubbish in the result and the scratch.
+/// Fails the test if either is overrun.
+Floats runPrimitive(const PrimitiveSpec &spec,
+                    const std::vector<Floats> &inputs);
+
+/// Checks the exact result, with each choice of packed inputs.
+void expectResult(PrimitiveSpec spec, const std::vector<Floats> &inputs,
+                  const Floats &expected);
+
+/// Fails the test if oneDNN would run its reference loops.
+void expectTunedCode(const PrimitiveSpec &spec);
+
+} // namespace mps::test
+
+#endif // MPS_TEST_UNIT_KERNELS_HARNESS_H
