@@ -5,7 +5,7 @@ configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
 set(MPS_TEST_PYTHON python3 CACHE STRING
-    "A Python that has the packages of requirements-test.txt")
+    "A Python that has the packages of requirements-dev.txt")
 foreach(suite IN ITEMS cli models ops)
   add_test(NAME pytest.${suite}
            COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
