@@ -21,6 +21,7 @@ endforeach()
 
 target_sources(MPSDialect PRIVATE
   Attributes.cpp
+  ConstantData.cpp
   ConvolutionGeometry.cpp
   Dialect.cpp
   GraphBuilder.cpp
