@@ -1,0 +1,8 @@
+target_sources(MPSLowering PRIVATE
+  BuildLoops.cpp
+  ConvertToLLVM.cpp
+  ElementEmitter.cpp
+  LaneWidener.cpp
+  LegalizeTypes.cpp
+  LoopPlan.cpp
+  VectorizeLoops.cpp)

@@ -1,0 +1,264 @@
+#include "lowering/Codegen/ElementEmitter.h"
+
+#include "dialect/IR/ShapeRules.h"
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+
+namespace mps {
+
+ElementEmitter::ElementEmitter(Block *block, Location loc, IndexSpace &space,
+                               const IRMapping &buffers)
+    : builder(loc, loc.getContext()), space(space), buffers(buffers),
+      current(&scopes.emplace_back(Scope{block})) {}
+
+ImplicitLocOpBuilder &ElementEmitter::getBuilder() {
+  Block *block = current->block;
+  if (current->openChild)
+    builder.setInsertionPoint(current->openChild);
+  else if (block->mightHaveTerminator())
+    builder.setInsertionPoint(&block->back());
+  else
+    builder.setInsertionPointToEnd(block);
+  return builder;
+}
+
+void ElementEmitter::enter(Block *block, std::optional<int64_t> tripCount) {
+  Scope &child = scopes.emplace_back(Scope{block, current});
+  child.depth = current->depth + 1;
+  child.isConditional = !tripCount;
+  child.runCount =
+      current->runCount * static_cast<double>(tripCount.value_or(1));
+  child.reductionLoop = current->reductionLoop;
+  child.previousSibling =
+      std::exchange(current->openChild, block->getParentOp());
+  current = &child;
+}
+
+void ElementEmitter::leave() {
+  current->parent->openChild = current->previousSibling;
+  current = current->parent;
+}
+
+void ElementEmitter::bind(IndexVariable loop, Value value) {
+  bindings[loop] = {current, value};
+}
+
+ElementEmitter::Scope *
+ElementEmitter::getHomeScope(ArrayRef<IndexExpr> indices) const {
+  unsigned depth = 0;
+  for (const IndexExpr &index : indices) {
+    for (IndexVariable variable : llvm::make_first_range(index.terms)) {
+      const auto &quotient = space.getQuotient(variable);
+      Scope *scope = quotient ? getHomeScope(quotient->dividend)
+                              : bindings.at(variable).first;
+      depth = std::max(depth, scope->depth);
+    }
+  }
+  Scope *home = current;
+  while (home->depth > depth && !home->isConditional)
+    home = home->parent;
+  return home;
+}
+
+Value ElementEmitter::emitVariable(IndexVariable variable) {
+  std::optional<IndexSpace::Quotient> quotient = space.getQuotient(variable);
+  if (!quotient)
+    return bindings.at(variable).second;
+  Value dividend = emitIndex(quotient->dividend);
+  return arith::DivUIOp::create(
+      getBuilder(), dividend,
+      arith::ConstantIndexOp::create(getBuilder(), quotient->divisor));
+}
+
+Value ElementEmitter::emitIndex(const IndexExpr &expr, bool isAddress) {
+  trace.uses.push_back(
+      {expr, isAddress, current->runCount, current->reductionLoop});
+  Value sum = arith::ConstantIndexOp::create(getBuilder(), expr.constant);
+  for (auto [variable, coefficient] : expr.terms) {
+    Value term = emitVariable(variable);
+    if (!term)
+      continue;
+    ImplicitLocOpBuilder &at = getBuilder();
+    if (coefficient != 1)
+      term = arith::MulIOp::create(
+          at, term, arith::ConstantIndexOp::create(at, coefficient));
+    sum = at.createOrFold<arith::AddIOp>(term, sum);
+  }
+  return sum;
+}
+
+Value ElementEmitter::emitElement(Value tensor, const Indices &indices) {
+  // A view costs nothing, so look through it without a stop.
+  Operation *producer = tensor.getDefiningOp();
+  if (isView(producer))
+    return emitElement(producer->getOperand(0),
+                       getSourceIndices(producer, indices, space));
+
+  // Only the offset matters to a load, and it may be simpler than the indices.
+  std::pair key(tensor.getAsOpaquePointer(), indices);
+  if (!producer)
+    key.second = {linearize(indices, shapeOf(tensor))};
+  for (Scope *scope = current; scope; scope = scope->parent)
+    if (auto known = scope->elements.find(key); known != scope->elements.end())
+      return known->second;
+
+  llvm::SaveAndRestore hoisted(current, getHomeScope(key.second));
+  Value element;
+  if (producer) {
+    element = computeElement(tensor, indices);
+  } else {
+    Value offset = emitIndex(key.second.front(), /*isAddress=*/true);
+    element =
+        memref::LoadOp::create(getBuilder(), buffers.lookup(tensor), offset);
+    trace.work += current->runCount;
+  }
+  current->elements[key] = element;
+  return element;
+}
+
+Value ElementEmitter::computeElement(Value tensor, const Indices &indices) {
+  auto op = tensor.getDefiningOp<linalg::GenericOp>();
+  IterationPoint point = getIterationPoint(op, indices, space);
+  SmallVector<Value> initial;
+  for (OpOperand &output : op.getDpsInitsMutable())
+    initial.push_back(output.get().getDefiningOp<tensor::EmptyOp>()
+                          ? nullptr
+                          : emitElement(output.get(), indices));
+  if (!point.reductionLoops.empty())
+    trace.reductionDepth = std::min(trace.reductionDepth, current->depth);
+  return emitReduction(op, point.dims, point.reductionLoops,
+                       initial)[cast<OpResult>(tensor).getResultNumber()];
+}
+
+SmallVector<Value> ElementEmitter::emitReduction(linalg::GenericOp op,
+                                                 const Indices &dims,
+                                                 ArrayRef<IndexVariable> loops,
+                                                 ArrayRef<Value> running) {
+  if (loops.empty())
+    return emitBody(op, dims, running);
+
+  int64_t extent = space.getExtent(loops.front());
+  ImplicitLocOpBuilder &at = getBuilder();
+  auto loop =
+      scf::ForOp::create(at, arith::ConstantIndexOp::create(at, 0),
+                         arith::ConstantIndexOp::create(at, extent),
+                         arith::ConstantIndexOp::create(at, 1), running);
+  enter(loop.getBody(), extent);
+  bind(loops.front(), loop.getInductionVar());
+  bool isVectorizable = loops.size() == 1 && running.size() == 1;
+  if (isVectorizable)
+    loop->setAttr(sched::vectorizeAttrName, at.getUnitAttr());
+  current->reductionLoop =
+      isVectorizable ? std::optional(loops.front()) : std::nullopt;
+  SmallVector<Value> next =
+      emitReduction(op, dims, loops.drop_front(),
+                    llvm::to_vector_of<Value>(loop.getRegionIterArgs()));
+  scf::YieldOp::create(getBuilder(), next);
+  leave();
+  return loop.getResults();
+}
+
+SmallVector<Value> ElementEmitter::emitBody(linalg::GenericOp op,
+                                            const Indices &dims,
+                                            ArrayRef<Value> running) {
+  Evaluation evaluation{dims, IRMapping(), DenseMap<Value, IndexExpr>()};
+  for (OpOperand *input : op.getDpsInputOperands()) {
+    BlockArgument argument = op.getMatchingBlockArgument(input);
+    if (!argument.use_empty())
+      evaluation.values.map(
+          argument,
+          emitElement(input->get(),
+                      space.apply(op.getMatchingIndexingMap(input), dims)));
+  }
+  evaluation.values.map(op.getRegionOutputArgs(), running);
+  return emitBlock(*op.getBody(), evaluation);
+}
+
+SmallVector<Value> ElementEmitter::emitBlock(Block &block,
+                                             Evaluation &evaluation) {
+  for (Operation &op : block.without_terminator())
+    emitOp(&op, evaluation);
+  return llvm::map_to_vector(block.back().getOperands(), [&](Value value) {
+    return getValue(value, evaluation);
+  });
+}
+
+Value ElementEmitter::getValue(Value value, Evaluation &evaluation) {
+  if (auto index = evaluation.indices.find(value);
+      index != evaluation.indices.end())
+    return emitIndex(index->second);
+  if (Value known = evaluation.values.lookupOrNull(value))
+    return known;
+  // Only constants come from outside the body.
+  return getBuilder().clone(*value.getDefiningOp())->getResult(0);
+}
+
+IndexExpr ElementEmitter::getIndex(Value value, int64_t extent,
+                                   Evaluation &evaluation) {
+  if (auto index = evaluation.indices.find(value);
+      index != evaluation.indices.end())
+    return index->second;
+  if (std::optional<int64_t> constant = getConstantIntValue(value))
+    return *constant;
+  // To the index algebra, a computed index is one more loop variable.
+  IndexVariable variable = space.addLoop(extent, std::nullopt);
+  bind(variable, getValue(value, evaluation));
+  return IndexExpr::of(variable);
+}
+
+/// Fills a cloned scf.if or scf.for, whose blocks may read fused tensors.
+void ElementEmitter::emitRegions(Operation *op, Operation *clone,
+                                 Evaluation &evaluation) {
+  for (auto [source, target] :
+       llvm::zip(op->getRegions(), clone->getRegions())) {
+    if (source.empty())
+      continue;
+    Block &block = target.emplaceBlock();
+    for (BlockArgument argument : source.getArguments())
+      evaluation.values.map(
+          argument, block.addArgument(argument.getType(), argument.getLoc()));
+    enter(&block, std::nullopt);
+    SmallVector<Value> yielded = emitBlock(source.front(), evaluation);
+    scf::YieldOp::create(getBuilder(), yielded);
+    leave();
+  }
+}
+
+void ElementEmitter::emitOp(Operation *op, Evaluation &evaluation) {
+  if (auto index = dyn_cast<linalg::IndexOp>(op)) {
+    evaluation.indices[index] = evaluation.dims[index.getDim()];
+    return;
+  }
+  if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
+    Indices operands;
+    for (Value operand : apply.getOperands())
+      operands.push_back(evaluation.indices.at(operand));
+    evaluation.indices[apply] = space.apply(apply.getMap(), operands).front();
+    return;
+  }
+  if (auto extract = dyn_cast<tensor::ExtractOp>(op)) {
+    Indices indices;
+    for (auto [index, extent] :
+         llvm::zip(extract.getIndices(), shapeOf(extract.getTensor())))
+      indices.push_back(getIndex(index, extent, evaluation));
+    evaluation.values.map(extract, emitElement(extract.getTensor(), indices));
+    return;
+  }
+
+  SmallVector<Value> operands =
+      llvm::map_to_vector(op->getOperands(), [&](Value value) {
+        return getValue(value, evaluation);
+      });
+  Operation *clone = getBuilder().cloneWithoutRegions(*op);
+  clone->setOperands(operands);
+  evaluation.values.map(op->getResults(), clone->getResults());
+  trace.work += current->runCount;
+  emitRegions(op, clone, evaluation);
+}
+
+} // namespace mps

@@ -1,0 +1,121 @@
+#include "dialect/Support/Errors.h"
+#include "lowering/Conversion/Lowerings.h"
+#include "lowering/Passes.h"
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tosa/IR/TosaOps.h"
+
+using namespace mlir;
+
+namespace mps {
+
+#define GEN_PASS_DEF_CONVERTTOLINALGPASS
+#include "lowering/Passes.h.inc"
+
+Value LoweringBuilder::mapOperands(ArrayRef<int64_t> shape, ValueRange operands,
+                                   Body body) {
+  return map(shape, get(operands), [&](ArrayRef<Scalar> signless) {
+    SmallVector<Scalar> elements;
+    for (auto [element, operand] : llvm::zip(signless, operands))
+      elements.push_back(element.to(elementTypeOf(operand)));
+    return body(elements);
+  });
+}
+
+static Value lowerToTosa(LoweringBuilder &builder, Operation *op,
+                         StringRef name) {
+  Value result = op->getResult(0);
+  SmallVector<Value> operands;
+  for (Value operand : builder.get(op->getOperands()))
+    operands.push_back(builder.raiseRank(operand, rankOf(result)));
+  if (name == tosa::MulOp::getOperationName()) {
+    auto shiftType = RankedTensorType::get(1, builder.getI8Type());
+    operands.push_back(
+        arith::ConstantOp::create(builder, builder.getZeroAttr(shiftType)));
+  }
+  OperationState state(op->getLoc(), name, operands, result.getType());
+  return static_cast<OpBuilder &>(builder).create(state)->getResult(0);
+}
+
+static Value lowerToFormula(LoweringBuilder &builder, Operation *op,
+                            LoweringTable::Formula formula) {
+  Value result = op->getResult(0);
+  return builder.mapOperands(
+      shapeOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
+        auto widen = [&](Scalar x) {
+          return x.isFloat() ? x.to(builder.getF32Type()) : x;
+        };
+        return formula(llvm::map_to_vector(elements, widen))
+            .to(elementTypeOf(result));
+      });
+}
+
+void LoweringTable::addElementwise(StringRef mnemonic, Formula formula,
+                                   StringRef tosa) {
+  lowerings[("mps." + mnemonic).str()] = [=](LoweringBuilder &builder,
+                                             Operation *op) {
+    // TOSA has no unsigned integers, so only floats can trust it.
+    if (!tosa.empty() && isa<FloatType>(elementTypeOf(op->getOperand(0))))
+      return Results{lowerToTosa(builder, op, tosa)};
+    return Results{lowerToFormula(builder, op, formula)};
+  };
+}
+
+const LoweringTable::Lowering *LoweringTable::find(Operation *op) const {
+  auto entry = lowerings.find(op->getName().getStringRef());
+  return entry == lowerings.end() ? nullptr : &entry->second;
+}
+
+static LogicalResult convert(func::FuncOp function) {
+  LoweringTable table;
+#define MPS_FAMILY(Name) add##Name##Lowerings(table);
+#include "dialect/IR/Families.def"
+
+  // The old ops stay whole until the end, so that lowerings can ask them for
+  // signedness and constant operands.
+  Block &body = function.front();
+  IRMapping converted;
+  unsigned argumentCount = body.getNumArguments();
+  for (unsigned i = 0; i < argumentCount; ++i) {
+    BlockArgument argument = body.getArgument(i);
+    converted.map(argument, body.addArgument(getSignless(argument.getType()),
+                                             argument.getLoc()));
+  }
+
+  auto oldOps =
+      llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
+  for (Operation *op : oldOps) {
+    const LoweringTable::Lowering *lower = table.find(op);
+    if (!lower)
+      return emitUnsupported(op) << "cannot be compiled";
+    LoweringBuilder builder(op, converted);
+    converted.map(op->getResults(), (*lower)(builder, op));
+  }
+
+  Operation *terminator = body.getTerminator();
+  for (OpOperand &operand : terminator->getOpOperands())
+    operand.set(converted.lookup(operand.get()));
+  for (Operation *op : llvm::reverse(oldOps))
+    op->erase();
+  body.eraseArguments(0, argumentCount);
+  function.setType(FunctionType::get(function.getContext(),
+                                     body.getArgumentTypes(),
+                                     terminator->getOperandTypes()));
+  return success();
+}
+
+namespace {
+
+struct ConvertToLinalg final : impl::ConvertToLinalgPassBase<ConvertToLinalg> {
+  void runOnOperation() override {
+    if (failed(convert(getOperation())))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+
+} // namespace mps

@@ -1,0 +1,69 @@
+// The table of how each mps op is converted.
+
+#ifndef MPS_LOWERING_CONVERSION_LOWERINGS_H
+#define MPS_LOWERING_CONVERSION_LOWERINGS_H
+
+#include "lowering/Conversion/TensorBuilder.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace mps {
+
+/// Builds the replacement of one op.
+class LoweringBuilder : public TensorBuilder {
+public:
+  LoweringBuilder(mlir::Operation *op, const mlir::IRMapping &converted)
+      : TensorBuilder(op->getLoc(), op), converted(converted) {}
+
+  /// The signless tensor that stands for an operand of the op.
+  mlir::Value get(mlir::Value operand) const {
+    return converted.lookupOrDefault(operand);
+  }
+  llvm::SmallVector<mlir::Value> get(mlir::ValueRange operands) const {
+    return llvm::map_to_vector(operands,
+                               [&](mlir::Value value) { return get(value); });
+  }
+
+  /// Like `map`, on operands of the op, whose elements keep their signedness.
+  mlir::Value mapOperands(llvm::ArrayRef<int64_t> shape,
+                          mlir::ValueRange operands, Body body);
+
+private:
+  const mlir::IRMapping &converted;
+};
+
+/// A lowering may assume that its op is valid, that all shapes are static and
+/// that the results are not empty.
+class LoweringTable {
+public:
+  using Results = llvm::SmallVector<mlir::Value>;
+  using Lowering = std::function<Results(LoweringBuilder &, mlir::Operation *)>;
+
+  /// `lower` returns one value or several.
+  template <typename Op, typename Result>
+  void add(Result (*lower)(LoweringBuilder &, Op)) {
+    lowerings[Op::getOperationName()] = [lower](LoweringBuilder &builder,
+                                                mlir::Operation *op) {
+      return Results{lower(builder, llvm::cast<Op>(op))};
+    };
+  }
+
+  /// Computes an element from the broadcast operands. 16-bit floats arrive as
+  /// f32, and the answer is converted to the result's type.
+  using Formula = Scalar (*)(llvm::ArrayRef<Scalar>);
+
+  /// Adds an elementwise op. Floats take the `tosa` op if one is named.
+  void addElementwise(llvm::StringRef mnemonic, Formula formula,
+                      llvm::StringRef tosa = {});
+
+  const Lowering *find(mlir::Operation *op) const;
+
+private:
+  llvm::StringMap<Lowering> lowerings;
+};
+
+#define MPS_FAMILY(Name) void add##Name##Lowerings(LoweringTable &table);
+#include "dialect/IR/Families.def"
+
+} // namespace mps
+
+#endif // MPS_LOWERING_CONVERSION_LOWERINGS_H

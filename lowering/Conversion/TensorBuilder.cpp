@@ -1,0 +1,225 @@
+#include "lowering/Conversion/TensorBuilder.h"
+
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
+using namespace mlir;
+
+namespace mps {
+
+using utils::IteratorType;
+
+static AffineMap getBroadcastMap(Value input, ArrayRef<int64_t> shape) {
+  Builder builder(input.getContext());
+  SmallVector<AffineExpr> indices;
+  for (auto [i, extent] : llvm::enumerate(shapeOf(input))) {
+    size_t dim = shape.size() - rankOf(input) + i;
+    indices.push_back(extent == shape[dim] ? builder.getAffineDimExpr(dim)
+                                           : builder.getAffineConstantExpr(0));
+  }
+  return AffineMap::get(shape.size(), 0, indices, builder.getContext());
+}
+
+std::unique_ptr<Block> TensorBuilder::buildBody(ValueRange tensors, Body body) {
+  auto block = std::make_unique<Block>();
+  SmallVector<Scalar> elements;
+  for (Value tensor : tensors)
+    elements.emplace_back(*this,
+                          block->addArgument(elementTypeOf(tensor), getLoc()));
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(block.get());
+  linalg::YieldOp::create(*this, Value(body(elements)));
+  return block;
+}
+
+Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
+                         Body body) {
+  return map(
+      shape, inputs,
+      llvm::map_to_vector(
+          inputs, [&](Value input) { return getBroadcastMap(input, shape); }),
+      body);
+}
+
+Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
+                         ArrayRef<AffineMap> maps, Body body) {
+  std::unique_ptr<Block> block = buildBody(inputs, body);
+  Type elementType = block->back().getOperand(0).getType();
+  block->addArgument(elementType, getLoc());
+
+  SmallVector<AffineMap> allMaps(maps);
+  allMaps.push_back(getMultiDimIdentityMap(shape.size()));
+  Value output = tensor::EmptyOp::create(*this, shape, elementType);
+  auto generic = linalg::GenericOp::create(
+      *this, output.getType(), inputs, output, allMaps,
+      SmallVector<IteratorType>(shape.size(), IteratorType::parallel));
+  generic.getRegion().push_back(block.release());
+  return generic.getResult(0);
+}
+
+Value TensorBuilder::reduce(Value input, ArrayRef<int64_t> axes,
+                            TypedAttr initial, Body body) {
+  Shape shape;
+  SmallVector<IteratorType> iterators;
+  for (auto [axis, extent] : llvm::enumerate(shapeOf(input))) {
+    bool isReduced = llvm::is_contained(axes, axis);
+    iterators.push_back(isReduced ? IteratorType::reduction
+                                  : IteratorType::parallel);
+    if (!isReduced)
+      shape.push_back(extent);
+  }
+  Value output = splat(shape, initial);
+  if (elementCountOf(input) == 0)
+    return output;
+
+  AffineMap identity = getMultiDimIdentityMap(iterators.size());
+  auto generic = linalg::GenericOp::create(
+      *this, output.getType(), input, output,
+      {identity, identity.dropResults(axes)}, iterators);
+  generic.getRegion().push_back(buildBody({input, output}, body).release());
+  return generic.getResult(0);
+}
+
+Value TensorBuilder::splat(ArrayRef<int64_t> shape, TypedAttr value) {
+  return map(shape, {}, [&](ArrayRef<Scalar>) {
+    return Scalar(*this, arith::ConstantOp::create(*this, value));
+  });
+}
+
+Value TensorBuilder::convertFloats(Value input, Type elementType) {
+  if (elementTypeOf(input) == elementType)
+    return input;
+  return map(shapeOf(input), input,
+             [&](ArrayRef<Scalar> x) { return x[0].to(elementType); });
+}
+
+Value TensorBuilder::reshape(Value input, ArrayRef<int64_t> shape) {
+  auto source = cast<RankedTensorType>(input.getType());
+  RankedTensorType target = source.clone(shape);
+  if (source == target)
+    return input;
+  // Going through rank 1, or rank 0 for one element, always works.
+  int64_t count = source.getNumElements();
+  RankedTensorType flat =
+      count == 1 ? source.clone(Shape()) : source.clone(count);
+  auto getGroups = [&](RankedTensorType type) {
+    return SmallVector<ReassociationIndices>(
+        flat.getRank(),
+        llvm::to_vector_of<int64_t, 2>(llvm::seq(type.getRank())));
+  };
+  if (source != flat)
+    input =
+        tensor::CollapseShapeOp::create(*this, flat, input, getGroups(source));
+  if (target != flat)
+    input =
+        tensor::ExpandShapeOp::create(*this, target, input, getGroups(target));
+  return input;
+}
+
+Value TensorBuilder::read(Value input, ArrayRef<int64_t> shape,
+                          ArrayRef<AffineExpr> indices) {
+  auto indexing = AffineMap::get(shape.size(), 0, indices, getContext());
+  if (indexing.isIdentity())
+    return input;
+  return map(shape, input, indexing, [](ArrayRef<Scalar> x) { return x[0]; });
+}
+
+Value TensorBuilder::permute(Value input, ArrayRef<int64_t> order) {
+  SmallVector<AffineExpr> indices(order.size());
+  for (auto [dim, source] : llvm::enumerate(order))
+    indices[source] = getAffineDimExpr(dim);
+  return read(input, applyPermutation(shapeOf(input), order), indices);
+}
+
+Value TensorBuilder::broadcast(Value input, ArrayRef<int64_t> shape) {
+  return read(input, shape, getBroadcastMap(input, shape).getResults());
+}
+
+Value TensorBuilder::raiseRank(Value input, int64_t rank) {
+  Shape shape(rank - rankOf(input), 1);
+  llvm::append_range(shape, shapeOf(input));
+  return broadcast(input, shape);
+}
+
+Value TensorBuilder::slice(Value input, ArrayRef<int64_t> starts,
+                           ArrayRef<int64_t> sizes, ArrayRef<int64_t> strides) {
+  SmallVector<OpFoldResult> lowest, counts, steps;
+  SmallVector<AffineExpr> indices;
+  for (auto [dim, start, size, stride] :
+       llvm::enumerate(starts, sizes, strides)) {
+    lowest.push_back(
+        getIndexAttr(std::min(start, start + (size - 1) * stride)));
+    counts.push_back(getIndexAttr(size));
+    steps.push_back(getIndexAttr(size == 1 ? 1 : std::abs(stride)));
+    AffineExpr position = getAffineDimExpr(dim);
+    indices.push_back(stride > 0 ? position : size - 1 - position);
+  }
+  if (sizes != shapeOf(input))
+    input = tensor::ExtractSliceOp::create(*this, input, lowest, counts, steps);
+  return read(input, sizes, indices);
+}
+
+Value TensorBuilder::slice(Value input, int64_t axis, int64_t start,
+                           int64_t size) {
+  Shape starts(rankOf(input), 0);
+  Shape sizes(shapeOf(input));
+  starts[axis] = start;
+  sizes[axis] = size;
+  return slice(input, starts, sizes, Shape(sizes.size(), 1));
+}
+
+Value TensorBuilder::insert(Value update, Value destination,
+                            ArrayRef<int64_t> starts,
+                            ArrayRef<int64_t> strides) {
+  Shape pitches = computeStrides(shapeOf(destination));
+  AffineExpr offset = getAffineConstantExpr(0);
+  for (auto [dim, size, stride, pitch] :
+       llvm::enumerate(shapeOf(update), strides, pitches))
+    if (size > 1)
+      offset = offset + getAffineDimExpr(dim) * (stride * pitch);
+  Value offsets = map(shapeOf(update), {}, [&](ArrayRef<Scalar>) {
+    return index(offset, rankOf(update));
+  });
+  int64_t base = starts.empty() ? 0 : linearize(starts, pitches);
+  return sched::ScatterOp::create(*this, update, offsets, destination, base,
+                                  /*mask=*/nullptr);
+}
+
+Value TensorBuilder::callLibrary(StringRef name, ValueRange inputs,
+                                 ArrayRef<int64_t> resultShape,
+                                 ArrayRef<NamedAttribute> parameters) {
+  SmallVector<Value> widened = llvm::map_to_vector(
+      inputs, [&](Value input) { return convertFloats(input, getF32Type()); });
+  Value result = sched::LibraryCallOp::create(
+                     *this, RankedTensorType::get(resultShape, getF32Type()),
+                     name, widened, getDictionaryAttr(parameters))
+                     .getResult(0);
+  return convertFloats(result, elementTypeOf(inputs.front()));
+}
+
+NamedAttribute TensorBuilder::getParameter(StringRef name,
+                                           ArrayRef<int64_t> values) {
+  return getNamedAttr(name, getDenseI64ArrayAttr(values));
+}
+
+Scalar TensorBuilder::index(int64_t dim) {
+  return {*this, linalg::IndexOp::create(*this, dim)};
+}
+
+Scalar TensorBuilder::index(AffineExpr expr, int64_t rank) {
+  SmallVector<Value> position;
+  for (int64_t dim : llvm::seq(rank))
+    position.push_back(index(dim));
+  return {*this, affine::AffineApplyOp::create(
+                     *this, AffineMap::get(rank, 0, expr), position)};
+}
+
+Scalar TensorBuilder::extract(Value tensor, ArrayRef<Scalar> indices) {
+  return {*this, tensor::ExtractOp::create(*this, tensor,
+                                           llvm::to_vector_of<Value>(indices))};
+}
+
+} // namespace mps

@@ -1,0 +1,7 @@
+target_sources(MPSLowering PRIVATE
+  BindShapes.cpp
+  FoldIntegers.cpp
+  IsolateEntry.cpp
+  RemoveEmptyTensors.cpp
+  RemoveVariables.cpp
+  WidenPrecision.cpp)

@@ -1,0 +1,5 @@
+target_sources(MPSLowering PRIVATE
+  CompiledModel.cpp
+  ExportProgram.cpp
+  JitEngine.cpp
+  KernelLibrary.cpp)

@@ -1,0 +1,142 @@
+#include "lowering/Jit/ExportProgram.h"
+
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace mps {
+
+TensorSpec getTensorSpec(Type type) {
+  auto shaped = cast<ShapedType>(type);
+  Type element = shaped.getElementType();
+  std::string name;
+  llvm::raw_string_ostream(name)
+      << (element.isSignlessInteger() && !element.isInteger(1) ? "s" : "")
+      << element;
+  return {parseElementType(name).value_or(ElementType::F32),
+          shaped.getShape().vec()};
+}
+
+static int64_t getCount(Operation *op, StringRef name, int64_t fallback) {
+  auto count = op->getAttrOfType<IntegerAttr>(name);
+  return count ? count.getInt() : fallback;
+}
+
+static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
+  PrimitiveSpec spec{op.getCallee().str()};
+  for (NamedAttribute parameter : op.getParameters())
+    spec.parameters[parameter.getName().str()] =
+        cast<DenseI64ArrayAttr>(parameter.getValue()).asArrayRef().vec();
+  FunctionType signature = op.getSignature();
+  for (Type type : llvm::concat<const Type>(signature.getInputs(),
+                                            signature.getResults())) {
+    TensorSpec tensor = getTensorSpec(type);
+    size_t index = spec.operands.size();
+    spec.operands.push_back(
+        {tensor.type, tensor.shape,
+         index < op.getPacked().size() && op.getPacked()[index]});
+  }
+  return spec;
+}
+
+namespace {
+
+class Exporter {
+public:
+  explicit Exporter(ModuleOp module) : symbols(module) {
+    for (Operation &op : *module.getBody()) {
+      if (auto primitive = dyn_cast<sched::PrimitiveOp>(op)) {
+        indices[&op] = result.program.primitives.size();
+        result.program.primitives.push_back(getPrimitiveSpec(primitive));
+      } else if (op.hasAttr(sched::kernelAttrName)) {
+        indices[&op] = result.kernelNames.size();
+        result.kernelNames.push_back(SymbolTable::getSymbolName(&op).str());
+      }
+    }
+    result.program.prepare = exportPhase(sched::prepareName);
+    result.program.run = exportPhase(sched::runName);
+    result.program.constantsBytes = getCount(symbols.lookup(sched::prepareName),
+                                             sched::constantsAttrName, 0);
+  }
+
+  ExportedProgram takeResult() { return std::move(result); }
+
+private:
+  Address getAddress(Value value) {
+    auto buffer = value.getDefiningOp<sched::BufferOp>();
+    Address address{StringSwitch<Space>(buffer.getSpace())
+                        .Case("argument", Space::Argument)
+                        .Case("result", Space::Result)
+                        .Case("weight", Space::Weight)
+                        .Case("constants", Space::Constants)
+                        .Default(Space::Arena),
+                    buffer.getIndex(), buffer.getOffset()};
+    if (TypedAttr weight = buffer.getWeightAttr()) {
+      auto [entry, isNew] =
+          weightIndices.try_emplace(weight, result.weights.size());
+      if (isNew)
+        result.weights.push_back(weight);
+      address.index = entry->second;
+    }
+    return address;
+  }
+
+  /// Spreads a step's buffers over the operands that it concerns.
+  Step getPrimitiveStep(Step::Kind kind, StringRef name, ValueRange buffers) {
+    Step step{kind, indices[symbols.lookup(name)]};
+    auto buffer = buffers.begin();
+    for (const PrimitiveOperand &operand :
+         result.program.primitives[step.index].operands)
+      step.operands.push_back(operand.isPacked ==
+                                      (kind == Step::Kind::PackPrimitive)
+                                  ? getAddress(*buffer++)
+                                  : Address());
+    return step;
+  }
+
+  Step getStep(Operation *op) {
+    if (auto pack = dyn_cast<sched::PackOp>(op))
+      return getPrimitiveStep(Step::Kind::PackPrimitive, pack.getCallee(),
+                              pack.getBuffers());
+    if (auto invoke = dyn_cast<sched::InvokeOp>(op))
+      return getPrimitiveStep(Step::Kind::RunPrimitive, invoke.getCallee(),
+                              invoke.getBuffers());
+
+    Step step{Step::Kind::Copy, 0,
+              sched::getByteCount(op->getOperand(0).getType())};
+    if (auto launch = dyn_cast<sched::LaunchOp>(op)) {
+      Operation *kernel = symbols.lookup(launch.getCallee());
+      step = {Step::Kind::Kernel, indices[kernel],
+              getCount(kernel, sched::tasksAttrName, 1)};
+    }
+    for (Value buffer : op->getOperands())
+      step.operands.push_back(getAddress(buffer));
+    return step;
+  }
+
+  Phase exportPhase(StringRef name) {
+    auto function = symbols.lookup<func::FuncOp>(name);
+    Phase phase;
+    phase.arenaBytes = getCount(function, sched::arenaAttrName, 0);
+    for (Operation &op : function.front().without_terminator())
+      if (!isa<sched::BufferOp>(op))
+        phase.steps.push_back(getStep(&op));
+    return phase;
+  }
+
+  SymbolTable symbols;
+  DenseMap<Operation *, size_t> indices;
+  DenseMap<Attribute, size_t> weightIndices;
+  ExportedProgram result;
+};
+
+} // namespace
+
+ExportedProgram exportProgram(ModuleOp module) {
+  return Exporter(module).takeResult();
+}
+
+} // namespace mps

@@ -1,0 +1,28 @@
+// Turns a planned schedule into the runtime's data.
+
+#ifndef MPS_LOWERING_JIT_EXPORTPROGRAM_H
+#define MPS_LOWERING_JIT_EXPORTPROGRAM_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "runtime/Program.h"
+
+namespace mps {
+
+/// The runtime's name for a static tensor type. Signless integers, which only
+/// primitives see, count as signed.
+TensorSpec getTensorSpec(mlir::Type type);
+
+struct ExportedProgram {
+  /// All but the arguments and results, whose signedness is gone by now.
+  Program program;
+  /// In the order of the indices that the program uses.
+  std::vector<std::string> kernelNames;
+  std::vector<mlir::TypedAttr> weights;
+};
+
+/// `module` must have left the kernel stage.
+ExportedProgram exportProgram(mlir::ModuleOp module);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_JIT_EXPORTPROGRAM_H

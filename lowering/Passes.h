@@ -1,0 +1,18 @@
+#ifndef MPS_LOWERING_PASSES_H
+#define MPS_LOWERING_PASSES_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mps {
+
+#define GEN_PASS_DECL
+#include "lowering/Passes.h.inc"
+
+/// On a result of the entry function: the argument whose final state it is.
+inline constexpr llvm::StringLiteral stateOfAttrName = "mps.state_of";
+
+} // namespace mps
+
+#endif // MPS_LOWERING_PASSES_H

@@ -1,0 +1,111 @@
+// The passes, in the order of their stages. docs/compiler.md gives the whole.
+
+include "mlir/Pass/PassBase.td"
+
+class ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
+class FunctionPass<string name> : Pass<name, "::mlir::func::FuncOp">;
+
+def VerifyStagePass : ModulePass<"mps-verify-stage"> {
+  let summary = "Checks that only the given ops, with static shapes, remain";
+  let options = [
+    ListOption<"allowed", "allowed", "std::string", "Dialects and op names">
+  ];
+}
+
+// The graph stage.
+
+def IsolateEntryPass : ModulePass<"mps-isolate-entry"> {
+  let summary = "Leaves the entry function alone in the module, as func.func";
+  let options = [
+    Option<"function", "function", "std::string", "", "The entry's name">
+  ];
+  let dependentDialects = ["::mlir::func::FuncDialect"];
+}
+
+def RemoveVariablesPass : FunctionPass<"mps-remove-variables"> {
+  let summary = "Turns variables into values, and final state into results";
+}
+
+def BindShapesPass : FunctionPass<"mps-bind-shapes"> {
+  let summary = "Makes every shape static, folding the integers that decide it";
+  let options = [
+    ListOption<"shapes", "shapes", "std::string",
+               "The shape of each argument, such as 2x3">
+  ];
+}
+
+def RemoveEmptyTensorsPass : FunctionPass<"mps-remove-empty-tensors"> {
+  let summary = "Replaces the ops that have no elements to work on";
+}
+
+def WidenPrecisionPass : FunctionPass<"mps-widen-precision"> {
+  let summary = "Carries f16 and bf16 results as f32";
+}
+
+// The conversion stage.
+
+def ConvertToLinalgPass : FunctionPass<"convert-mps-to-linalg"> {
+  let summary = "Converts mps to TOSA where that is exact, else to Linalg";
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::arith::ArithDialect",
+    "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect", "::mlir::tensor::TensorDialect",
+    "::mlir::tosa::TosaDialect", "::mps::sched::ScheduleDialect"
+  ];
+}
+
+// The schedule stage.
+
+def ChooseLayoutsPass : FunctionPass<"mps-choose-layouts"> {
+  let summary = "Stores each result in the order of its largest operand";
+}
+
+def ExpandConcatsPass : FunctionPass<"mps-expand-concats"> {
+  let summary = "Writes each piece of a concatenation in place";
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::linalg::LinalgDialect",
+    "::mps::sched::ScheduleDialect"
+  ];
+}
+
+def OutlineKernelsPass : ModulePass<"mps-outline-kernels"> {
+  let summary = "Fuses ops into kernels, and merges the identical ones";
+  let dependentDialects = ["::mps::sched::ScheduleDialect"];
+}
+
+def PlanMemoryPass : ModulePass<"mps-plan-memory"> {
+  let summary = "Splits @prepare from @run, and gives every tensor an address";
+  let dependentDialects = ["::mps::sched::ScheduleDialect"];
+}
+
+// The kernel stage.
+
+def BuildLoopsPass : FunctionPass<"mps-build-loops"> {
+  let summary = "Turns a kernel into one tiled, parallel loop nest on buffers";
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
+def LegalizeTypesPass : FunctionPass<"mps-legalize-types"> {
+  let summary = "Computes 16-bit floats in f32, rounding after each op";
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
+def VectorizeLoopsPass : FunctionPass<"mps-vectorize-loops"> {
+  let summary = "Runs the iterations of each marked loop as vector lanes";
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::vector::VectorDialect"
+  ];
+}
+
+// The LLVM stage.
+
+def ConvertKernelsToLLVMPass : ModulePass<"convert-mps-kernels-to-llvm"> {
+  let summary = "Lowers the kernels to functions that the runtime can launch";
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
+    "::mlir::LLVM::LLVMDialect"
+  ];
+}

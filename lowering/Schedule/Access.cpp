@@ -1,0 +1,98 @@
+#include "lowering/Schedule/Access.h"
+
+#include "dialect/IR/ShapeRules.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+
+namespace mps {
+
+bool isFusible(Operation *op) {
+  return isa_and_present<linalg::GenericOp>(op) || isView(op);
+}
+
+bool isView(Operation *op) {
+  auto generic = dyn_cast_if_present<linalg::GenericOp>(op);
+  if (!generic)
+    return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
+                           tensor::ExtractSliceOp>(op);
+  Block *body = generic.getBody();
+  return generic.getNumDpsInputs() == 1 && generic.isAllParallelLoops() &&
+         generic.getNumResults() == 1 &&
+         body->getTerminator()->getOperand(0) == body->getArgument(0);
+}
+
+Indices getSourceIndices(Operation *view, const Indices &indices,
+                         IndexSpace &space) {
+  if (auto generic = dyn_cast<linalg::GenericOp>(view))
+    return space.apply(generic.getIndexingMapsArray().front(),
+                       getIterationPoint(generic, indices, space).dims);
+  auto slice = dyn_cast<tensor::ExtractSliceOp>(view);
+  if (!slice)
+    return space.delinearize(linearize(indices, shapeOf(view->getResult(0))),
+                             shapeOf(view->getOperand(0)));
+
+  llvm::SmallBitVector dropped = slice.getDroppedDims();
+  Indices source;
+  auto index = indices.begin();
+  for (auto [dim, start, stride] :
+       llvm::enumerate(slice.getStaticOffsets(), slice.getStaticStrides()))
+    source.push_back(dropped[dim] ? start : *index++ * stride + start);
+  return source;
+}
+
+IterationPoint getIterationPoint(linalg::GenericOp op, const Indices &indices,
+                                 IndexSpace &space) {
+  IterationPoint point{Indices(op.getNumLoops())};
+  AffineMap resultMap = op.getIndexingMapsArray().back();
+  for (auto [position, index] : llvm::enumerate(indices))
+    point.dims[resultMap.getDimPosition(position)] = index;
+  if (op.isAllParallelLoops())
+    return point;
+
+  // Neighbouring reduced axes share a loop, which makes for longer vectors.
+  // That is free only as long as the division that parts them cancels.
+  bool shareLoops = !op.hasIndexSemantics();
+  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  SmallVector<utils::IteratorType> kinds = op.getIteratorTypesArray();
+  std::optional<IndexVariable> parent = space.getInnermostLoop(indices);
+  for (size_t first = 0, end = 1; first < kinds.size(); first = end++) {
+    if (kinds[first] != utils::IteratorType::reduction)
+      continue;
+    while (shareLoops && end < kinds.size() && kinds[end] == kinds[first])
+      ++end;
+    ArrayRef<int64_t> group = ArrayRef(extents).slice(first, end - first);
+    if (llvm::product_of(group) == 1)
+      continue;
+    parent = space.addLoop(llvm::product_of(group), parent);
+    point.reductionLoops.push_back(*parent);
+    llvm::copy(space.delinearize(IndexExpr::of(*parent), group),
+               &point.dims[first]);
+  }
+  return point;
+}
+
+SmallVector<Value> getExtractedTensors(Operation *op) {
+  SetVector<Value> tensors;
+  op->walk(
+      [&](tensor::ExtractOp extract) { tensors.insert(extract.getTensor()); });
+  return tensors.takeVector();
+}
+
+std::optional<Alias> findAlias(Value value, function_ref<bool(Value)> isBase) {
+  if (!isView(value.getDefiningOp()))
+    return std::nullopt;
+  IndexSpace space;
+  Indices indices = space.addLoops(shapeOf(value));
+  IndexExpr ownOffset = linearize(indices, shapeOf(value));
+  while (isView(value.getDefiningOp())) {
+    indices = getSourceIndices(value.getDefiningOp(), indices, space);
+    value = value.getDefiningOp()->getOperand(0);
+    IndexExpr distance = linearize(indices, shapeOf(value)) - ownOffset;
+    if (distance.terms.empty() && isBase(value))
+      return Alias{value, distance.constant};
+  }
+  return std::nullopt;
+}
+
+} // namespace mps

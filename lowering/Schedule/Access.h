@@ -1,0 +1,48 @@
+// Which elements of its operands an op reads to give one of its result.
+
+#ifndef MPS_LOWERING_SCHEDULE_ACCESS_H
+#define MPS_LOWERING_SCHEDULE_ACCESS_H
+
+#include "lowering/Schedule/IndexSpace.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+namespace mps {
+
+/// True if any one element of the result can be computed on demand.
+bool isFusible(mlir::Operation *op);
+
+/// True if the op only rearranges or repeats its first operand.
+bool isView(mlir::Operation *op);
+
+/// Where in its operand a view finds the element at `indices`.
+Indices getSourceIndices(mlir::Operation *view, const Indices &indices,
+                         IndexSpace &space);
+
+/// The iterations of a linalg.generic that give one element.
+struct IterationPoint {
+  /// One for each of the op's loops.
+  Indices dims;
+  /// The loops that were added for its reduction, outermost first.
+  llvm::SmallVector<IndexVariable> reductionLoops;
+};
+
+IterationPoint getIterationPoint(mlir::linalg::GenericOp op,
+                                 const Indices &indices, IndexSpace &space);
+
+/// The tensors that the op's body reads at indices of its own making.
+llvm::SmallVector<mlir::Value> getExtractedTensors(mlir::Operation *op);
+
+/// Consecutive elements of another tensor.
+struct Alias {
+  mlir::Value base;
+  int64_t offset = 0;
+};
+
+/// Follows views from `value` to the nearest other tensor that `isBase` accepts
+/// and in which its elements are consecutive.
+std::optional<Alias> findAlias(mlir::Value value,
+                               llvm::function_ref<bool(mlir::Value)> isBase);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_SCHEDULE_ACCESS_H

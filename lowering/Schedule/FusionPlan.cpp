@@ -1,0 +1,209 @@
+// Walks from the results to the arguments. A tensor is fused into its reader
+// unless that would compute its elements more than once.
+
+#include "lowering/Schedule/FusionPlan.h"
+
+#include "dialect/IR/ShapeRules.h"
+#include "lowering/Schedule/Access.h"
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace mps {
+
+/// Bounds a kernel's compile time, and the depth of recursion over its ops.
+static constexpr unsigned maxFusedOps = 96;
+
+/// A fused reduction pins its rows to one thread each, so a large kernel takes
+/// one in only if there are enough rows to share out.
+static constexpr double minParallelRows = 16;
+static constexpr double maxSerialElements = 32768;
+
+static bool isEmptyOp(Value value) {
+  return value.getDefiningOp<tensor::EmptyOp>() != nullptr;
+}
+
+/// Repeating the op costs less than reading its result back.
+static bool isCheap(Operation *op) {
+  if (isView(op))
+    return true;
+  auto generic = cast<linalg::GenericOp>(op);
+  if (!generic.isAllParallelLoops() || generic.getNumDpsInputs() > 1)
+    return false;
+  return llvm::all_of(
+      generic.getBody()->without_terminator(),
+      llvm::IsaPred<arith::ConstantOp, arith::ExtFOp, arith::ExtSIOp,
+                    arith::ExtUIOp, arith::IndexCastOp, linalg::IndexOp>);
+}
+
+namespace {
+
+struct Kernel {
+  IndexSpace space;
+  double elementCount = 0;
+  /// It runs once, in @prepare.
+  bool isConstant = false;
+  unsigned opCount = 0;
+};
+
+struct Read {
+  size_t kernel;
+  /// Absent if they depend on data.
+  std::optional<Indices> indices;
+  auto operator<=>(const Read &) const = default;
+};
+
+class FusionPlanner {
+public:
+  explicit FusionPlanner(Block &block) {
+    classify(block);
+    for (Operation &op : llvm::reverse(block))
+      visit(&op);
+  }
+
+  DenseSet<Value> takeMaterialized() { return std::move(materialized); }
+
+private:
+  void classify(Block &block);
+  void visit(Operation *op);
+  void visitFusible(OpResult result);
+  void requireBuffer(Value value);
+  Read startKernel(Value result, ArrayRef<int64_t> shape);
+  bool canFuse(Value value, const std::set<Read> &reads);
+  void readOperands(Operation *op, const Read &read);
+
+  std::vector<Kernel> kernels;
+  DenseMap<Value, std::set<Read>> readsOf;
+  DenseSet<Value> materialized;
+  DenseSet<Value> usesArguments, usesWeights;
+};
+
+} // namespace
+
+void FusionPlanner::classify(Block &block) {
+  usesArguments.insert_range(block.getArguments());
+  for (Operation &op : block) {
+    SmallVector<Value> sources = getExtractedTensors(&op);
+    llvm::append_range(sources, op.getOperands());
+    if (isa<sched::WeightOp>(op))
+      usesWeights.insert(op.getResult(0));
+    for (DenseSet<Value> *set : {&usesArguments, &usesWeights})
+      if (llvm::any_of(sources, [&](Value v) { return set->contains(v); }))
+        set->insert_range(op.getResults());
+  }
+}
+
+void FusionPlanner::requireBuffer(Value value) {
+  // Computing all of a base for the sake of a slice would waste work.
+  std::optional<Alias> alias = findAlias(value, [&](Value base) {
+    Operation *producer = base.getDefiningOp();
+    return !isView(producer) && (!isFusible(producer) ||
+                                 elementCountOf(base) == elementCountOf(value));
+  });
+  materialized.insert(alias ? alias->base : value);
+}
+
+Read FusionPlanner::startKernel(Value result, ArrayRef<int64_t> shape) {
+  Kernel &kernel = kernels.emplace_back();
+  kernel.elementCount = static_cast<double>(llvm::product_of(shape));
+  kernel.isConstant = !usesArguments.contains(result);
+  return {kernels.size() - 1, kernel.space.addLoops(shape)};
+}
+
+bool FusionPlanner::canFuse(Value value, const std::set<Read> &reads) {
+  Operation *op = value.getDefiningOp();
+  auto isFull = [&](const Read &read) {
+    return kernels[read.kernel].opCount >= maxFusedOps;
+  };
+  if (isCheap(op))
+    return llvm::all_of(op->getOperands(), isEmptyOp) ||
+           llvm::none_of(reads, isFull);
+
+  const Read &read = *reads.begin();
+  const Kernel &kernel = kernels[read.kernel];
+  if (reads.size() > 1 || !read.indices || isFull(read))
+    return false;
+  if (!kernel.isConstant && usesWeights.contains(value) &&
+      !usesArguments.contains(value))
+    return false;
+
+  // The op is hoisted out of the loops that its indices do not use.
+  double runCount =
+      kernel.space.getRunCount(kernel.space.getInnermostLoop(*read.indices));
+  if (runCount > static_cast<double>(elementCountOf(value)))
+    return false;
+  return cast<linalg::GenericOp>(op).isAllParallelLoops() ||
+         runCount >= std::min(minParallelRows, kernel.elementCount) ||
+         kernel.elementCount <= maxSerialElements;
+}
+
+void FusionPlanner::readOperands(Operation *op, const Read &read) {
+  Kernel &kernel = kernels[read.kernel];
+  ++kernel.opCount;
+  Read unknown{read.kernel, std::nullopt};
+  for (Value tensor : getExtractedTensors(op))
+    readsOf[tensor].insert(unknown);
+
+  if (!read.indices) {
+    for (Value operand : op->getOperands())
+      readsOf[operand].insert(unknown);
+  } else if (isView(op)) {
+    readsOf[op->getOperand(0)].insert(
+        {read.kernel, getSourceIndices(op, *read.indices, kernel.space)});
+  } else {
+    auto generic = cast<linalg::GenericOp>(op);
+    Indices dims = getIterationPoint(generic, *read.indices, kernel.space).dims;
+    for (auto [operand, map] :
+         llvm::zip(op->getOperands(), generic.getIndexingMapsArray()))
+      if (!isEmptyOp(operand))
+        readsOf[operand].insert({read.kernel, kernel.space.apply(map, dims)});
+  }
+}
+
+void FusionPlanner::visitFusible(OpResult result) {
+  std::set<Read> reads = std::move(readsOf[result]);
+  if (!reads.empty() && !canFuse(result, reads))
+    materialized.insert(result);
+  if (materialized.contains(result))
+    reads = {startKernel(result, shapeOf(result))};
+  for (const Read &read : reads)
+    readOperands(result.getOwner(), read);
+}
+
+void FusionPlanner::visit(Operation *op) {
+  if (isFusible(op)) {
+    for (OpResult result : op->getResults())
+      visitFusible(result);
+    return;
+  }
+
+  if (!op->hasTrait<OpTrait::IsTerminator>() &&
+      llvm::none_of(op->getResults(), [&](Value result) {
+        return materialized.contains(result) || readsOf.contains(result);
+      }))
+    return;
+  materialized.insert_range(op->getResults());
+
+  auto scatter = dyn_cast<sched::ScatterOp>(op);
+  if (!scatter) {
+    for (Value operand : op->getOperands())
+      requireBuffer(operand);
+    return;
+  }
+  Read read = startKernel(scatter, shapeOf(scatter.getUpdates()));
+  for (OpOperand &operand : op->getOpOperands())
+    if (&operand != &scatter.getDestinationMutable())
+      readsOf[operand.get()].insert(read);
+  requireBuffer(scatter.getDestination());
+}
+
+DenseSet<Value> findMaterializedTensors(Block &block) {
+  DenseSet<Value> tensors = FusionPlanner(block).takeMaterialized();
+  tensors.insert_range(block.getArguments());
+  return tensors;
+}
+
+} // namespace mps

@@ -1,0 +1,118 @@
+// What Linalg and Tensor lack for a schedule of kernels: first on tensors,
+// then, once memory is planned, on buffers.
+
+include "mlir/IR/BuiltinAttributeInterfaces.td"
+include "mlir/IR/OpBase.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Schedule_Dialect : Dialect {
+  let name = "sched";
+  let cppNamespace = "::mps::sched";
+}
+
+class Schedule_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Schedule_Dialect, mnemonic, traits>;
+
+def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
+  let summary = "A constant that is read where it lies";
+  let arguments = (ins TypedAttrInterface:$value);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = "$value attr-dict `as` type($result)";
+}
+
+def Schedule_LibraryCallOp : Schedule_Op<"library_call", [Pure]> {
+  let summary = "Calls a primitive of kernels/";
+  let arguments = (ins StrAttr:$callee, Variadic<AnyStaticShapeTensor>:$inputs,
+                       DictionaryAttr:$parameters);
+  let results = (outs Variadic<AnyStaticShapeTensor>:$outputs);
+  let assemblyFormat = [{
+    $callee `(` $inputs `)` $parameters attr-dict `:`
+    functional-type($inputs, $outputs)
+  }];
+}
+
+def Schedule_ScatterOp : Schedule_Op<"scatter",
+    [Pure, AllTypesMatch<["destination", "result"]>,
+     AllShapesMatch<["updates", "offsets"]>]> {
+  let summary = "Writes elements at distinct row-major offsets from a base";
+  let arguments = (ins AnyStaticShapeTensor:$updates,
+                       StaticShapeTensorOf<[Index]>:$offsets,
+                       AnyStaticShapeTensor:$destination, I64Attr:$base,
+                       Optional<StaticShapeTensorOf<[I1]>>:$mask);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = [{
+    $updates `into` $destination `[` $base `+` $offsets `]`
+    (`if` $mask^ `:` type($mask))? attr-dict `:` type($updates) `,`
+    type($offsets) `into` type($destination)
+  }];
+}
+
+def Schedule_ViewOp : Schedule_Op<"view", [Pure]> {
+  let summary = "A run of consecutive elements, in any shape";
+  let arguments = (ins AnyStaticShapeTensor:$source, I64Attr:$offset);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = [{
+    $source `[` $offset `]` attr-dict `:` type($source) `to` type($result)
+  }];
+}
+
+def Schedule_KernelCallOp
+    : Schedule_Op<"kernel_call", [Pure, AttrSizedOperandSegments]> {
+  let summary = "Calls a generated kernel";
+  let description = [{
+    The result starts as the destination, if there is one, and the kernel's
+    offsets count from element `base` of it.
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$kernel,
+                       Variadic<AnyStaticShapeTensor>:$inputs,
+                       Optional<AnyStaticShapeTensor>:$destination,
+                       DefaultValuedAttr<I64Attr, "0">:$base);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let assemblyFormat = [{
+    $kernel `(` $inputs `)` (`into` $destination^ `:` type($destination))?
+    attr-dict `:` functional-type($inputs, $result)
+  }];
+}
+
+def Schedule_PrimitiveOp : Schedule_Op<"primitive", [Symbol]> {
+  let summary = "An instance of a primitive, and which inputs it packs";
+  let arguments = (ins SymbolNameAttr:$sym_name, StrAttr:$callee,
+                       DictionaryAttr:$parameters,
+                       TypeAttrOf<FunctionType>:$signature,
+                       DenseBoolArrayAttr:$packed);
+  let assemblyFormat = [{
+    $sym_name `=` $callee $parameters `packed` $packed attr-dict `:` $signature
+  }];
+}
+
+def Schedule_BufferOp : Schedule_Op<"buffer", [Pure]> {
+  let summary = "Planned memory: a byte offset into one of the program's spaces";
+  let description = [{
+    The space is "argument" or "result", with an index; "weight", with its
+    value; "arena"; or "constants". An i1 takes a byte.
+  }];
+  let arguments = (ins StrAttr:$space, DefaultValuedAttr<I64Attr, "0">:$index,
+                       I64Attr:$offset,
+                       OptionalAttr<TypedAttrInterface>:$weight);
+  let results = (outs AnyStaticShapeMemRef:$result);
+  let assemblyFormat = "$space `+` $offset attr-dict `:` type($result)";
+}
+
+class Schedule_StepOp<string mnemonic, string meaning> : Schedule_Op<mnemonic> {
+  let summary = meaning;
+  let arguments = (ins FlatSymbolRefAttr:$callee,
+                       Variadic<AnyStaticShapeMemRef>:$buffers);
+  let assemblyFormat = "$callee `(` $buffers `)` attr-dict `:` type($buffers)";
+}
+
+def Schedule_LaunchOp : Schedule_StepOp<"launch", "Runs a kernel's tasks">;
+def Schedule_PackOp : Schedule_StepOp<"pack", "Gives a primitive its packed inputs">;
+def Schedule_InvokeOp : Schedule_StepOp<"invoke", "Runs a primitive on its other operands">;
+
+def Schedule_CopyOp : Schedule_Op<"copy", [SameTypeOperands]> {
+  let summary = "Copies a buffer";
+  let arguments = (ins AnyStaticShapeMemRef:$source, AnyStaticShapeMemRef:$target);
+  let assemblyFormat = "$source `to` $target attr-dict `:` type($source)";
+}

@@ -1,0 +1,196 @@
+#include "dialect/IR/ShapeRules.h"
+#include "lowering/Passes.h"
+#include "lowering/Schedule/Access.h"
+#include "lowering/Schedule/FusionPlan.h"
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+#include <unordered_map>
+
+using namespace mlir;
+
+namespace mps {
+
+#define GEN_PASS_DEF_OUTLINEKERNELSPASS
+#include "lowering/Passes.h.inc"
+
+namespace {
+
+/// The module's kernels, each distinct.
+class KernelTable {
+public:
+  explicit KernelTable(ModuleOp module) : module(module) {}
+
+  /// Takes a detached function, and returns the name of it or of its equal.
+  StringRef intern(func::FuncOp kernel) {
+    llvm::hash_code hash = hash_value(Type(kernel.getFunctionType()));
+    kernel.getBody().walk([&](Operation *op) {
+      hash = llvm::hash_combine(hash,
+                                OperationEquivalence::computeHash(
+                                    op, OperationEquivalence::ignoreHashValue,
+                                    OperationEquivalence::ignoreHashValue,
+                                    OperationEquivalence::IgnoreLocations));
+    });
+    auto [first, last] = kernels.equal_range(hash);
+    for (auto &[_, known] : llvm::make_range(first, last)) {
+      if (OperationEquivalence::isRegionEquivalentTo(
+              &known.getBody(), &kernel.getBody(),
+              OperationEquivalence::IgnoreLocations)) {
+        kernel.erase();
+        return known.getName();
+      }
+    }
+    kernel.setName(("kernel_" + Twine(kernels.size())).str());
+    kernel.setPrivate();
+    kernel->setAttr(sched::kernelAttrName, UnitAttr::get(kernel.getContext()));
+    kernels.emplace(hash, kernel);
+    module.push_back(kernel);
+    return kernel.getName();
+  }
+
+private:
+  ModuleOp module;
+  std::unordered_multimap<size_t, func::FuncOp> kernels;
+};
+
+/// Writes the schedule of a function beside its old body, then swaps them.
+class Outliner {
+public:
+  Outliner(func::FuncOp function, KernelTable &table)
+      : function(function), table(table), builder(function.getContext()),
+        materialized(findMaterializedTensors(function.front())) {}
+
+  void run();
+
+private:
+  /// A kernel under construction.
+  struct Draft {
+    func::FuncOp kernel;
+    IRMapping clones;
+    SmallVector<Value> inputs;
+  };
+
+  Value findBuffer(Value value);
+  void fuse(Value value, Draft &draft);
+  Operation *cloneInto(Operation *op, Draft &draft);
+  void outline(OpResult root);
+
+  func::FuncOp function;
+  KernelTable &table;
+  OpBuilder builder;
+  DenseSet<Value> materialized;
+  /// The schedule's value for each old one that lies in memory.
+  IRMapping buffers;
+};
+
+} // namespace
+
+/// The schedule's value for `value`, or null if it lies nowhere in memory.
+Value Outliner::findBuffer(Value value) {
+  if (Value buffer = buffers.lookupOrNull(value))
+    return buffer;
+  std::optional<Alias> alias =
+      findAlias(value, [&](Value base) { return buffers.contains(base); });
+  if (!alias)
+    return nullptr;
+  Value view =
+      sched::ViewOp::create(builder, value.getLoc(), value.getType(),
+                            buffers.lookup(alias->base), alias->offset);
+  buffers.map(value, view);
+  return view;
+}
+
+/// Makes `value` available in the kernel.
+void Outliner::fuse(Value value, Draft &draft) {
+  if (draft.clones.contains(value))
+    return;
+  Value buffer =
+      value.getDefiningOp<tensor::EmptyOp>() ? nullptr : findBuffer(value);
+  if (!buffer) {
+    cloneInto(value.getDefiningOp(), draft);
+    return;
+  }
+  draft.inputs.push_back(buffer);
+  draft.clones.map(
+      value, draft.kernel.front().addArgument(value.getType(), value.getLoc()));
+}
+
+Operation *Outliner::cloneInto(Operation *op, Draft &draft) {
+  SetVector<Value> sources(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), sources);
+  for (Value source : sources)
+    fuse(source, draft);
+  return OpBuilder::atBlockEnd(&draft.kernel.front()).clone(*op, draft.clones);
+}
+
+void Outliner::outline(OpResult root) {
+  Location loc = root.getLoc();
+  Draft draft{func::FuncOp::create(loc, "", builder.getFunctionType({}, {}))};
+  Block *body = draft.kernel.addEntryBlock();
+
+  // What a scatter starts from, and where, is the caller's business. That
+  // keeps the pieces of a concatenation to one kernel.
+  Value destination;
+  int64_t base = 0;
+  auto scatter = dyn_cast<sched::ScatterOp>(root.getOwner());
+  Operation *op = root.getOwner();
+  if (scatter) {
+    if (!scatter.getDestination().getDefiningOp<tensor::EmptyOp>())
+      destination = findBuffer(scatter.getDestination());
+    base = static_cast<int64_t>(scatter.getBase());
+    OpBuilder before(scatter);
+    scatter.getDestinationMutable().assign(tensor::EmptyOp::create(
+        before, loc, shapeOf(root), elementTypeOf(root)));
+    scatter.setBase(0);
+  }
+
+  Value result = cloneInto(op, draft)->getResult(root.getResultNumber());
+  OpBuilder end = OpBuilder::atBlockEnd(body);
+  func::ReturnOp::create(end, loc, result);
+  draft.kernel.setType(
+      builder.getFunctionType(body->getArgumentTypes(), root.getType()));
+  buffers.map(root,
+              sched::KernelCallOp::create(builder, loc, root.getType(),
+                                          table.intern(draft.kernel),
+                                          draft.inputs, destination, base));
+}
+
+void Outliner::run() {
+  Block &oldBody = function.front();
+  Block *schedule = builder.createBlock(&function.getBody());
+  for (BlockArgument argument : oldBody.getArguments())
+    buffers.map(argument,
+                schedule->addArgument(argument.getType(), argument.getLoc()));
+
+  auto isNeeded = [&](Value value) { return materialized.contains(value); };
+  for (Operation &op : oldBody) {
+    if (isFusible(&op) || isa<sched::ScatterOp>(op)) {
+      for (OpResult result : op.getResults())
+        if (isNeeded(result) && !findBuffer(result))
+          outline(result);
+    } else if (&op == &oldBody.back() ||
+               llvm::any_of(op.getResults(), isNeeded)) {
+      for (Value operand : op.getOperands())
+        findBuffer(operand);
+      builder.clone(op, buffers);
+    }
+  }
+  oldBody.erase();
+}
+
+namespace {
+
+struct OutlineKernels final : impl::OutlineKernelsPassBase<OutlineKernels> {
+  void runOnOperation() override {
+    KernelTable table(getOperation());
+    for (func::FuncOp function :
+         llvm::to_vector(getOperation().getOps<func::FuncOp>()))
+      Outliner(function, table).run();
+  }
+};
+
+} // namespace
+
+} // namespace mps

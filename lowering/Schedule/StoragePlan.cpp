@@ -1,0 +1,218 @@
+#include "lowering/Schedule/StoragePlan.h"
+
+#include "lowering/Passes.h"
+#include "lowering/Schedule/Ops.h"
+
+using namespace mlir;
+
+namespace mps {
+
+using Kind = PlannedStep::Kind;
+
+static bool isCall(Operation *op) {
+  return isa<sched::KernelCallOp, sched::LibraryCallOp>(op);
+}
+
+static Value stripViews(Value value) {
+  while (auto view = value.getDefiningOp<sched::ViewOp>())
+    value = view.getSource();
+  return value;
+}
+
+static std::optional<int64_t> getStateOf(func::FuncOp function,
+                                         unsigned result) {
+  auto index =
+      function.getResultAttrOfType<IntegerAttr>(result, stateOfAttrName);
+  return index ? std::optional(index.getInt()) : std::nullopt;
+}
+
+bool Placement::isWhole() const {
+  return sched::getByteCount(type) == storage->bytes;
+}
+
+StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
+  analyze();
+  for (BlockArgument argument : function.getArguments()) {
+    Placement &placement = placements[argument] = allocate(argument.getType());
+    placement.storage->space = "argument";
+    placement.storage->index = argument.getArgNumber();
+  }
+
+  for (Operation &op : function.front()) {
+    if (auto weight = dyn_cast<sched::WeightOp>(op)) {
+      Placement &placement = placements[weight] = allocate(weight.getType());
+      placement.storage->space = "weight";
+      placement.storage->weight = weight.getValue();
+    } else if (isCall(&op) && !runOps.contains(&op)) {
+      planCall(&op);
+    } else if (isa<sched::LibraryCallOp>(op)) {
+      planPacking(&op);
+    }
+  }
+
+  firstRunStep = steps.size();
+  for (Operation &op : function.front())
+    if (isCall(&op) && runOps.contains(&op))
+      planCall(&op);
+  planResults();
+  assignOffsets();
+}
+
+void StoragePlan::analyze() {
+  for (unsigned result : llvm::seq(function.getNumResults()))
+    if (std::optional<int64_t> argument = getStateOf(function, result))
+      stateArguments.insert(*argument);
+
+  runOps.insert(function.front().getTerminator());
+  for (Operation &op : function.front()) {
+    if (llvm::any_of(op.getOperands(), [&](Value operand) {
+          return isa<BlockArgument>(operand) ||
+                 runOps.contains(operand.getDefiningOp());
+        }))
+      runOps.insert(&op);
+    if (isa<sched::ViewOp>(op))
+      continue;
+    for (Value operand : op.getOperands()) {
+      // All of @run comes after all of @prepare.
+      Operation *&reader = lastReaders[stripViews(operand)];
+      if (runOps.contains(&op) || !runOps.contains(reader))
+        reader = &op;
+    }
+  }
+}
+
+bool StoragePlan::isPacked(Operation *call, Value input) const {
+  return isa<sched::LibraryCallOp>(call) && runOps.contains(call) &&
+         isa<OpResult>(input) && !runOps.contains(input.getDefiningOp());
+}
+
+Placement StoragePlan::allocate(Type type) {
+  Storage &storage = storages.emplace_back();
+  storage.bytes = sched::getByteCount(type);
+  storage.firstUse = storage.lastUse = steps.size();
+  return {&storage, 0, cast<ShapedType>(type)};
+}
+
+Placement StoragePlan::getPlacement(Value value) const {
+  auto view = value.getDefiningOp<sched::ViewOp>();
+  if (!view)
+    return placements.lookup(value);
+  Placement placement = getPlacement(view.getSource());
+  placement.offset += static_cast<int64_t>(view.getOffset()) *
+                      sched::getElementByteCount(view.getType());
+  placement.type = view.getType();
+  return placement;
+}
+
+void StoragePlan::addStep(Kind kind, Operation *op,
+                          SmallVector<Placement> operands) {
+  for (const Placement &operand : operands)
+    operand.storage->lastUse = steps.size();
+  steps.push_back({kind, op, std::move(operands)});
+}
+
+Placement StoragePlan::copyToFresh(const Placement &source, Operation *op) {
+  Placement fresh = allocate(source.type);
+  addStep(Kind::Copy, op, {source, fresh});
+  return fresh;
+}
+
+bool StoragePlan::canUpdateInPlace(Operation *call, Value destination) const {
+  Value base = stripViews(destination);
+  Placement placement = getPlacement(destination);
+  const Storage &storage = *placement.storage;
+  bool isWritable =
+      storage.space == "argument"
+          ? stateArguments.contains(storage.index)
+          : storage.space == "arena" && storage.firstUse >= firstRunStep;
+  return isWritable && placement.isWhole() &&
+         lastReaders.lookup(base) == call &&
+         llvm::count(llvm::map_range(call->getOperands(), stripViews), base) ==
+             1;
+}
+
+void StoragePlan::planPacking(Operation *call) {
+  SmallVector<Placement> operands;
+  for (Value input : call->getOperands())
+    if (isPacked(call, input))
+      operands.push_back(getPlacement(input));
+  if (!operands.empty())
+    addStep(Kind::Pack, call, std::move(operands));
+}
+
+void StoragePlan::planCall(Operation *call) {
+  auto kernelCall = dyn_cast<sched::KernelCallOp>(call);
+  Value destination = kernelCall ? kernelCall.getDestination() : nullptr;
+  SmallVector<Placement> operands;
+  for (Value input : call->getOperands().drop_back(destination ? 1 : 0))
+    if (!isPacked(call, input))
+      operands.push_back(getPlacement(input));
+
+  for (Value result : call->getResults()) {
+    Placement output;
+    if (!destination)
+      output = allocate(result.getType());
+    else if (canUpdateInPlace(call, destination))
+      output = getPlacement(destination);
+    else
+      output = copyToFresh(getPlacement(destination), call);
+    placements[result] = output;
+    if (kernelCall)
+      output.offset += static_cast<int64_t>(kernelCall.getBase()) *
+                       sched::getElementByteCount(output.type);
+    operands.push_back(output);
+  }
+  addStep(kernelCall ? Kind::Launch : Kind::Invoke, call, std::move(operands));
+}
+
+void StoragePlan::planResults() {
+  Operation *terminator = function.front().getTerminator();
+  SmallVector<std::pair<Placement, Placement>> stateCopies;
+  for (auto [index, value] : llvm::enumerate(terminator->getOperands())) {
+    if (sched::getByteCount(value.getType()) == 0)
+      continue;
+    Placement source = getPlacement(value);
+
+    if (std::optional<int64_t> argument = getStateOf(function, index)) {
+      Placement target = getPlacement(function.getArgument(*argument));
+      if (source.storage == target.storage)
+        continue;
+      // That argument may be overwritten first.
+      if (source.storage->space == "argument" &&
+          stateArguments.contains(source.storage->index))
+        source = copyToFresh(source, terminator);
+      stateCopies.emplace_back(source, target);
+      continue;
+    }
+
+    Placement target = source;
+    if (source.storage->space != "arena" || !source.isWhole() ||
+        source.storage->firstUse < firstRunStep)
+      target = copyToFresh(source, terminator);
+    target.storage->space = "result";
+    target.storage->index = static_cast<int64_t>(index);
+  }
+  for (auto [source, target] : stateCopies)
+    addStep(Kind::Copy, terminator, {source, target});
+}
+
+void StoragePlan::assignOffsets() {
+  SmallVector<ArenaSlot *> prepareSlots, runSlots;
+  for (Storage &storage : storages) {
+    if (storage.space != "arena")
+      continue;
+    if (storage.lastUse < firstRunStep) {
+      prepareSlots.push_back(&storage);
+    } else if (storage.firstUse >= firstRunStep) {
+      runSlots.push_back(&storage);
+    } else {
+      storage.space = "constants";
+      storage.offset = constantsBytes;
+      constantsBytes += getPaddedBytes(storage);
+    }
+  }
+  prepareArenaBytes = layOutArena(prepareSlots);
+  runArenaBytes = layOutArena(runSlots);
+}
+
+} // namespace mps
