@@ -1,1 +1,10 @@
-target_sources(MPSDialect PRIVATE DialectEncoding.cpp)
+target_sources(MPSDialect PRIVATE
+  Container.cpp
+  Cursor.cpp
+  DialectEncoding.cpp
+  EntryScanner.cpp
+  Scan.cpp
+  ScanAttributes.cpp
+  ScanOperations.cpp
+  ScanTypes.cpp
+  Writer.cpp)

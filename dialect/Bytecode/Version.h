@@ -21,7 +21,8 @@ struct Version {
   auto operator<=>(const Version &) const = default;
 };
 
-/// The newest version that was seen in a file from Apple's tools.
+/// The range of versions that were seen in files from Apple's tools.
+inline constexpr Version oldestVersion{1, 3, 4};
 inline constexpr Version newestVersion{1, 3, 12};
 
 } // namespace mps

@@ -1,1 +1,8 @@
-target_sources(MPSDialect PRIVATE Registration.cpp Signature.cpp)
+target_sources(MPSDialect PRIVATE
+  Completion.cpp
+  GraphReader.cpp
+  Model.cpp
+  Registration.cpp
+  Signature.cpp
+  Text.cpp
+  WeightBinding.cpp)

@@ -130,6 +130,10 @@ LogicalResult verifySignature(FunctionOpInterface function) {
            << "has " << function.getNumArguments() << " arguments, but "
            << stateIndicesName << " is " << state;
   Signature signature = getSignature(function);
+  // Updated state is reported among the results.
+  for (const Port &argument : signature.arguments)
+    if (argument.isState)
+      signature.results.push_back(argument);
   return success(
       succeeded(verifyPorts(function, signature.arguments, "argument")) &&
       succeeded(verifyPorts(function, signature.results, "result")));

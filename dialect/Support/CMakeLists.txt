@@ -1,1 +1,9 @@
-target_sources(MPSDialect PRIVATE Errors.cpp Spelling.cpp)
+target_sources(MPSDialect PRIVATE
+  Errors.cpp
+  Files.cpp
+  Nesting.cpp
+  Spelling.cpp
+  Zip.cpp)
+
+find_library(MPS_ZIP_LIBRARY zip REQUIRED)
+target_link_libraries(MPSDialect PRIVATE ${MPS_ZIP_LIBRARY})

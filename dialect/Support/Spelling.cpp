@@ -1,6 +1,7 @@
 #include "dialect/Support/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -16,7 +17,7 @@ std::string quoteNames(ArrayRef<std::string> names) {
   return text;
 }
 
-std::string offerNames(StringRef given, ArrayRef<std::string> known) {
+std::string suggestName(StringRef given, ArrayRef<std::string> known) {
   std::string suggestion;
   unsigned bound = 2 + (given.size() / 4);
   for (const std::string &name : known) {
@@ -26,7 +27,15 @@ std::string offerNames(StringRef given, ArrayRef<std::string> known) {
       suggestion = "; did you mean '" + name + "'?";
     }
   }
-  return " (it has " + quoteNames(known) + ")" + suggestion;
+  return suggestion;
+}
+
+std::string offerNames(StringRef given, ArrayRef<std::string> known) {
+  return " (it has " + quoteNames(known) + ")" + suggestName(given, known);
+}
+
+std::string toValidUTF8(StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
 }
 
 } // namespace mps

@@ -1,0 +1,266 @@
+#include "dialect/Bytecode/ScanOperations.h"
+
+#include "dialect/IR/GraphOp.h"
+#include "mlir/Bytecode/Encoding.h"
+
+using namespace mlir;
+namespace Mask = bytecode::OpEncodingMask;
+
+namespace mps {
+namespace {
+
+constexpr unsigned maxRegionDepth = 64;
+
+struct ValueFacts {
+  bool isDefined = false;
+  uint64_t useCount = 0;
+  /// How many uses the value's stored order of uses presumes.
+  uint64_t orderedUseCount = 0;
+};
+
+/// Values are numbered through a region and those around it, up to one that is
+/// isolated from above. Each region reserves its numbers when it starts.
+struct RegionState {
+  std::vector<ValueFacts> &values;
+  size_t nextValue;
+  uint64_t blockCount;
+  unsigned depth;
+};
+
+class OperationScanner {
+public:
+  OperationScanner(const Container &container, EntryScanner &entries,
+                   MLIRContext *context, Survey &survey)
+      : container(container), entries(entries), context(context),
+        survey(survey), isGeneric(container.isGeneric()) {}
+
+  void scanBlock(Cursor &cursor, RegionState &region);
+
+private:
+  void scanOp(Cursor &cursor, RegionState &region);
+  void scanRegions(Cursor &cursor, RegionState &parent);
+  void scanRegion(Cursor &cursor, std::vector<ValueFacts> &values,
+                  unsigned depth);
+  void scanRecord(Cursor record, RegisteredOperationName op,
+                  NamedAttrList &attributes);
+  void scanSlots(Cursor record, RegisteredOperationName op,
+                 NamedAttrList &attributes);
+  void readDictionary(Cursor &cursor, NamedAttrList &attributes);
+
+  const Container &container;
+  EntryScanner &entries;
+  MLIRContext *context;
+  Survey &survey;
+  bool isGeneric;
+};
+
+} // namespace
+
+static ArrayRef<StringLiteral> getSlots(RegisteredOperationName op) {
+  static constexpr auto moduleSlots =
+      std::to_array<StringLiteral>({"sym_name?", "sym_visibility?"});
+  static constexpr auto functionSlots = std::to_array<StringLiteral>(
+      {"arg_attrs?", "function_type", "no_inline?", "res_attrs?", "sym_name",
+       "sym_visibility?"});
+  if (auto *graphOp = op.getInterface<GraphOp>())
+    return graphOp->getPropertySlots();
+  if (op.getStringRef() == "builtin.module")
+    return moduleSlots;
+  if (op.getStringRef() == "func.func")
+    return functionSlots;
+  return {};
+}
+
+static MutableArrayRef<ValueFacts>
+defineValues(const Cursor &cursor, RegionState &region, uint64_t count) {
+  if (count > region.values.size() - region.nextValue)
+    cursor.fail("a region has more values than it declares");
+  auto values = MutableArrayRef(region.values).slice(region.nextValue, count);
+  for (ValueFacts &value : values)
+    value.isDefined = true;
+  region.nextValue += count;
+  return values;
+}
+
+static void scanUseOrders(Cursor &cursor, MutableArrayRef<ValueFacts> values) {
+  bool isList = values.size() > 1;
+  for (uint64_t left = isList ? cursor.readCount() : 1; left > 0; --left) {
+    ValueFacts &value = values[cursor.checkIndex(
+        isList ? cursor.readVarInt() : 0, values.size(), "value")];
+    for (uint64_t uses = cursor.checkCount(cursor.readFlagged().value);
+         uses > 0; --uses)
+      value.orderedUseCount = std::max(value.orderedUseCount,
+                                       cursor.readIndex(UINT32_MAX, "use") + 1);
+  }
+}
+
+void OperationScanner::readDictionary(Cursor &cursor,
+                                      NamedAttrList &attributes) {
+  auto dictionary = dyn_cast<DictionaryAttr>(entries.readAttribute(cursor));
+  if (!dictionary)
+    cursor.fail("an op's attributes are not a dictionary");
+  for (NamedAttribute attribute : dictionary)
+    attributes.set(attribute.getName(), attribute.getValue());
+}
+
+void OperationScanner::scanSlots(Cursor record, RegisteredOperationName op,
+                                 NamedAttrList &attributes) {
+  for (auto [position, spelling] : llvm::enumerate(getSlots(op))) {
+    StringRef slot = spelling;
+    auto [index, isPresent] = slot.consume_back("?")
+                                  ? record.readFlagged()
+                                  : Cursor::Flagged{record.readVarInt(), true};
+    if (!isPresent && index != 0)
+      record.fail("an optional attribute is expected");
+    if (!isPresent)
+      continue;
+    Attribute value = entries.getAttribute(index, record);
+    if (slot.empty())
+      survey.noteUnsupported("properties", "slot " + Twine(position) + " of " +
+                                               op.getStringRef());
+    else
+      attributes.set(slot, value);
+  }
+  record.expectEnd("the record");
+}
+
+void OperationScanner::scanRecord(Cursor record, RegisteredOperationName op,
+                                  NamedAttrList &attributes) {
+  if (isGeneric && op.getDialectNamespace() == "mps") {
+    readDictionary(record, attributes);
+    record.expectEnd("a property record");
+    return;
+  }
+  try {
+    scanSlots(record, op, attributes);
+  } catch (const DamageError &error) {
+    // In a version that we have not seen, the op may really have other slots.
+    Version version = container.dialectVersion.value_or(Version());
+    if (version >= oldestVersion && version <= newestVersion)
+      throw DamageError(std::string(error.what()) + " (the properties of " +
+                        op.getStringRef().str() + ")");
+    survey.noteUnsupported("properties", "those of " + op.getStringRef() +
+                                             " as written here");
+  }
+}
+
+void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
+  StringRef name =
+      container.opNames[cursor.readIndex(container.opNames.size(), "op name")]
+          .name;
+  survey.noteOp(name);
+  uint8_t mask = cursor.readByte();
+  auto readCountIf = [&](uint8_t bit) {
+    return mask & bit ? cursor.readCount() : 0;
+  };
+  entries.readAttribute(cursor);
+
+  NamedAttrList attributes;
+  if (mask & Mask::kHasAttrs)
+    readDictionary(cursor, attributes);
+  if (mask & Mask::kHasProperties) {
+    ArrayRef<Cursor> records = container.propertyRecords;
+    Cursor record = records[cursor.readIndex(records.size(), "record")];
+    if (auto known = lookupModelOp(name, context))
+      scanRecord(record, *known, attributes);
+  }
+  if (name == "mps.func" || name == "func.func")
+    survey.noteFunction(attributes.getDictionary(context));
+
+  uint64_t resultCount = readCountIf(Mask::kHasResults);
+  for (uint64_t left = resultCount; left > 0; --left)
+    entries.readType(cursor);
+  for (uint64_t left = readCountIf(Mask::kHasOperands); left > 0; --left) {
+    ValueFacts &operand =
+        region.values[cursor.readIndex(region.values.size(), "value")];
+    if (!operand.isDefined)
+      cursor.fail(name + " uses a value before it is defined");
+    ++operand.useCount;
+  }
+  for (uint64_t left = readCountIf(Mask::kHasSuccessors); left > 0; --left)
+    cursor.readIndex(region.blockCount, "block");
+  MutableArrayRef<ValueFacts> results =
+      defineValues(cursor, region, resultCount);
+  if (mask & Mask::kHasUseListOrders &&
+      container.formatVersion >= bytecode::kUseListOrdering)
+    scanUseOrders(cursor, results);
+  if (mask & Mask::kHasInlineRegions)
+    scanRegions(cursor, region);
+}
+
+void OperationScanner::scanRegions(Cursor &cursor, RegionState &parent) {
+  auto [count, isIsolated] = cursor.readFlagged();
+  cursor.checkCount(count);
+  if (parent.depth == maxRegionDepth)
+    cursor.fail("regions nest deeper than the limit of " +
+                Twine(maxRegionDepth));
+  std::vector<ValueFacts> isolatedValues;
+  auto scanEach = [&](Cursor &source) {
+    for (uint64_t left = count; left > 0; --left)
+      scanRegion(source, isIsolated ? isolatedValues : parent.values,
+                 parent.depth + 1);
+  };
+  if (!isIsolated || count == 0 ||
+      container.formatVersion < bytecode::kLazyLoading) {
+    scanEach(cursor);
+    return;
+  }
+  auto [id, section] = cursor.readSection();
+  if (id != bytecode::Section::kIR)
+    section.fail("a section of ops is expected");
+  scanEach(section);
+  section.expectEnd("a section of ops");
+}
+
+void OperationScanner::scanRegion(Cursor &cursor,
+                                  std::vector<ValueFacts> &values,
+                                  unsigned depth) {
+  uint64_t blockCount = cursor.readCount();
+  if (blockCount == 0)
+    return;
+  size_t firstValue = values.size();
+  values.resize(firstValue + cursor.readCount());
+  RegionState region{values, firstValue, blockCount, depth};
+  for (uint64_t left = blockCount; left > 0; --left)
+    scanBlock(cursor, region);
+  if (region.nextValue != values.size())
+    cursor.fail("a region has fewer values than it declares");
+  for (const ValueFacts &value : ArrayRef(values).drop_front(firstValue))
+    if (value.orderedUseCount > value.useCount)
+      cursor.fail("an order of uses names a use that does not exist");
+  values.resize(firstValue);
+}
+
+void OperationScanner::scanBlock(Cursor &cursor, RegionState &region) {
+  auto [opCount, hasArguments] = cursor.readFlagged();
+  if (hasArguments) {
+    uint64_t argumentCount = cursor.readCount();
+    for (uint64_t left = argumentCount; left > 0; --left) {
+      auto [type, hasLocation] =
+          container.formatVersion >= bytecode::kElideUnknownBlockArgLocation
+              ? cursor.readFlagged()
+              : Cursor::Flagged{cursor.readVarInt(), true};
+      entries.getType(type, cursor);
+      if (hasLocation)
+        entries.readAttribute(cursor);
+    }
+    MutableArrayRef<ValueFacts> arguments =
+        defineValues(cursor, region, argumentCount);
+    if (container.formatVersion >= bytecode::kUseListOrdering &&
+        cursor.readByte() != 0)
+      scanUseOrders(cursor, arguments);
+  }
+  for (uint64_t left = cursor.checkCount(opCount); left > 0; --left)
+    scanOp(cursor, region);
+}
+
+void scanOperations(const Container &container, EntryScanner &entries,
+                    MLIRContext *context, Survey &survey) {
+  Cursor cursor = container.operations;
+  std::vector<ValueFacts> noValues;
+  RegionState top{noValues, 0, 0, 0};
+  OperationScanner(container, entries, context, survey).scanBlock(cursor, top);
+  cursor.expectEnd("the section of ops");
+}
+
+} // namespace mps

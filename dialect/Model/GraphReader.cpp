@@ -1,0 +1,202 @@
+#include "dialect/Model/GraphReader.h"
+
+#include "dialect/Bytecode/Scan.h"
+#include "dialect/Model/Completion.h"
+#include "dialect/Model/Signature.h"
+#include "dialect/Model/Text.h"
+#include "dialect/Support/Errors.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace mps {
+namespace {
+
+/// A context in which mps ops and attributes stay just as the file has them.
+struct GenericContext : MLIRContext {
+  GenericContext() : MLIRContext(Threading::DISABLED) {
+    loadDialect<func::FuncDialect>();
+    allowUnregisteredDialects();
+    printOpOnDiagnostic(false);
+  }
+};
+
+} // namespace
+
+static ModelSummary::Function summarize(const Signature &signature) {
+  auto describe = [](ArrayRef<Port> ports) {
+    std::vector<ModelSummary::Port> described;
+    for (const Port &port : ports)
+      described.push_back(
+          {port.name, llvm::formatv("{0}", port.type), port.isState});
+    return described;
+  };
+  return {signature.name, describe(signature.arguments),
+          describe(signature.results)};
+}
+
+static llvm::Error conclude(const Survey &survey, ModelSummary &summary) {
+  summary.stage = ModelSummary::Stage::Surveyed;
+  summary.size = survey.getSize();
+  summary.functions.clear();
+  for (const FunctionDeclaration &function : survey.getFunctions())
+    summary.functions.push_back(summarize(getDeclaredSignature(
+        function.name, function.type, function.attributes)));
+  return survey.checkSupported();
+}
+
+static llvm::Error readText(const std::string &text, StringRef name,
+                            MLIRContext *context, Block &block,
+                            ModelSummary &summary) {
+  {
+    GenericContext generic;
+    Survey survey(context);
+    if (llvm::Error error = surveyText(text, name, &generic, context, survey))
+      return error;
+    if (llvm::Error error = conclude(survey, summary))
+      return error;
+  }
+  return parseText(text, name, context, block);
+}
+
+static llvm::Error parseBytecode(const std::shared_ptr<llvm::SourceMgr> &file,
+                                 MLIRContext *context, Block &block) {
+  DiagnosticCollector diagnostics(context);
+  FallbackAsmResourceMap otherMetadata;
+  ParserConfig config(context, /*verifyAfterParse=*/false, &otherMetadata);
+  if (failed(readBytecodeFile(file, &block, config)))
+    return diagnostics.takeError("damaged bytecode");
+  return llvm::Error::success();
+}
+
+/// Our ops would take the dictionaries of generic bytecode for records of
+/// slots. Such a file says no more than the text it came from, so it goes back
+/// to being text.
+static llvm::Expected<std::string>
+printGenericBytecode(const std::shared_ptr<llvm::SourceMgr> &file) {
+  GenericContext generic;
+  Block block;
+  if (llvm::Error error = parseBytecode(file, &generic, block))
+    return error;
+  if (!llvm::hasSingleElement(block))
+    return makeInputError("damaged bytecode: one top op is expected");
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  block.front().print(os,
+                      OpPrintingFlags().printGenericOpForm().enableDebugInfo());
+  return text;
+}
+
+static llvm::Error readBytecode(const std::shared_ptr<llvm::SourceMgr> &file,
+                                MLIRContext *context, Block &block,
+                                ModelSummary &summary) {
+  const llvm::MemoryBuffer *buffer = file->getMemoryBuffer(1);
+  Survey survey(context);
+  llvm::Expected<BytecodeHeader> header =
+      scanBytecode(buffer->getBuffer(), context, survey);
+  if (!header)
+    return header.takeError();
+  summary.producer = header->producer;
+  summary.dialectVersion = header->dialectVersion;
+  if (llvm::Error error = conclude(survey, summary))
+    return error;
+  if (Version version = header->dialectVersion.value_or(newestVersion);
+      version > newestVersion)
+    summary.warnings.push_back("dialect version " + version.str() +
+                               " is newer than " + newestVersion.str() +
+                               ", the newest known; it is read as that");
+  if (!header->isGeneric)
+    return parseBytecode(file, context, block);
+  llvm::Expected<std::string> text = printGenericBytecode(file);
+  if (!text)
+    return text.takeError();
+  return readText(*text, buffer->getBufferIdentifier(), context, block,
+                  summary);
+}
+
+static OwningOpRef<Operation *> takeModule(Block &block, MLIRContext *context) {
+  if (llvm::hasSingleElement(block) &&
+      block.front().hasTrait<OpTrait::SymbolTable>()) {
+    Operation *module = &block.front();
+    module->remove();
+    return module;
+  }
+  ModuleOp module = ModuleOp::create(UnknownLoc::get(context));
+  module.getBody()->getOperations().splice(module.getBody()->end(),
+                                           block.getOperations());
+  return module.getOperation();
+}
+
+/// The verifiers of ops look at the ops that define their operands, so those
+/// must have been verified by then.
+static WalkResult verifyPlacement(Operation *op) {
+  for (Value operand : op->getOperands()) {
+    Operation *source = operand.getDefiningOp();
+    if (source && source->getBlock() == op->getBlock() &&
+        !source->isBeforeInBlock(op))
+      return op->emitOpError("uses a value before it is defined");
+  }
+  for (Region &region : op->getRegions())
+    if (region.getBlocks().size() > 1)
+      return op->emitOpError("has more than one block");
+  if ((isa<FunctionOpInterface>(op) || op->hasTrait<OpTrait::SymbolTable>()) &&
+      op->getParentOfType<FunctionOpInterface>())
+    return op->emitOpError("cannot be inside a function");
+  return WalkResult::advance();
+}
+
+static llvm::Error verifyGraph(Operation *root) {
+  DiagnosticCollector diagnostics(root->getContext());
+  if (root->walk(verifyPlacement).wasInterrupted() || failed(verify(root)) ||
+      llvm::any_of(getFunctions(root), [](FunctionOpInterface function) {
+        return failed(verifySignature(function));
+      }))
+    return diagnostics.takeError("the graph is not valid");
+  if (getFunctions(root).empty())
+    return makeInputError("the model has no function");
+  return llvm::Error::success();
+}
+
+SmallVector<FunctionOpInterface> getFunctions(Operation *root) {
+  SmallVector<FunctionOpInterface> functions;
+  root->walk([&](FunctionOpInterface function) {
+    if (!function.isExternal())
+      functions.push_back(function);
+  });
+  return functions;
+}
+
+llvm::Expected<OwningOpRef<Operation *>>
+readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
+          ModelSummary &summary) {
+  const llvm::MemoryBuffer *buffer = file->getMemoryBuffer(1);
+  Block block;
+  if (isBytecode(*buffer)) {
+    if (llvm::Error error = readBytecode(file, context, block, summary))
+      return error;
+  } else {
+    llvm::Expected<std::string> text = prepareText(buffer->getBuffer());
+    if (!text)
+      return text.takeError();
+    if (llvm::Error error = readText(*text, buffer->getBufferIdentifier(),
+                                     context, block, summary))
+      return error;
+  }
+
+  OwningOpRef<Operation *> root = takeModule(block, context);
+  completeOps(*root);
+  if (llvm::Error error = verifyGraph(*root))
+    return error;
+  summary.stage = ModelSummary::Stage::Verified;
+  // Only the body shows state that the function does not declare.
+  summary.functions.clear();
+  for (FunctionOpInterface function : getFunctions(*root))
+    summary.functions.push_back(summarize(getSignature(function)));
+  return root;
+}
+
+} // namespace mps

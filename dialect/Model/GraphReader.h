@@ -1,0 +1,23 @@
+#ifndef MPS_DIALECT_MODEL_GRAPHREADER_H
+#define MPS_DIALECT_MODEL_GRAPHREADER_H
+
+#include "dialect/Model/Summary.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace mps {
+
+/// Reads and verifies the graph in the only buffer of `file`, be it bytecode or
+/// text. Gives a module. Weights inside bytecode keep `file` alive.
+llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
+readGraph(const std::shared_ptr<llvm::SourceMgr> &file,
+          mlir::MLIRContext *context, ModelSummary &summary);
+
+/// The functions with a body, in `root` and the modules within it.
+llvm::SmallVector<mlir::FunctionOpInterface>
+getFunctions(mlir::Operation *root);
+
+} // namespace mps
+
+#endif // MPS_DIALECT_MODEL_GRAPHREADER_H

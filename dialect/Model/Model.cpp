@@ -1,0 +1,111 @@
+#include "dialect/Model/Model.h"
+
+#include "dialect/Model/GraphReader.h"
+#include "dialect/Model/Registration.h"
+#include "dialect/Model/Signature.h"
+#include "dialect/Model/WeightBinding.h"
+#include "dialect/Package/Package.h"
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "dialect/Support/Spelling.h"
+#include "dialect/Support/Zip.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace mlir;
+
+namespace mps {
+
+Model::Model() {
+  DialectRegistry registry;
+  registerMPSDialect(registry);
+  context =
+      std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->loadAllAvailableDialects();
+  // An op that failed to verify is not safe to print, and can be huge.
+  context->printOpOnDiagnostic(false);
+}
+
+llvm::Error Model::loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                             ModelSummary &summary) {
+  const llvm::MemoryBuffer &content = *buffer;
+  summary.graphPath = content.getBufferIdentifier();
+  auto file = std::make_shared<llvm::SourceMgr>();
+  file->AddNewSourceBuffer(std::move(buffer), SMLoc());
+
+  // Other tools may have left attributes of their own dialects.
+  context->allowUnregisteredDialects(true);
+  llvm::Error error = readGraph(file, context.get(), summary).moveInto(root);
+  context->allowUnregisteredDialects(false);
+  if (error)
+    return error;
+  return bindWeights(*root, content);
+}
+
+llvm::Error Model::loadPackage(StringRef folder, ModelSummary &summary) {
+  llvm::Expected<Package> package = findPackage(folder);
+  if (!package)
+    return package.takeError();
+  summary.container = package->kind;
+  summary.packageVersion = package->version;
+  if (!package->alternatives.empty())
+    summary.warnings.push_back(
+        "reading " + package->graphPath +
+        "; to read another package of this model, give its path: " +
+        quoteNames(package->alternatives));
+
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  llvm::Error error = readFile(package->graphPath).moveInto(buffer);
+  if (!error)
+    error = loadGraph(std::move(buffer), summary);
+  if (!error || !package->isSpecialized)
+    return error;
+  return makeUnsupportedError(
+      "the package has no portable graph, only one that was specialized for "
+      "an Apple device, which is not supported\n" +
+      llvm::toString(std::move(error)));
+}
+
+llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
+  if (llvm::sys::fs::is_directory(path))
+    return loadPackage(path, summary);
+  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> buffer = readFile(path);
+  if (!buffer)
+    return buffer.takeError();
+  if (isZip((*buffer)->getBuffer())) {
+    UnzippedPackage unzipped;
+    llvm::Expected<std::string> folder = unzipped.unzip((*buffer)->getBuffer());
+    if (!folder)
+      return folder.takeError();
+    return loadPackage(*folder, summary);
+  }
+  summary.container = isBytecode(**buffer) ? "bytecode" : "text";
+  return loadGraph(std::move(*buffer), summary);
+}
+
+llvm::Expected<Model> Model::load(StringRef path, ModelSummary &summary) {
+  Model model;
+  if (llvm::Error error = model.loadPath(path, summary))
+    return prefixError(path, std::move(error));
+  return model;
+}
+
+llvm::Expected<Model> Model::load(StringRef path) {
+  ModelSummary ignored;
+  return load(path, ignored);
+}
+
+llvm::Expected<FunctionOpInterface> Model::getFunction(StringRef name) const {
+  SmallVector<FunctionOpInterface> functions = getFunctions(root.get());
+  llvm::Expected<size_t> index =
+      chooseEntry(llvm::map_to_vector(functions,
+                                      [](FunctionOpInterface function) {
+                                        return function.getName().str();
+                                      }),
+                  name);
+  if (!index)
+    return index.takeError();
+  return functions[*index];
+}
+
+} // namespace mps

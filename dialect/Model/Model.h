@@ -1,0 +1,45 @@
+#ifndef MPS_DIALECT_MODEL_MODEL_H
+#define MPS_DIALECT_MODEL_MODEL_H
+
+#include "dialect/Model/Summary.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mps {
+
+/// A verified graph with its weights, in a context of its own.
+class Model {
+public:
+  /// Loads bytecode, text or a package, told apart by content. `summary` is
+  /// filled as far as loading comes, and gets the warnings.
+  static llvm::Expected<Model> load(llvm::StringRef path,
+                                    ModelSummary &summary);
+  static llvm::Expected<Model> load(llvm::StringRef path);
+
+  Model(Model &&) = default;
+  // Assignment would free the context before the ops in it.
+  Model &operator=(Model &&) = delete;
+
+  /// The top op: a builtin or mps module.
+  mlir::Operation *getRoot() const { return root.get(); }
+
+  /// The function of this name, or the entry function if it is empty.
+  llvm::Expected<mlir::FunctionOpInterface>
+  getFunction(llvm::StringRef name = "") const;
+
+private:
+  Model();
+
+  llvm::Error loadPath(llvm::StringRef path, ModelSummary &summary);
+  llvm::Error loadPackage(llvm::StringRef folder, ModelSummary &summary);
+  llvm::Error loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
+                        ModelSummary &summary);
+
+  std::unique_ptr<mlir::MLIRContext> context;
+  mlir::OwningOpRef<mlir::Operation *> root;
+};
+
+} // namespace mps
+
+#endif // MPS_DIALECT_MODEL_MODEL_H

@@ -1,0 +1,47 @@
+#ifndef MPS_DIALECT_MODEL_SUMMARY_H
+#define MPS_DIALECT_MODEL_SUMMARY_H
+
+#include "dialect/Bytecode/Version.h"
+#include "dialect/Survey/Survey.h"
+
+namespace mps {
+
+/// Facts about a model. They are gathered while it loads, need no context, and
+/// so remain when loading fails.
+struct ModelSummary {
+  struct Port {
+    std::string name;
+    std::string type;
+    bool isState = false;
+  };
+
+  struct Function {
+    std::string name;
+    std::vector<Port> arguments;
+    std::vector<Port> results;
+  };
+
+  /// How far loading came.
+  enum class Stage : uint8_t {
+    Nothing,
+    /// The facts below are complete.
+    Surveyed,
+    /// The graph is valid. Only its weights can be at fault.
+    Verified,
+  };
+
+  Stage stage = Stage::Nothing;
+  /// "text", "bytecode", or the kind of package.
+  std::string container;
+  std::string packageVersion;
+  std::string graphPath;
+  std::string producer;
+  std::optional<Version> dialectVersion;
+  std::vector<Function> functions;
+  GraphSize size;
+  std::vector<std::string> warnings;
+};
+
+} // namespace mps
+
+#endif // MPS_DIALECT_MODEL_SUMMARY_H

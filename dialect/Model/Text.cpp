@@ -1,0 +1,139 @@
+#include "dialect/Model/Text.h"
+
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Nesting.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace mlir;
+
+namespace mps {
+
+/// Custom syntax that upstream's parser lacks, and its equal that it has.
+static constexpr auto respellings =
+    std::to_array<std::pair<StringLiteral, StringLiteral>>(
+        {{"func", "func.func"},
+         {"builtin.func", "func.func"},
+         {"mps.func", "func.func"},
+         {"mps.module", "module"},
+         {"mps.return", "func.return"}});
+
+static bool isWordLetter(char letter) {
+  return llvm::isAlnum(letter) || StringRef("_.$%@#!^-").contains(letter);
+}
+
+static std::string respell(StringRef text) {
+  std::string result;
+  size_t copied = 0;
+  for (size_t i = 0; (i = skipStringsAndComments(text, i)) < text.size();) {
+    StringRef word = text.substr(i).take_while(isWordLetter);
+    for (auto [old, current] : respellings) {
+      // The same word could be the name of an attribute or a weight.
+      if (word != old || text.substr(i + word.size())
+                                 .ltrim()
+                                 .take_front()
+                                 .find_first_of("=:,>") == 0)
+        continue;
+      result.append(text.slice(copied, i)).append(current);
+      copied = i + word.size();
+    }
+    i += std::max<size_t>(word.size(), 1);
+  }
+  return result.append(text.substr(copied));
+}
+
+llvm::Expected<std::string> prepareText(StringRef content) {
+  std::string converted;
+  if (ArrayRef bytes(content.data(), content.size());
+      llvm::hasUTF16ByteOrderMark(bytes) && content.size() % 2 == 0 &&
+      llvm::convertUTF16ToUTF8String(bytes, converted))
+    content = converted;
+  content.consume_front("\xEF\xBB\xBF");
+  if (content.trim().empty())
+    return makeInputError("the file is empty");
+  if (content.contains('\0'))
+    return makeInputError(
+        "not a model: expected MLIR bytecode, MLIR text or a package");
+  if (llvm::Error error = checkNesting(content))
+    return error;
+  return respell(content);
+}
+
+llvm::Error parseText(const std::string &text, StringRef name,
+                      MLIRContext *context, Block &block) {
+  DiagnosticCollector diagnostics(context);
+  // Takes the metadata of other tools, on which the parser would warn.
+  FallbackAsmResourceMap otherMetadata;
+  ParserConfig config(context, /*verifyAfterParse=*/false, &otherMetadata);
+  if (failed(parseSourceString(text, &block, config, name)))
+    return diagnostics.takeError("not valid MLIR text");
+  return llvm::Error::success();
+}
+
+/// Only a registered dialect can have resources.
+static std::string dropResources(StringRef text) {
+  for (size_t i = 0; (i = skipStringsAndComments(text, i)) < text.size(); ++i)
+    if (text.substr(i).starts_with("{-#"))
+      return (text.take_front(i) + text.substr(i).split("#-}").second).str();
+  return text.str();
+}
+
+static void surveyProperties(Operation *op, DictionaryAttr properties,
+                             MLIRContext *context, Survey &survey) {
+  StringRef name = op->getName().getStringRef();
+  std::optional<RegisteredOperationName> known = lookupModelOp(name, context);
+  if (!known)
+    return;
+  for (NamedAttribute property : properties) {
+    StringRef key = property.getName();
+    // Apple's name for a cast's type is unconfirmed.
+    bool isCastType = name == "mps.cast" && isa<TypeAttr>(property.getValue());
+    if (!isCastType && !llvm::is_contained(known->getAttributeNames(),
+                                           StringAttr::get(context, key)))
+      survey.noteUnsupported("properties", "'" + key + "' of " + name);
+  }
+}
+
+static void surveyAttribute(Attribute attribute, Survey &survey) {
+  if (auto opaque = dyn_cast<OpaqueAttr>(attribute);
+      opaque && opaque.getDialectNamespace() == "mps") {
+    survey.noteDialectAttribute(opaque.getAttrData());
+    if (opaque.getAttrData().starts_with("buffer_tensor"))
+      survey.noteWeight(opaque.getType());
+  } else if (auto resource = dyn_cast<DenseResourceElementsAttr>(attribute)) {
+    survey.noteWeight(resource.getType());
+  } else if (auto dense = dyn_cast<DenseIntOrFPElementsAttr>(attribute)) {
+    survey.noteInlineConstant(dense.getRawData().size());
+  }
+}
+
+llvm::Error surveyText(StringRef text, StringRef name, MLIRContext *generic,
+                       MLIRContext *context, Survey &survey) {
+  Block block;
+  if (llvm::Error error = parseText(dropResources(text), name, generic, block))
+    return error;
+
+  AttrTypeWalker walker;
+  walker.addWalk([&](Attribute part) { surveyAttribute(part, survey); });
+  walker.addWalk([&](Type type) { survey.noteType(type); });
+  block.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    StringRef opName = op->getName().getStringRef();
+    survey.noteOp(opName);
+    NamedAttrList attributes(op->getRawDictionaryAttrs());
+    if (auto properties =
+            dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute())) {
+      surveyProperties(op, properties, context, survey);
+      for (NamedAttribute property : properties)
+        attributes.set(property.getName(), property.getValue());
+    }
+    DictionaryAttr all = attributes.getDictionary(generic);
+    if (opName == "mps.func" || opName == "func.func")
+      survey.noteFunction(all);
+    walker.walk(all);
+    for (Type type : op->getResultTypes())
+      walker.walk(type);
+  });
+  return llvm::Error::success();
+}
+
+} // namespace mps

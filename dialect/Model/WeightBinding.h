@@ -1,0 +1,18 @@
+#ifndef MPS_DIALECT_MODEL_WEIGHTBINDING_H
+#define MPS_DIALECT_MODEL_WEIGHTBINDING_H
+
+#include "mlir/IR/Operation.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mps {
+
+/// Gives every keyed constant its bytes, and checks their size against its
+/// type. Those that `graphFile` did not hold come from the resources.bin
+/// beside it.
+llvm::Error bindWeights(mlir::Operation *root,
+                        const llvm::MemoryBuffer &graphFile);
+
+} // namespace mps
+
+#endif // MPS_DIALECT_MODEL_WEIGHTBINDING_H

@@ -1,0 +1,112 @@
+#include "dialect/Package/Manifest.h"
+
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "dialect/Support/Nesting.h"
+
+#include <plist/plist.h>
+
+using namespace llvm;
+
+namespace mps {
+
+static constexpr size_t maxManifestBytes = size_t{256} << 20;
+
+static bool isKind(plist_t node, plist_type kind) {
+  return node && plist_get_node_type(node) == kind;
+}
+
+static plist_t lookup(plist_t dictionary, const char *key) {
+  return isKind(dictionary, PLIST_DICT) ? plist_dict_get_item(dictionary, key)
+                                        : nullptr;
+}
+
+static std::string getString(plist_t node) {
+  return isKind(node, PLIST_STRING) ? plist_get_string_ptr(node, nullptr) : "";
+}
+
+static std::optional<uint64_t> getInteger(plist_t node) {
+  if (!isKind(node, PLIST_UINT))
+    return std::nullopt;
+  uint64_t value = 0;
+  plist_get_uint_val(node, &value);
+  return value;
+}
+
+static std::vector<std::pair<std::string, plist_t>> getItems(plist_t node) {
+  std::vector<std::pair<std::string, plist_t>> items;
+  if (!isKind(node, PLIST_DICT))
+    return items;
+  plist_dict_iter iterator = nullptr;
+  plist_dict_new_iter(node, &iterator);
+  for (uint32_t left = plist_dict_get_size(node); left > 0; --left) {
+    char *key = nullptr;
+    plist_t value = nullptr;
+    plist_dict_next_item(node, iterator, &key, &value);
+    if (key)
+      items.emplace_back(key, value);
+    std::free(key);
+  }
+  std::free(iterator);
+  return items;
+}
+
+/// libplist frees a tree by recursion.
+static bool nestsTooDeeply(StringRef xml) {
+  int64_t depth = 0;
+  for (StringRef tag : split(xml, '<')) {
+    bool isEnd = tag.consume_front("/");
+    tag = tag.take_until([](char letter) { return letter == '>'; });
+    if ((tag.starts_with("dict") || tag.starts_with("array")) &&
+        !tag.ends_with("/"))
+      depth = std::max<int64_t>(0, depth + (isEnd ? -1 : 1));
+    if (depth > maxNesting)
+      return true;
+  }
+  return false;
+}
+
+static Manifest decode(StringRef version, plist_t package) {
+  Manifest manifest;
+  manifest.packageVersion = version;
+  manifest.portableGraph = getString(lookup(package, "Original"));
+  manifest.storageMode =
+      getInteger(lookup(package, "Resource Storage Mode")).value_or(1);
+  for (const char *list : {"Optimized Modules", "Optimized No Device Modules"})
+    for (const auto &[key, module] : getItems(lookup(package, list)))
+      manifest.specializedGraphs.push_back(getString(
+          isKind(module, PLIST_DICT) ? lookup(module, "File Name") : module));
+  for (const auto &[key, node] : getItems(lookup(package, "Resource Offsets")))
+    if (std::optional<uint64_t> offset = getInteger(node))
+      manifest.resourceOffsets[key] = *offset;
+  return manifest;
+}
+
+Expected<Manifest> readManifest(StringRef path) {
+  Expected<std::unique_ptr<MemoryBuffer>> file = readFile(path);
+  if (!file)
+    return file.takeError();
+  // A copy, as libplist's number parsers rely on a terminating null.
+  std::string content = (*file)->getBuffer().take_front(maxManifestBytes).str();
+  if (content.starts_with("\xEF\xBB\xBF"))
+    content.erase(0, 3);
+  plist_t node = nullptr;
+  if (!nestsTooDeeply(content))
+    plist_from_memory(content.data(), content.size(), &node);
+  std::unique_ptr<void, decltype(&plist_free)> root(node, plist_free);
+  if (!root)
+    return makeInputError(path + ": not a valid property list");
+
+  auto versions = getItems(lookup(root.get(), "Package Version"));
+  if (versions.empty())
+    return makeInputError(path + ": 'Package Version' is missing or empty");
+  auto best = max_element(versions, [](const auto &a, const auto &b) {
+    bool isPortable = lookup(b.second, "Original") != nullptr;
+    if (isPortable != (lookup(a.second, "Original") != nullptr))
+      return isPortable;
+    return StringRef(a.first).compare_numeric(b.first) < 0;
+  });
+  return decode(best->first, best->second);
+}
+
+} // namespace mps
