@@ -1,0 +1,9 @@
+target_sources(MPSTools PRIVATE
+  Binding.cpp
+  Comparison.cpp
+  Execution.cpp
+  Generation.cpp
+  Inputs.cpp
+  Inspection.cpp
+  Report.cpp
+  RunCommand.cpp)

@@ -1,0 +1,16 @@
+#ifndef MPS_TOOLS_RUN_INSPECTION_H
+#define MPS_TOOLS_RUN_INSPECTION_H
+
+#include "tools/Support/Tool.h"
+
+namespace mps {
+
+/// Describes a model, or only its `function` if that is not empty. A model that
+/// is unsupported or lacks its weights is described with the reason; only one
+/// that is damaged or invalid is an error.
+llvm::Error inspectModel(llvm::StringRef path, llvm::StringRef function,
+                         Tool &tool);
+
+} // namespace mps
+
+#endif // MPS_TOOLS_RUN_INSPECTION_H

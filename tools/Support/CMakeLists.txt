@@ -1,0 +1,2 @@
+configure_file(Release.h.in Release.h @ONLY)
+target_sources(MPSTools PRIVATE Console.cpp FatalErrors.cpp Options.cpp Tool.cpp)

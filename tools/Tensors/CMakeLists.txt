@@ -1,0 +1,6 @@
+target_sources(MPSTools PRIVATE
+  Array.cpp
+  Literal.cpp
+  Npy.cpp
+  Safetensors.cpp
+  TensorFile.cpp)

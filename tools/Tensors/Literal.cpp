@@ -1,0 +1,65 @@
+#include "tools/Tensors/Literal.h"
+
+#include "dialect/Support/Errors.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace mps {
+
+Expected<std::vector<int64_t>> parseShape(StringRef text) {
+  std::vector<int64_t> shape;
+  if (text.empty())
+    return shape;
+  for (StringRef extent : split(text, text.contains(',') ? ',' : 'x'))
+    if (!to_integer(extent.trim(), shape.emplace_back(), 10))
+      return makeInputError("'" + text + "' is not a shape such as 2x3");
+  if (Error error = getByteCount(ScalarType(), shape).takeError())
+    return error;
+  return shape;
+}
+
+static Expected<Number> parseElement(StringRef text, ScalarType type) {
+  if (type.kind == ScalarType::Kind::Bool &&
+      (text == "true" || text == "false"))
+    return text == "true" ? 1 : 0;
+  Number value = 0;
+  if (!to_float(text, value))
+    return makeInputError("'" + text + "' is not a number");
+  if (!type.canHold(value))
+    return makeInputError("the value " + text + " does not fit " + type.str());
+  return value;
+}
+
+Expected<Array> parseLiteral(StringRef text) {
+  auto [typeText, valueText] = text.split('=');
+  size_t lastCross = typeText.rfind('x');
+  bool isScalar = lastCross == StringRef::npos;
+  std::optional<ScalarType> type =
+      ScalarType::parse(isScalar ? typeText : typeText.substr(lastCross + 1));
+  if (!type || !text.contains('='))
+    return makeInputError("expected @FILE.npy, or a literal such as "
+                          "2x2xf32=1,2,3,4 or 4xf16=0.5");
+  Expected<std::vector<int64_t>> shape =
+      parseShape(isScalar ? "" : typeText.take_front(lastCross));
+  if (!shape)
+    return shape.takeError();
+
+  SmallVector<StringRef> items;
+  SplitString(valueText, items, ", \t\r\n[]");
+  size_t count = product_of(*shape);
+  if (items.size() != count && items.size() != 1)
+    return makeInputError(typeText + " needs " + Twine(count) +
+                          " values or one for all, but has " +
+                          Twine(items.size()));
+  std::vector<Number> values;
+  for (StringRef item : items)
+    if (Error error = parseElement(item, *type).moveInto(values.emplace_back()))
+      return error;
+  Array array(*type, *shape);
+  for (size_t i = 0; i < count; ++i)
+    array.set(i, values[values.size() == 1 ? 0 : i]);
+  return array;
+}
+
+} // namespace mps

@@ -1,0 +1,20 @@
+// The .safetensors format: a JSON header, then the data.
+
+#ifndef MPS_TOOLS_TENSORS_SAFETENSORS_H
+#define MPS_TOOLS_TENSORS_SAFETENSORS_H
+
+#include "tools/Tensors/Array.h"
+
+namespace mps {
+
+bool isSafetensors(llvm::StringRef content);
+
+/// Gives the arrays sorted by name.
+llvm::Expected<std::vector<NamedArray>>
+parseSafetensors(llvm::StringRef content);
+
+void writeSafetensors(llvm::ArrayRef<NamedView> arrays, llvm::raw_ostream &os);
+
+} // namespace mps
+
+#endif // MPS_TOOLS_TENSORS_SAFETENSORS_H
