@@ -11,9 +11,12 @@ static int64_t getWindowExtent(const ConvolutionAxis &axis) {
   return (axis.kernelExtent - 1) * axis.dilation + 1;
 }
 
+int64_t ConvolutionAxis::getCoveredExtent() const {
+  return (outputExtent - 1) * stride + getWindowExtent(*this);
+}
+
 int64_t ConvolutionAxis::getPadAfter() const {
-  int64_t end = (outputExtent - 1) * stride + getWindowExtent(*this);
-  return std::max<int64_t>(end - padBefore - inputExtent, 0);
+  return std::max<int64_t>(getCoveredExtent() - padBefore - inputExtent, 0);
 }
 
 static void checkAxis(const PrimitiveSpec &spec, const ConvolutionAxis &axis,

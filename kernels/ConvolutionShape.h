@@ -14,6 +14,9 @@ struct ConvolutionAxis {
   int64_t dilation = 1;
   int64_t padBefore = 0;
 
+  /// From the start of the first window to the end of the last.
+  int64_t getCoveredExtent() const;
+
   /// The padding that the last window reaches into.
   int64_t getPadAfter() const;
 

@@ -36,6 +36,8 @@ inline int64_t multiplyAll(std::span<const int64_t> extents) {
                      std::multiplies());
 }
 
+inline int64_t divideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
+
 /// The bytes of `count` floats.
 inline size_t floatBytes(int64_t count) { return count * sizeof(float); }
 

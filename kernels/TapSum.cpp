@@ -1,5 +1,6 @@
 #include "kernels/TapSum.h"
 
+#include "kernels/Layout.h"
 #include "kernels/Vectorised.h"
 
 #include <algorithm>
@@ -8,8 +9,6 @@
 #include <numeric>
 
 namespace mps {
-
-static int64_t divideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 namespace {
 

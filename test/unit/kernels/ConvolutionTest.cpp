@@ -156,6 +156,8 @@ TEST(Convolution, LongSignals) {
   checkBothDirections({32, 32, {unit, causal}, 32});
   checkBothDirections({32, 1, {unit, causal}});
   checkBothDirections({8, 24, {unit, causal}});
+  checkBothDirections({4, 6, {{26001, 3, 2, 5, 9, 14}}, 2, 2});
+  checkBothDirections({2, 5, {{10, 3, 1, 1, 7000, 7000}}});
   checkBothDirections({16, 32, {{5005, 10, 5}, unit}});
 }
 
