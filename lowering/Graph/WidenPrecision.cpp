@@ -26,13 +26,16 @@ struct WidenPrecision final : impl::WidenPrecisionPassBase<WidenPrecision> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
     Block &body = function.front();
-    llvm::for_each(body.getArguments(), widen);
+    for (unsigned result : llvm::seq(function.getNumResults()))
+      if (auto state = function.getResultAttrOfType<IntegerAttr>(
+              result, stateOfAttrName))
+        widen(body.getArgument(state.getInt()));
 
     for (Operation &op : body) {
       if (isa<ConstantOp>(op))
         continue;
-      // Weights stay narrow. Widening one just before its use keeps the wide
-      // copy short-lived.
+      // Inputs and weights stay narrow. Widening one just before its use keeps
+      // the wide copy short-lived.
       GraphBuilder builder(&op);
       for (OpOperand &operand : op.getOpOperands())
         if (isNarrow(operand.get()))

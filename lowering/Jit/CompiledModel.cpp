@@ -14,7 +14,7 @@ static llvm::Error runStages(ModuleOp module,
                              function_ref<void(OpPassManager &)> build) {
   DiagnosticCollector diagnostics(module.getContext());
   PassManager pm(module.getContext());
-  // The tests ask for this; see docs/development.md.
+  // MLIR is built without assertions, so the tests ask for this.
   pm.enableVerifier(std::getenv("MPS_VERIFY_PASSES") != nullptr);
   build(pm);
   if (failed(pm.run(module)))

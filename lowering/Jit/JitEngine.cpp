@@ -51,7 +51,8 @@ class JitEngine final : public Engine {
 public:
   JitEngine(FunctionOpInterface function, EngineOptions options)
       : function(function), options(std::move(options)),
-        shapeArguments(findShapeArguments(function)) {
+        shapeArguments(findShapeArguments(function)),
+        stateArguments(getStateArguments(function)) {
     DialectRegistry registry;
     registerLoweringDialects(registry);
     function.getContext()->appendDialectRegistry(registry);
@@ -77,6 +78,9 @@ private:
   llvm::Expected<ShapedType> getBoundType(unsigned index, const Tensor &tensor);
   llvm::Error bindArguments(FunctionOpInterface copy,
                             ArrayRef<Tensor> arguments);
+  bool isState(unsigned argument) const {
+    return llvm::is_contained(stateArguments, argument);
+  }
   void report(StringRef activity) const {
     if (options.reportProgress)
       options.reportProgress(activity);
@@ -85,6 +89,7 @@ private:
   FunctionOpInterface function;
   EngineOptions options;
   llvm::BitVector shapeArguments;
+  SmallVector<unsigned> stateArguments;
   llvm::StringMap<std::unique_ptr<CompiledModel>> specializations;
   /// Kept between runs, so that a lookup allocates nothing.
   std::string key;
@@ -101,8 +106,7 @@ llvm::Expected<ShapedType> JitEngine::getBoundType(unsigned index,
   bool isWidened = options.precision == Precision::Wide &&
                    isa<FloatType>(declared.getElementType());
   ElementType wanted = getTensorSpec(bound).type;
-  if (isWidened && (spec.type == ElementType::F32 ||
-                    llvm::is_contained(getStateArguments(function), index)))
+  if (isWidened && (spec.type == ElementType::F32 || isState(index)))
     wanted = ElementType::F32;
   if (spec.type != wanted || failed(verifyCompatibleShape(declared, bound)))
     return makeInputError(llvm::formatv("argument {0} is {1}, but must be {2}",
@@ -123,9 +127,17 @@ llvm::Error JitEngine::bindArguments(FunctionOpInterface copy,
     if (!type)
       return type.takeError();
     argument.setType(*type);
-    if (shapeArguments[argument.getArgNumber()] && isFoldableType(*type))
+    unsigned index = argument.getArgNumber();
+    if (shapeArguments[index] && isFoldableType(*type) && !isState(index)) {
       argument.replaceAllUsesWith(
           builder.constant(readIntegers(*type, getBytes(tensor))));
+    } else if (tensor.getSpec().type != getTensorSpec(*type).type &&
+               !isState(index)) {
+      // The cast keeps the graph well typed until widening removes it.
+      argument.setType(type->clone(builder.getF32Type()));
+      Value narrow = builder.cast(argument, type->getElementType());
+      argument.replaceAllUsesExcept(narrow, narrow.getDefiningOp());
+    }
   }
   copy.setType(FunctionType::get(copy.getContext(),
                                  copy.front().getArgumentTypes(),

@@ -1,0 +1,65 @@
+// RUN: mps-opt %s --split-input-file --mps-graph-pipeline --mps-conversion-pipeline --mps-schedule-pipeline \
+// RUN:   | FileCheck %s --implicit-check-not=alloc --implicit-check-not=sched.copy
+
+// Weights are packed in @prepare, equal layers share a kernel, and all that is
+// in between lies in two slots of the arena.
+// CHECK: sched.primitive @primitive_0 = "onednn.matmul" {{.*}} packed [false, true]
+// CHECK: sched.primitive @primitive_1 = "onednn.matmul" {{.*}} packed [false, true]
+// CHECK: sched.primitive @primitive_2 = "onednn.softmax"
+// CHECK: func.func @prepare()
+// CHECK: sched.pack @primitive_0
+// CHECK: sched.pack @primitive_1
+// CHECK: func.func @run() attributes {sched.arena_bytes = 128 : index}
+// CHECK-NOT: "weight"
+// CHECK: sched.invoke @primitive_0
+// CHECK: sched.launch @kernel_0
+// CHECK: sched.invoke @primitive_1
+// CHECK: sched.launch @kernel_0
+// CHECK: sched.buffer "result"
+// CHECK-NEXT: sched.invoke @primitive_2
+// CHECK-NOT: @kernel_1
+func.func @layers(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
+  %w = "mps.constant"() <{value = dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>}> : () -> tensor<2x2xf32>
+  %axis = "mps.constant"() <{value = dense<1> : tensor<si32>}> : () -> tensor<si32>
+  %0 = "mps.matmul"(%x, %w) : (tensor<8x2xf32>, tensor<2x2xf32>) -> tensor<8x2xf32>
+  %1 = "mps.gelu"(%0) : (tensor<8x2xf32>) -> tensor<8x2xf32>
+  %2 = "mps.matmul"(%1, %w) : (tensor<8x2xf32>, tensor<2x2xf32>) -> tensor<8x2xf32>
+  %3 = "mps.gelu"(%2) : (tensor<8x2xf32>) -> tensor<8x2xf32>
+  %4 = "mps.softmax"(%3, %axis) : (tensor<8x2xf32>, tensor<si32>) -> tensor<8x2xf32>
+  return %4 : tensor<8x2xf32>
+}
+
+// -----
+
+// The data stays channels-last between two convolutions.
+// CHECK: "onednn.convolution"
+// CHECK: "onednn.convolution"
+// CHECK: func.func @run()
+// CHECK: sched.invoke @primitive_0
+// CHECK: sched.launch @{{.*}} : memref<1x5x7x3xf32>, memref<1x5x7x3xf32>
+// CHECK-NOT: sched.launch
+// CHECK: sched.invoke @primitive_1
+func.func @layout(%x: tensor<1x3x5x7xf32>, %w: tensor<3x3x1x1xf32>) -> tensor<1x3x5x7xf32> {
+  %0 = "mps.conv_2d"(%x, %w) <{data_layout = #mps.tensor_data_layout<NCHW>, weights_layout = #mps.tensor_data_layout<OIHW>, groups = 1 : ui64, strides = dense<1> : tensor<4xui64>, dilation_rates = dense<1> : tensor<4xui64>, explicit_padding = dense<0> : tensor<4x2xui64>}> : (tensor<1x3x5x7xf32>, tensor<3x3x1x1xf32>) -> tensor<1x3x5x7xf32>
+  %1 = "mps.swish"(%0) : (tensor<1x3x5x7xf32>) -> tensor<1x3x5x7xf32>
+  %2 = "mps.conv_2d"(%1, %w) <{data_layout = #mps.tensor_data_layout<NCHW>, weights_layout = #mps.tensor_data_layout<OIHW>, groups = 1 : ui64, strides = dense<1> : tensor<4xui64>, dilation_rates = dense<1> : tensor<4xui64>, explicit_padding = dense<0> : tensor<4x2xui64>}> : (tensor<1x3x5x7xf32>, tensor<3x3x1x1xf32>) -> tensor<1x3x5x7xf32>
+  return %2 : tensor<1x3x5x7xf32>
+}
+
+// -----
+
+// State is updated where it lies.
+// CHECK: func.func @run() attributes {sched.arena_bytes = 0 : index}
+// CHECK: %[[STATE:.*]] = sched.buffer "argument" + 64 : memref<4x8xf32>
+// CHECK-NEXT: sched.launch @kernel_0(%{{.*}}, %[[STATE]])
+// CHECK-NEXT: return
+func.func @cache(%cache: tensor<4x8xf32>, %row: tensor<1x8xf32>) {
+  %start = "mps.constant"() <{value = dense<2> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %end = "mps.constant"() <{value = dense<3> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %stride = "mps.constant"() <{value = dense<1> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %variable = "mps.variable_from_tensor"(%cache) : (tensor<4x8xf32>) -> tensor<4x8xf32>
+  %old = "mps.read_variable"(%variable) : (tensor<4x8xf32>) -> tensor<4x8xf32>
+  %new = "mps.strided_slice_update"(%old, %row, %start, %end, %stride) : (tensor<4x8xf32>, tensor<1x8xf32>, tensor<1xsi32>, tensor<1xsi32>, tensor<1xsi32>) -> tensor<4x8xf32>
+  "mps.assign_variable"(%variable, %new) : (tensor<4x8xf32>, tensor<4x8xf32>) -> ()
+  return
+}

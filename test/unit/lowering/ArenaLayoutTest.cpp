@@ -1,0 +1,39 @@
+#include "lowering/Schedule/ArenaLayout.h"
+
+#include <gtest/gtest.h>
+#include <random>
+
+namespace mps {
+namespace {
+
+int64_t layOut(std::vector<ArenaSlot> &slots) {
+  return layOutArena(llvm::to_vector(llvm::make_pointer_range(slots)));
+}
+
+TEST(ArenaLayout, AChainNeedsTwoSlots) {
+  std::vector<ArenaSlot> slots;
+  for (size_t step = 0; step < 50; ++step)
+    slots.push_back({1024, step, step + 1});
+  EXPECT_EQ(layOut(slots), 2048);
+}
+
+TEST(ArenaLayout, LiveSlotsNeverOverlap) {
+  std::mt19937 random(1);
+  std::vector<ArenaSlot> slots;
+  for (size_t step = 0; step < 400; ++step)
+    slots.push_back(
+        {static_cast<int64_t>(random() % 5000), step, step + random() % 20});
+  int64_t size = layOut(slots);
+
+  for (const ArenaSlot &a : slots) {
+    EXPECT_EQ(a.offset % 64, 0);
+    EXPECT_LE(a.offset + a.bytes, size);
+    for (const ArenaSlot &b : slots)
+      if (a.firstUse < b.firstUse && b.firstUse <= a.lastUse)
+        EXPECT_TRUE(a.offset + a.bytes <= b.offset ||
+                    b.offset + b.bytes <= a.offset);
+  }
+}
+
+} // namespace
+} // namespace mps
