@@ -43,15 +43,46 @@ static bool isUnsupported(Diagnostic &diagnostic) {
   });
 }
 
+/// Apple's tools record their op numbers and their own sources as positions.
+static bool isToolPosition(FileLineColLoc position) {
+  StringRef file = position.getFilename();
+  return file == "op_id" || file == "-" || file.contains("/AppleInternal/");
+}
+
+/// The PyTorch modules and the op that a location's metadata names, outermost
+/// first, such as "Decoder$1/Linear$2/view".
+static std::string describeCallStack(DictionaryAttr metadata) {
+  SmallVector<StringRef> path;
+  for (StringRef key : {"identifiers", "call_stack"})
+    if (auto list = metadata.getAs<ArrayAttr>(key))
+      for (Attribute item : list)
+        if (auto name = dyn_cast<StringAttr>(item))
+          path.push_back(name);
+  return llvm::join(llvm::reverse(path), "/");
+}
+
 std::string describeLocation(Location loc) {
-  SmallVector<std::string> parts;
-  if (auto position = loc->findInstanceOf<FileLineColLoc>())
-    parts.push_back(llvm::formatv("{0}:{1}:{2}",
-                                  position.getFilename().getValue(),
-                                  position.getLine(), position.getColumn()));
-  if (auto name = loc->findInstanceOf<NameLoc>())
-    parts.push_back(llvm::formatv("({0})", name.getName().getValue()));
-  return llvm::join(parts, " ");
+  std::string position;
+  std::string name;
+  loc->walk([&](Location part) {
+    if (auto file = dyn_cast<FileLineColLoc>(part);
+        file && position.empty() && !isToolPosition(file))
+      position = llvm::formatv("{0}:{1}:{2}", file.getFilename().getValue(),
+                               file.getLine(), file.getColumn());
+    if (auto fused = dyn_cast<FusedLocWith<DictionaryAttr>>(part);
+        fused && name.empty())
+      name = describeCallStack(fused.getMetadata());
+    if (auto named = dyn_cast<NameLoc>(part); named && name.empty()) {
+      // The name before an op number is only that of the tool that gave it.
+      auto child = dyn_cast<FileLineColLoc>(named.getChildLoc());
+      if (!child || child.getFilename() != "op_id")
+        name = named.getName().str();
+    }
+    return WalkResult::advance();
+  });
+  if (name.empty())
+    return position;
+  return position + (position.empty() ? "(" : " (") + name + ")";
 }
 
 DiagnosticCollector::DiagnosticCollector(MLIRContext *context)
