@@ -1,7 +1,7 @@
 // A two-layer perceptron: softmax(gelu(x W1 + b1) W2). The weights are made up.
 //
 // After a change, make the bytecode again:
-//   mps-opt examples/mlp.mlir --strip-debuginfo --emit-bytecode -o examples/mlp.mlirbc
+//   mps-opt examples/mlp.mlir --emit-bytecode -o examples/mlp.mlirbc
 
 module {
   func.func @main(%x: tensor<2x4xf32> {mps.arg0 = "x"})
