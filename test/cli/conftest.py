@@ -1,0 +1,63 @@
+import json
+import plistlib
+import struct
+
+import numpy as np
+import pytest
+
+WEIGHTS = np.array([1.5, -2.0, 0.25], np.float32)
+SCALE = """
+"mps.module"() ({
+  "mps.func"() <{sym_name = "main_1a2b", function_type = (tensor<3xf32>) -> tensor<3xf32>,
+      arg_attrs = [{mps.arg0 = "image"}], res_attrs = [{mps.output0 = "scaled"}]}> ({
+  ^bb0(%x: tensor<3xf32>):
+    %w = "mps.constant"() <{value = #mps.buffer_tensor<gain> : tensor<3xf32>}> : () -> tensor<3xf32>
+    %y = "mps.multiply"(%x, %w) : (tensor<3xf32>, tensor<3xf32>) -> tensor<3xf32>
+    "mps.return"(%y) : (tensor<3xf32>) -> ()
+  }) : () -> ()
+}) : () -> ()
+"""
+
+
+@pytest.fixture
+def write_model(tmp_path):
+    def write(text, name="model.mlir"):
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def identity_model(write_model):
+    """`identity_model("2x3xf32", ...)` returns its arguments arg0, ... as out0, ...."""
+
+    def write(*types):
+        tensors = ", ".join(f"tensor<{t}>" for t in types)
+        arguments = ", ".join(f"%a{i}: tensor<{t}>" for i, t in enumerate(types))
+        values = ", ".join(f"%a{i}" for i in range(len(types)))
+        return write_model(
+            f"func.func @main({arguments}) -> ({tensors}) {{ return {values} : {tensors} }}"
+        )
+
+    return write
+
+
+@pytest.fixture
+def report(mps_run):
+    """Runs with --json, and gives the object."""
+    return lambda *arguments, **options: json.loads(mps_run(*arguments, "--json", **options).stdout)
+
+
+@pytest.fixture
+def package(tmp_path, write_model, mps_opt):
+    """A .mpsgraphpackage that multiplies by WEIGHTS, whose data starts at an odd offset."""
+    folder = tmp_path / "my modèle.mpsgraphpackage"
+    folder.mkdir()
+    mps_opt(write_model(SCALE), "--emit-bytecode", "-o", folder / "model_0.mpsgraph")
+    # Each of the two varints takes one byte.
+    entry = struct.pack("BB", WEIGHTS.nbytes * 2 + 1, WEIGHTS.itemsize * 2 + 1) + WEIGHTS.tobytes()
+    (folder / "resources.bin").write_bytes(bytes(5) + entry)
+    content = {"Original": "model_0.mpsgraph", "Resource Offsets": {"gain": 5}}
+    (folder / "manifest.plist").write_bytes(plistlib.dumps({"Package Version": {"7.0.1": content}}))
+    return folder
