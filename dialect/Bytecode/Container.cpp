@@ -4,7 +4,7 @@
 #include "mlir/IR/AsmState.h"
 
 using namespace mlir;
-namespace Section = bytecode::Section;
+using namespace mlir::bytecode;
 
 namespace mps {
 
@@ -39,7 +39,7 @@ static void readStrings(Cursor cursor, Container &container) {
 static void readDialects(Cursor cursor, Container &container) {
   for (uint64_t left = cursor.readCount(); left > 0; --left) {
     auto [name, hasVersion] =
-        readFlaggedString(cursor, container, bytecode::kDialectVersioning);
+        readFlaggedString(cursor, container, kDialectVersioning);
     if (name.empty() || name.size() > maxOpNameLength || name.contains('.'))
       cursor.fail("a dialect has no valid name");
     container.dialects.push_back(name);
@@ -53,13 +53,13 @@ static void readDialects(Cursor cursor, Container &container) {
                                   version.readVarInt()};
   }
 
-  if (container.formatVersion >= bytecode::kElideUnknownBlockArgLocation)
+  if (container.formatVersion >= kElideUnknownBlockArgLocation)
     cursor.readCount();
   while (!cursor.empty()) {
     StringRef dialect = readName(cursor, container.dialects);
     for (uint64_t left = cursor.readCount(); left > 0; --left) {
-      auto [name, wasRegistered] = readFlaggedString(
-          cursor, container, bytecode::kNativePropertiesEncoding);
+      auto [name, wasRegistered] =
+          readFlaggedString(cursor, container, kNativePropertiesEncoding);
       if (name.size() > maxOpNameLength)
         cursor.fail("an op has no valid name");
       container.opNames.push_back(
@@ -136,7 +136,7 @@ Container Container::read(StringRef file) {
     cursor.fail("the signature of MLIR bytecode is missing");
   container.formatVersion = cursor.readVarInt();
   container.producer = cursor.readTerminated();
-  if (container.formatVersion > bytecode::kVersion)
+  if (container.formatVersion > kVersion)
     return container;
 
   std::array<std::optional<Cursor>, Section::kNumSections> sections;
@@ -161,7 +161,7 @@ Container Container::read(StringRef file) {
   if (sections[Section::kResourceOffset] || sections[Section::kResource])
     readResources(getSection(Section::kResourceOffset),
                   getSection(Section::kResource), container);
-  if (container.formatVersion >= bytecode::kNativePropertiesEncoding)
+  if (container.formatVersion >= kNativePropertiesEncoding)
     readPropertyRecords(getSection(Section::kProperties), container);
   container.operations = getSection(Section::kIR);
   return container;

@@ -4,7 +4,7 @@
 #include "mlir/Bytecode/Encoding.h"
 
 using namespace mlir;
-namespace Mask = bytecode::OpEncodingMask;
+using namespace mlir::bytecode::OpEncodingMask;
 
 namespace mps {
 namespace {
@@ -156,9 +156,9 @@ void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
   entries.readAttribute(cursor);
 
   NamedAttrList attributes;
-  if (mask & Mask::kHasAttrs)
+  if (mask & kHasAttrs)
     readDictionary(cursor, attributes);
-  if (mask & Mask::kHasProperties) {
+  if (mask & kHasProperties) {
     ArrayRef<Cursor> records = container.propertyRecords;
     Cursor record = records[cursor.readIndex(records.size(), "record")];
     if (auto known = lookupModelOp(name, context))
@@ -167,24 +167,24 @@ void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
   if (name == "mps.func" || name == "func.func")
     survey.noteFunction(attributes.getDictionary(context));
 
-  uint64_t resultCount = readCountIf(Mask::kHasResults);
+  uint64_t resultCount = readCountIf(kHasResults);
   for (uint64_t left = resultCount; left > 0; --left)
     entries.readType(cursor);
-  for (uint64_t left = readCountIf(Mask::kHasOperands); left > 0; --left) {
+  for (uint64_t left = readCountIf(kHasOperands); left > 0; --left) {
     ValueFacts &operand =
         region.values[cursor.readIndex(region.values.size(), "value")];
     if (!operand.isDefined)
       cursor.fail(name + " uses a value before it is defined");
     ++operand.useCount;
   }
-  for (uint64_t left = readCountIf(Mask::kHasSuccessors); left > 0; --left)
+  for (uint64_t left = readCountIf(kHasSuccessors); left > 0; --left)
     cursor.readIndex(region.blockCount, "block");
   MutableArrayRef<ValueFacts> results =
       defineValues(cursor, region, resultCount);
-  if (mask & Mask::kHasUseListOrders &&
+  if (mask & kHasUseListOrders &&
       container.formatVersion >= bytecode::kUseListOrdering)
     scanUseOrders(cursor, results);
-  if (mask & Mask::kHasInlineRegions)
+  if (mask & kHasInlineRegions)
     scanRegions(cursor, region);
 }
 

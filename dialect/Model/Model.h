@@ -17,7 +17,7 @@ public:
                                     ModelSummary &summary);
   static llvm::Expected<Model> load(llvm::StringRef path);
 
-  Model(Model &&) = default;
+  Model(Model &&) noexcept = default;
   // Assignment would free the context before the ops in it.
   Model &operator=(Model &&) = delete;
 

@@ -79,6 +79,13 @@ TEST_F(Scan, ReportsAFilledSlotOfUnknownMeaning) {
   EXPECT_THAT(graph.error, HasSubstr("slot 0 of mps.reshape"));
 }
 
+TEST_F(Scan, ReportsAnUnknownEnumValue) {
+  findAttribute("mps", 22)[1] = encode(99);
+  LoadedGraph graph(bytes);
+  EXPECT_TRUE(graph.isUnsupported);
+  EXPECT_THAT(graph.error, HasSubstr("layout has the unknown value 99"));
+}
+
 TEST_F(Scan, RefusesBytesLeftInARecord) {
   // A permute takes the same operands, but has no slot.
   rename("reshape", "permute");

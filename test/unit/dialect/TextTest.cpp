@@ -36,8 +36,9 @@ TEST(Text, LeavesTheWordFuncAloneElsewhere) {
 }
 
 TEST(Text, CompletesTheTypeOfACast) {
-  for (std::string attributes : {"", "{to = f16}", "<{resultType = f16}>"})
-    EXPECT_THAT(LoadedGraph(makeFunction(R"(%y = "mps.cast"(%x))" + attributes,
+  for (const char *attributes : {"", "{to = f16}", "<{resultType = f16}>"})
+    EXPECT_THAT(LoadedGraph(makeFunction(std::string(R"(%y = "mps.cast"(%x))") +
+                                             attributes,
                                          "tensor<2xf32>", "tensor<2xf16>"))
                     .print(),
                 HasSubstr("<{resultElementType = f16}>"));
