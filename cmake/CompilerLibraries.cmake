@@ -45,3 +45,13 @@ function(mps_tablegen target input output)
     VERBATIM)
   target_sources(${target} PRIVATE ${output})
 endfunction()
+
+# Sets VARIABLE to the op families that Families.def lists under MACRO.
+function(mps_list_families variable macro)
+  set(list ${PROJECT_SOURCE_DIR}/dialect/IR/Families.def)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+  file(STRINGS ${list} families REGEX "^MPS_FAMILY")
+  list(FILTER families INCLUDE REGEX "${macro}")
+  list(TRANSFORM families REPLACE "^MPS_FAMILY\\(([A-Za-z]+)\\).*" "\\1")
+  set(${variable} ${families} PARENT_SCOPE)
+endfunction()

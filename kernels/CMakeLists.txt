@@ -12,6 +12,7 @@ add_library(MPSKernels STATIC
   Primitive.cpp
   PrivateMemory.cpp
   Softmax.cpp
+  Sort.cpp
   TapSum.cpp
   Threads.cpp
   WeightedKernel.cpp)

@@ -8,7 +8,8 @@
 
 namespace mps {
 
-/// The types that a buffer can hold. A Bool is one byte, 0 or 1.
+/// The types that a buffer can hold. One of fewer than 8 bits takes the low
+/// bits of a byte, whose others are 0.
 enum class ElementType : uint8_t {
   Bool,
   SI8,
@@ -22,6 +23,15 @@ enum class ElementType : uint8_t {
   F16,
   BF16,
   F32,
+  ComplexF16,
+  ComplexBF16,
+  ComplexF32,
+  SI2,
+  UI2,
+  SI4,
+  UI4,
+  F8E4M3FN,
+  F8E5M2,
 };
 
 size_t getByteWidth(ElementType type);

@@ -47,6 +47,7 @@ static constexpr auto operations = std::to_array<Operation>({
     {"onednn.convolution", 3, createConvolution},
     {"onednn.transposed_convolution", 3, createTransposedConvolution},
     {"onednn.softmax", 2, createSoftmax},
+    {"sort.indices", 2, createSortIndices},
 });
 
 /// On fewer elements than this, waking a thread costs more than it saves.
@@ -78,7 +79,10 @@ std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec) {
 
   int64_t elementCount = 0;
   for (const PrimitiveOperand &operand : spec.operands) {
-    require(spec, operand.type == ElementType::F32, "f32 operands");
+    require(spec,
+            operand.type == ElementType::F32 ||
+                !spec.name.starts_with("onednn."),
+            "f32 operands");
     require(spec,
             std::ranges::all_of(operand.shape, [](int64_t n) { return n > 0; }),
             "operands that are not empty");

@@ -14,6 +14,15 @@ void registerActivationOps(MPSDialect &dialect) {
       >();
 }
 
+InferredTypes SoftmaxGradientOp::inferResultTypes() {
+  if (failed(mps::getAxis(*this, getAxis(), rankOf(getInput()))) ||
+      failed(verifySameElementType(*this, {getGradient(), getInput()})) ||
+      failed(verifyShape(*this, getGradient(), "the gradient",
+                         shapeOf(getInput()))))
+    return failure();
+  return inferred(getInput().getType());
+}
+
 InferredTypes SoftmaxOp::inferResultTypes() {
   if (failed(mps::getAxis(*this, getAxis(), rankOf(getInput()))))
     return failure();

@@ -43,6 +43,42 @@ bool isInt64Attr(Attribute attr) {
   return integer && integer.getValue().getBitWidth() <= 64;
 }
 
+bool isDoubleAttr(Attribute attr) {
+  auto number = dyn_cast<FloatAttr>(attr);
+  return number && number.getType().getIntOrFloatBitWidth() <= 64;
+}
+
+bool isFlagSet(Attribute attr) {
+  auto truth = dyn_cast_if_present<BoolAttr>(attr);
+  return truth ? truth.getValue() : attr != nullptr;
+}
+
+IntegerAttr getIntAttr(MLIRContext *context, int64_t value) {
+  Builder builder(context);
+  bool isSmall = llvm::isUInt<32>(value);
+  return builder.getIntegerAttr(
+      builder.getIntegerType(isSmall ? 32 : 64, !isSmall), value);
+}
+
+unsigned getBitWidth(Type elementType) {
+  auto complex = dyn_cast<ComplexType>(elementType);
+  return complex ? 2 * getBitWidth(complex.getElementType())
+                 : elementType.getIntOrFloatBitWidth();
+}
+
+Type getPartType(Type elementType) {
+  auto complex = dyn_cast<ComplexType>(elementType);
+  return complex ? complex.getElementType() : elementType;
+}
+
+Type getWideType(Type elementType) {
+  if (auto complex = dyn_cast<ComplexType>(elementType))
+    return ComplexType::get(getWideType(complex.getElementType()));
+  return isa<Float16Type, BFloat16Type>(elementType)
+             ? Float32Type::get(elementType.getContext())
+             : elementType;
+}
+
 int64_t getInt64(const APInt &value, Type type) {
   if (type.isUnsignedInteger() || type.isInteger(1))
     return static_cast<int64_t>(value.getLimitedValue(INT64_MAX));

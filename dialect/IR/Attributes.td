@@ -38,13 +38,54 @@ def MPS_TensorDataLayout : MPS_Enum<"TensorDataLayout", "layout",
 def MPS_TensorDataLayoutAttr
     : MPS_EnumAttr<MPS_TensorDataLayout, "tensor_data_layout">;
 
+def MPS_FFTScalingMode : MPS_Enum<"FFTScalingMode", "FFT scaling mode",
+    ["NONE", "SIZE", "UNITARY"]>;
+def MPS_FFTScalingModeAttr : MPS_EnumAttr<MPS_FFTScalingMode, "fft_scaling_mode">;
+
+def MPS_RNNActivation : MPS_Enum<"RNNActivation", "activation",
+    ["NONE", "RELU", "TANH", "SIGMOID", "HARD_SIGMOID"]>;
+def MPS_RNNActivationAttr : MPS_EnumAttr<MPS_RNNActivation, "rnn_activation">;
+
+def MPS_NormalSamplingMethod : MPS_Enum<"NormalSamplingMethod", "sampling method",
+    ["INV_CDF", "BOX_MULLER"]>;
+def MPS_NormalSamplingMethodAttr
+    : MPS_EnumAttr<MPS_NormalSamplingMethod, "random_normal_sampling_method">;
+
+def MPS_ScatterMode : MPS_Enum<"ScatterMode", "scatter mode",
+    ["add", "sub", "mul", "div", "min", "max", "set"]>;
+def MPS_ScatterModeAttr : MPS_EnumAttr<MPS_ScatterMode, "scatter_mode">;
+
+def MPS_PaddingMode : MPS_Enum<"PaddingMode", "padding mode",
+    ["CONSTANT", "REFLECT", "SYMMETRIC", "CLAMP_TO_EDGE", "ZERO", "PERIODIC",
+     "ANTI_PERIODIC"]>;
+def MPS_PaddingModeAttr : MPS_EnumAttr<MPS_PaddingMode, "padding_mode">;
+
+// Apple spells some flags as unit attributes and some as bools.
+def MPS_UnitOrBoolAttr : Attr<
+    CPred<"::llvm::isa<::mlir::UnitAttr, ::mlir::BoolAttr>($_self)">, "flag"> {
+  let storageType = "::mlir::Attribute";
+  let returnType = "bool";
+  let convertFromStorage = "::mps::isFlagSet($_self)";
+  let constBuilderCall = "$_builder.getBoolAttr($0)";
+}
+def MPS_FlagAttr : DefaultValuedOptionalAttr<MPS_UnitOrBoolAttr, "false">;
+
+// A float of any width.
+def MPS_FloatAttr : Attr<
+    CPred<"::mps::isDoubleAttr($_self)">, "float of at most 64 bits"> {
+  let storageType = "::mlir::FloatAttr";
+  let returnType = "double";
+  let convertFromStorage = "$_self.getValueAsDouble()";
+  let constBuilderCall = "$_builder.getF32FloatAttr($0)";
+}
+
 // An integer of any width and signedness, as text may spell it.
 def MPS_IntAttr : Attr<
     CPred<"::mps::isInt64Attr($_self)">, "integer of at most 64 bits"> {
   let storageType = "::mlir::IntegerAttr";
   let returnType = "int64_t";
   let convertFromStorage = "::mps::getInt64($_self)";
-  let constBuilderCall = "$_builder.getIntegerAttr($_builder.getIntegerType(32, false), $0)";
+  let constBuilderCall = "::mps::getIntAttr($_builder.getContext(), $0)";
 }
 
 // MLIR gives a bytecode record only to an op with an attribute. This stands in

@@ -10,9 +10,7 @@ mps_tablegen(MPSDialectGenerated Attributes.td Attributes.cpp.inc -gen-attrdef-d
 mps_tablegen(MPSDialectGenerated GraphOp.td GraphOp.h.inc -gen-op-interface-decls)
 mps_tablegen(MPSDialectGenerated GraphOp.td GraphOp.cpp.inc -gen-op-interface-defs)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Families.def)
-file(STRINGS Families.def families REGEX "^MPS_FAMILY")
-list(TRANSFORM families REPLACE "MPS_FAMILY\\((.*)\\)" "\\1")
+mps_list_families(families MPS_FAMILY)
 foreach(family IN LISTS families)
   mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.h.inc -gen-op-decls)
   mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.cpp.inc -gen-op-defs)

@@ -18,16 +18,19 @@ static std::optional<ConstantData> findData(TypedAttr value) {
   return std::nullopt;
 }
 
+bool fitsType(uint64_t byteCount, ShapedType type) {
+  uint64_t count = type.getNumElements();
+  unsigned width = getBitWidth(type.getElementType());
+  return byteCount == count * llvm::divideCeil(width, 8) ||
+         (width > 1 && byteCount == llvm::divideCeil(count * width, 8));
+}
+
 std::optional<ConstantData> getExternalData(TypedAttr value) {
   std::optional<ConstantData> data = findData(value);
   if (!data)
     return std::nullopt;
   auto type = cast<ShapedType>(value.getType());
-  if (std::ssize(data->bytes) !=
-      type.getNumElements() *
-          llvm::divideCeilSigned(type.getElementTypeBitWidth(), 8))
-    return std::nullopt;
-  return data;
+  return fitsType(data->bytes.size(), type) ? data : std::nullopt;
 }
 
 } // namespace mps

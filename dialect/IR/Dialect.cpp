@@ -4,6 +4,9 @@
 
 namespace mps {
 
+#define MPS_FAMILY(Name) void register##Name##Ops(MPSDialect &dialect);
+#include "dialect/IR/Families.def"
+
 void MPSDialect::initialize() {
   registerAttributes();
 #define MPS_FAMILY(Name) register##Name##Ops(*this);

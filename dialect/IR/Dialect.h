@@ -15,10 +15,21 @@
 
 namespace mps {
 
-#define MPS_FAMILY(Name) void register##Name##Ops(MPSDialect &dialect);
-#include "dialect/IR/Families.def"
-
 bool isInt64Attr(mlir::Attribute attr);
+bool isDoubleAttr(mlir::Attribute attr);
+bool isFlagSet(mlir::Attribute attr);
+
+/// A ui32 where the value fits one, as in Apple's files, else an si64.
+mlir::IntegerAttr getIntAttr(mlir::MLIRContext *context, int64_t value);
+
+/// The bits of an element, counting both parts of a complex one.
+unsigned getBitWidth(mlir::Type elementType);
+
+/// The type of a complex number's parts. Any other type is its own.
+mlir::Type getPartType(mlir::Type elementType);
+
+/// The element type with f32 in place of f16 and bf16, inside complex too.
+mlir::Type getWideType(mlir::Type elementType);
 
 /// The value of an integer of at most 64 bits. An unsigned one that does not
 /// fit saturates, so that it cannot pass for a negative number.

@@ -14,11 +14,14 @@ void registerElementwiseOps(MPSDialect &dialect) {
       >();
 }
 
+InferredTypes SelectOp::inferResultTypes() {
+  if (failed(verifySameElementType(*this, {getTrueValue(), getFalseValue()})))
+    return failure();
+  return inferBroadcast(*this, elementTypeOf(getTrueValue()));
+}
+
 InferredTypes CastOp::inferResultTypes() {
-  Type type = getResultElementType();
-  if (!type.isIntOrFloat())
-    return emitOpError() << "cannot cast to " << type;
-  return inferred(shapeOf(getInput()), type);
+  return inferredAs(*this, shapeOf(getInput()), getResultElementType());
 }
 
 } // namespace mps

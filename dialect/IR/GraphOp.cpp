@@ -66,6 +66,26 @@ InferredTypes refineResultTypes(Operation *op) {
   return types;
 }
 
+LogicalResult bindResultTypes(Operation *op) {
+  if (!canInferResultTypes(op))
+    return emitUnsupported(op) << "has a shape or axis that is not known";
+  InferredTypes types = refineResultTypes(op);
+  if (failed(types))
+    return failure();
+  for (auto [result, type] : llvm::zip(op->getResults(), *types))
+    result.setType(type);
+  return success();
+}
+
+std::vector<StringLiteral> orderSlots(Evidence evidence,
+                                      std::vector<StringLiteral> slots) {
+  if (evidence != Evidence::File)
+    llvm::sort(slots, [](StringRef a, StringRef b) {
+      return a.rtrim('?') < b.rtrim('?');
+    });
+  return slots;
+}
+
 LogicalResult verifyGraphOp(Operation *op) {
   // Ignoring an attribute that we do not know could change the numbers.
   if (op->getNumRegions() == 0)

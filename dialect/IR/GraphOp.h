@@ -16,7 +16,17 @@ namespace mps {
 enum class Evidence : uint8_t {
   /// Decoded from bytecode that Apple's tools wrote.
   File,
+  /// Its operands and types were seen in printed IR.
+  Text,
+  /// Only its name was seen.
+  Name,
+  /// Guessed from the public API.
+  Api,
 };
+
+/// Guessed slots are sorted by name, as upstream ODS sorts them.
+std::vector<llvm::StringLiteral>
+orderSlots(Evidence evidence, std::vector<llvm::StringLiteral> slots);
 
 using InferredTypes = mlir::FailureOr<llvm::SmallVector<mlir::Type>>;
 
@@ -36,6 +46,9 @@ bool canInferResultTypes(mlir::Operation *op);
 /// Infers the result types and checks that the declared ones agree. Returns
 /// what the two say together.
 InferredTypes refineResultTypes(mlir::Operation *op);
+
+/// Gives the op's results their refined types.
+mlir::LogicalResult bindResultTypes(mlir::Operation *op);
 
 mlir::LogicalResult verifyGraphOp(mlir::Operation *op);
 

@@ -40,6 +40,139 @@ InferredTypes ReshapeOp::inferResultTypes() {
   return inferred(shape, input.getElementType());
 }
 
+InferredTypes Flatten2DOp::inferResultTypes() {
+  ArrayRef<int64_t> shape = shapeOf(getInput());
+  Shape axis = getConstantInts(getAxis());
+  int64_t rank = std::ssize(shape);
+  if (axis.size() != 1 || axis[0] < -rank || axis[0] > rank)
+    return emitOpError() << "cannot flatten rank " << rank << " at "
+                         << formatShape(axis);
+  int64_t cut = axis[0] < 0 ? axis[0] + rank : axis[0];
+  return inferred({multiplyExtents(shape.take_front(cut)),
+                   multiplyExtents(shape.drop_front(cut))},
+                  elementTypeOf(getInput()));
+}
+
+InferredTypes ExpandDimsOp::inferResultTypes() {
+  Shape shape(shapeOf(getInput()));
+  FailureOr<Shape> axes = getDistinctAxes(
+      *this, getAxes(), std::ssize(shape) + elementCountOf(getAxes()));
+  if (failed(axes))
+    return failure();
+  llvm::sort(*axes);
+  for (int64_t axis : *axes)
+    shape.insert(shape.begin() + axis, 1);
+  return inferred(shape, elementTypeOf(getInput()));
+}
+
+InferredTypes SqueezeOp::inferResultTypes() {
+  TensorType input = getInput().getType();
+  FailureOr<Shape> axes = getReducedAxes(*this, getAxes(), input.getRank());
+  if (failed(axes))
+    return failure();
+  if (!getAxes() && !input.hasStaticShape())
+    return inferred(UnrankedTensorType::get(input.getElementType()));
+  Shape shape;
+  for (auto [axis, extent] : llvm::enumerate(input.getShape())) {
+    bool isListed = llvm::is_contained(*axes, axis);
+    if (isListed && getAxes() && !areCompatible(extent, 1))
+      return emitOpError() << "cannot remove axis " << axis << " of extent "
+                           << extent;
+    if (!isListed || !areCompatible(extent, 1))
+      shape.push_back(extent);
+  }
+  return inferred(shape, input.getElementType());
+}
+
+InferredTypes TransposeOp::inferResultTypes() {
+  Shape shape(shapeOf(getInput()));
+  FailureOr<int64_t> first = getAxis(*this, getFirstAxis(), std::ssize(shape));
+  if (failed(first))
+    return failure();
+  FailureOr<int64_t> second =
+      getAxis(*this, getSecondAxis(), std::ssize(shape));
+  if (failed(second))
+    return failure();
+  std::swap(shape[*first], shape[*second]);
+  return inferred(shape, elementTypeOf(getInput()));
+}
+
+InferredTypes ShapeOp::inferResultTypes() {
+  for (int64_t extent : shapeOf(getInput()))
+    if (extent > INT32_MAX)
+      return emitOpError() << "cannot give the extent " << extent << " as si32";
+  return inferred({rankOf(getInput())}, getSi32(getContext()));
+}
+
+InferredTypes GetCoordinatesOp::inferResultTypes() {
+  FailureOr<Shape> shape = getExtents(*this, getShape());
+  if (failed(shape) ||
+      failed(mps::getAxis(*this, getAxis(), std::ssize(*shape))))
+    return failure();
+  return inferred(*shape, getSi32(getContext()));
+}
+
+FailureOr<Shape> ReverseOp::getReversedAxes() {
+  int64_t rank = rankOf(getInput());
+  if (!getAxes() || elementCountOf(getAxes()) == 0)
+    return getReducedAxes(*this, nullptr, rank);
+  return getDistinctAxes(*this, getAxes(), rank);
+}
+
+InferredTypes ReverseOp::inferResultTypes() {
+  if (failed(getReversedAxes()))
+    return failure();
+  return inferred(getInput().getType());
+}
+
+template <typename Op>
+static FailureOr<Shape> getCopyCounts(Op op) {
+  if (failed(verifyShape(op, op.getMultiplier(), "the multiplier",
+                         rankOf(op.getInput()))))
+    return failure();
+  return getExtents(op, op.getMultiplier());
+}
+
+InferredTypes TileOp::inferResultTypes() {
+  FailureOr<Shape> shape = getCopyCounts(*this);
+  if (failed(shape))
+    return failure();
+  for (auto [copies, extent] : llvm::zip(*shape, shapeOf(getInput())))
+    copies = multiplyExtents(copies, extent);
+  return inferred(*shape, elementTypeOf(getInput()));
+}
+
+InferredTypes TileGradientOp::inferResultTypes() {
+  FailureOr<Shape> counts = getCopyCounts(*this);
+  if (failed(counts))
+    return failure();
+  Shape shape(shapeOf(getInput()));
+  for (auto [extent, copies] : llvm::zip(shape, *counts)) {
+    if (ShapedType::isDynamic(extent))
+      continue;
+    if (copies == 0 || extent % copies != 0)
+      return emitOpError() << "an extent of " << extent << " does not hold "
+                           << copies << " copies";
+    extent /= copies;
+  }
+  return inferred(shape, elementTypeOf(getInput()));
+}
+
+InferredTypes StackOp::inferResultTypes() {
+  if (getInputs().empty())
+    return emitOpError("needs at least one input");
+  Shape shape(shapeOf(getInputs().front()));
+  FailureOr<int64_t> axis =
+      mps::getAxis(*this, getAxis(), std::ssize(shape) + 1);
+  if (failed(axis) || failed(verifySameElementType(*this, getInputs())))
+    return failure();
+  for (Value input : getInputs())
+    if (failed(verifyShape(*this, input, "each input", shape)))
+      return failure();
+  shape.insert(shape.begin() + *axis, std::ssize(getInputs()));
+  return inferred(shape, elementTypeOf(getInputs().front()));
+}
+
 InferredTypes PermuteOp::inferResultTypes() {
   int64_t rank = rankOf(getInput());
   FailureOr<Shape> order = getAxes(*this, getPermutation(), rank);
@@ -87,9 +220,7 @@ InferredTypes ConcatOp::inferResultTypes() {
       }
       if (getInterleave() && !areCompatible(shapeOf(first)[dim], other))
         return mismatch();
-      extent = ShapedType::isDynamic(extent) || ShapedType::isDynamic(other)
-                   ? ShapedType::kDynamic
-                   : std::min(extent + other, maxElementCount + 1);
+      extent = addExtents(extent, other);
     }
   }
   return inferred(shape, elementTypeOf(first));

@@ -9,12 +9,31 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 
 class MPS_Evidence<string level> { string name = level; }
 def File : MPS_Evidence<"File">;
+def Text : MPS_Evidence<"Text">;
+def Name : MPS_Evidence<"Name">;
+def Api : MPS_Evidence<"Api">;
+
+class MPS_SlotMark<Attr attr> {
+  string text = !if(!or(attr.isOptional, !initialized(attr.defaultValue)), "?", "");
+}
+
+// The slots that upstream ODS would give these arguments, in any order.
+class MPS_GuessedSlots<dag arguments, list<Trait> traits> {
+  list<string> names = !foreach(i,
+      !filter(j, !range(!size(arguments)),
+              !initialized(!getdagarg<Attr>(arguments, j))),
+      !getdagname(arguments, i) #
+          MPS_SlotMark<!getdagarg<Attr>(arguments, i)>.text)
+    # !foreach(t, !filter(u, traits, !eq(u, AttrSizedOperandSegments)),
+               "operandSegmentSizes");
+}
 
 class MPS_EffectfulOp<string mnemonic, MPS_Evidence evidence,
                       list<Trait> traits = []>
     : Op<MPS_Dialect, mnemonic, traits # [MPS_GraphOp]> {
-  // The bytecode record, in Apple's order; see PropertySlots.h.
-  list<string> slots = [];
+  // The bytecode record; see PropertySlots.h. An op at level File lists it in
+  // Apple's order.
+  list<string> slots = MPS_GuessedSlots<arguments, traits>.names;
   // The accessors of the operands that decide a shape or an axis.
   list<string> shapeOperands = [];
   // The body of getShapeOperands, for an op where a list will not do.
@@ -42,8 +61,8 @@ class MPS_EffectfulOp<string mnemonic, MPS_Evidence evidence,
       }] # shapeOperandsBody # [{
     }
     ::llvm::ArrayRef<::llvm::StringLiteral> $cppClass::getPropertySlots() {
-      static constexpr std::array<::llvm::StringLiteral, }] # !size(slots) # [{>
-          slots{}] # !interleave(!foreach(s, slots, "\"" # s # "\""), ", ") # [{};
+      static const auto slots = ::mps::orderSlots(getEvidence(), {}]
+          # !interleave(!foreach(s, slots, "\"" # s # "\""), ", ") # [{});
       return slots;
     }
   }] # !if(!empty(shapeRule), "", [{

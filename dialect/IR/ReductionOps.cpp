@@ -14,18 +14,39 @@ void registerReductionOps(MPSDialect &dialect) {
       >();
 }
 
-InferredTypes ReductionMeanOp::inferResultTypes() {
-  FailureOr<Shape> axes = getReducedAxes(*this, getAxes(), rankOf(getInput()));
+static FailureOr<Shape> getReducedShape(Operation *op, Value axesOperand,
+                                        bool keepDims) {
+  Value input = op->getOperand(0);
+  FailureOr<Shape> axes = getReducedAxes(op, axesOperand, rankOf(input));
   if (failed(axes))
     return failure();
   Shape shape;
-  for (auto [axis, extent] : llvm::enumerate(shapeOf(getInput()))) {
+  for (auto [axis, extent] : llvm::enumerate(shapeOf(input))) {
     if (!llvm::is_contained(*axes, axis))
       shape.push_back(extent);
-    else if (getKeepDims())
+    else if (keepDims)
       shape.push_back(1);
   }
-  return inferred(shape, elementTypeOf(getInput()));
+  return shape;
+}
+
+InferredTypes inferReduction(Operation *op, Value axes, bool keepDims,
+                             Type elementType) {
+  FailureOr<Shape> shape = getReducedShape(op, axes, keepDims);
+  if (failed(shape))
+    return failure();
+  return inferred(*shape, elementType);
+}
+
+InferredTypes ReductionVarianceOp::inferResultTypes() {
+  FailureOr<Shape> kept = getReducedShape(*this, getAxes(), /*keepDims=*/true);
+  if (failed(kept) ||
+      (getMean() &&
+       (failed(verifySameElementType(*this, {getInput(), getMean()})) ||
+        failed(verifyShape(*this, getMean(), "the mean", *kept)))))
+    return failure();
+  return inferReduction(*this, getAxes(), getKeepDims(),
+                        elementTypeOf(getInput()));
 }
 
 } // namespace mps

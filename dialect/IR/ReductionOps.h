@@ -3,6 +3,11 @@
 
 #include "dialect/IR/ShapeRules.h"
 
+namespace mps {
+InferredTypes inferReduction(mlir::Operation *op, mlir::Value axes,
+                             bool keepDims, mlir::Type elementType);
+} // namespace mps
+
 #define GET_OP_CLASSES
 #include "dialect/IR/ReductionOps.h.inc"
 

@@ -17,6 +17,14 @@ std::string formatShape(ArrayRef<int64_t> shape) {
   return "[" + llvm::join(llvm::map_to_vector(shape, format), ", ") + "]";
 }
 
+InferredTypes inferredAs(Operation *op, ArrayRef<int64_t> shape,
+                         std::optional<Type> stated) {
+  Type type = stated.value_or(elementTypeOf(op->getResult(0)));
+  if (!type.isIntOrFloat() && !isa<ComplexType>(type))
+    return op->emitOpError() << "cannot give elements of " << type;
+  return inferred(shape, type);
+}
+
 bool fitsElementLimit(ArrayRef<int64_t> shape) {
   int64_t count = 1;
   for (int64_t extent : shape) {
@@ -70,6 +78,75 @@ FailureOr<Shape> getAxes(Operation *op, Value axes, int64_t rank) {
     axis = *normalized;
   }
   return values;
+}
+
+FailureOr<int64_t> getAxisOrLast(Operation *op, Value axis, int64_t rank) {
+  return axis ? getAxis(op, axis, rank) : normalizeAxis(op, -1, rank);
+}
+
+FailureOr<int64_t> getCount(Operation *op, Value count, StringRef name) {
+  Shape values = getConstantInts(count);
+  if (values.size() != 1 || values[0] < 0 || values[0] > maxElementCount)
+    return op->emitOpError() << name << " must be one number from 0 up, but is "
+                             << formatShape(values);
+  return values[0];
+}
+
+FailureOr<Shape> getDistinctAxes(Operation *op, Value axes, int64_t rank) {
+  FailureOr<Shape> values = getAxes(op, axes, rank);
+  if (succeeded(values) &&
+      getReducedAxes(op, axes, rank)->size() != values->size())
+    return op->emitOpError() << "repeats an axis in " << formatShape(*values);
+  return values;
+}
+
+int64_t addExtents(int64_t a, int64_t b) {
+  if (ShapedType::isDynamic(a) || ShapedType::isDynamic(b))
+    return ShapedType::kDynamic;
+  return std::min(a + b, maxElementCount + 1);
+}
+
+int64_t multiplyExtents(int64_t a, int64_t b) {
+  if (ShapedType::isDynamic(a) || ShapedType::isDynamic(b))
+    return ShapedType::kDynamic;
+  return fitsElementLimit({a, b}) ? a * b : maxElementCount + 1;
+}
+
+int64_t multiplyExtents(ArrayRef<int64_t> extents) {
+  int64_t product = 1;
+  for (int64_t extent : extents)
+    product = multiplyExtents(product, extent);
+  return product;
+}
+
+LogicalResult verifyShape(Operation *op, Value operand, StringRef name,
+                          ArrayRef<int64_t> wanted) {
+  if (!llvm::all_of_zip(shapeOf(operand), wanted, areCompatible))
+    return op->emitOpError()
+           << name << " must have the shape " << formatShape(wanted)
+           << ", but has " << formatShape(shapeOf(operand));
+  return success();
+}
+
+LogicalResult verifyScalar(Operation *op, Value operand, StringRef name) {
+  return operand ? verifyShape(op, operand, name, Shape(rankOf(operand), 1))
+                 : success();
+}
+
+LogicalResult verifyShapeFits(Operation *op, ArrayRef<int64_t> shape,
+                              Value value) {
+  auto type = cast<TensorType>(value.getType());
+  if (type.hasRank() &&
+      !llvm::all_of_zip(shape, type.getShape(), areCompatible))
+    return op->emitOpError() << "declares " << type << ", but meets the shape "
+                             << formatShape(shape);
+  return success();
+}
+
+bool hasOnlyEmptyResults(Operation *op) {
+  return llvm::all_of(op->getResults(), [](Value result) {
+    return llvm::is_contained(shapeOf(result), 0);
+  });
 }
 
 FailureOr<Shape> getReducedAxes(Operation *op, Value axes, int64_t rank) {

@@ -30,6 +30,11 @@ inline InferredTypes inferred(llvm::ArrayRef<int64_t> shape, mlir::Type type) {
   return inferred(mlir::RankedTensorType::get(shape, type));
 }
 
+/// For an op whose element type is an attribute. Without that, the declared
+/// type of the first result stands.
+InferredTypes inferredAs(mlir::Operation *op, llvm::ArrayRef<int64_t> shape,
+                         std::optional<mlir::Type> stated);
+
 /// For example "[2, ?, 3]".
 std::string formatShape(llvm::ArrayRef<int64_t> shape);
 
@@ -55,6 +60,18 @@ mlir::FailureOr<int64_t> normalizeAxis(mlir::Operation *op, int64_t axis,
 mlir::FailureOr<int64_t> getAxis(mlir::Operation *op, mlir::Value axis,
                                  int64_t rank);
 
+/// Likewise, or the last axis if the operand is absent.
+mlir::FailureOr<int64_t> getAxisOrLast(mlir::Operation *op, mlir::Value axis,
+                                       int64_t rank);
+
+/// The one count, from 0 up, that the constant operand `name` holds.
+mlir::FailureOr<int64_t> getCount(mlir::Operation *op, mlir::Value count,
+                                  llvm::StringRef name);
+
+/// Like getAxes, but none may be repeated.
+mlir::FailureOr<Shape> getDistinctAxes(mlir::Operation *op, mlir::Value axes,
+                                       int64_t rank);
+
 /// The axes that a constant operand holds, counted from the front.
 mlir::FailureOr<Shape> getAxes(mlir::Operation *op, mlir::Value axes,
                                int64_t rank);
@@ -72,6 +89,31 @@ mlir::FailureOr<Shape> broadcastShapes(mlir::Operation *op,
 
 /// The rule of an elementwise op: all its operands broadcast together.
 InferredTypes inferBroadcast(mlir::Operation *op, mlir::Type elementType);
+
+/// Dynamic if either is, and past maxElementCount where they would overflow.
+int64_t addExtents(int64_t a, int64_t b);
+int64_t multiplyExtents(int64_t a, int64_t b);
+int64_t multiplyExtents(llvm::ArrayRef<int64_t> extents);
+
+inline mlir::Type getSi32(mlir::MLIRContext *context) {
+  return mlir::IntegerType::get(context, 32, mlir::IntegerType::Signed);
+}
+
+/// Checks that the operand `name` can have the shape `wanted`.
+mlir::LogicalResult verifyShape(mlir::Operation *op, mlir::Value operand,
+                                llvm::StringRef name,
+                                llvm::ArrayRef<int64_t> wanted);
+
+/// Checks that the operand `name`, if present, can have exactly one element.
+mlir::LogicalResult verifyScalar(mlir::Operation *op, mlir::Value operand,
+                                 llvm::StringRef name);
+
+/// Checks that a shape met at run time agrees with the type of `value`.
+mlir::LogicalResult verifyShapeFits(mlir::Operation *op,
+                                    llvm::ArrayRef<int64_t> shape,
+                                    mlir::Value value);
+
+bool hasOnlyEmptyResults(mlir::Operation *op);
 
 mlir::LogicalResult verifySameElementType(mlir::Operation *op,
                                           mlir::ValueRange values);

@@ -38,3 +38,40 @@ def MPS_StridedSliceUpdateOp : MPS_Op<"strided_slice_update", File> {
   let slots = sliceSlots;
   let shapeOperands = ["Strides"];
 }
+
+def MPS_StridedSliceGradientOp : MPS_Op<"strided_slice_gradient", Name> {
+  let summary = "Zeros of the forward shape, with the gradient in the slice";
+  let arguments = !con((ins MPS_Tensor:$grad_input, MPS_IntegerTensor:$fwd_shape),
+                       sliceBounds);
+  let results = (outs MPS_Tensor:$result);
+  let shapeOperands = ["FwdShape", "Strides"];
+}
+
+// In the ops below, a negative start counts from the end. A constant window must
+// fit, and one that moves at run time behaves as in strided_slice.
+
+def MPS_SliceOp : MPS_Op<"slice", Name> {
+  let summary = "A run of elements along one axis";
+  let arguments = (ins MPS_Tensor:$input, MPS_IntegerTensor:$axis,
+                       MPS_IntegerTensor:$start, MPS_IntegerTensor:$length);
+  let results = (outs MPS_Tensor:$result);
+  let shapeOperands = ["Axis", "Length"];
+}
+
+def MPS_DynamicSliceOp : MPS_Op<"dynamic_slice", Api> {
+  let summary = "A window given by its starts and sizes";
+  let arguments = (ins MPS_Tensor:$input, MPS_IntegerTensor:$starts,
+                       MPS_IntegerTensor:$sizes,
+                       DefaultValuedAttr<MPS_IntAttr, "0">:$squeeze_mask);
+  let results = (outs MPS_Tensor:$result);
+  let shapeOperands = ["Sizes"];
+}
+
+def MPS_DynamicSliceGradientOp : MPS_Op<"dynamic_slice_gradient", Api> {
+  let summary = "Zeros of the forward shape, with the gradient in the window";
+  let arguments = (ins MPS_Tensor:$gradient, MPS_IntegerTensor:$fwd_shape,
+                       MPS_IntegerTensor:$starts, MPS_IntegerTensor:$sizes,
+                       DefaultValuedAttr<MPS_IntAttr, "0">:$squeeze_mask);
+  let results = (outs MPS_Tensor:$result);
+  let shapeOperands = ["FwdShape", "Sizes"];
+}

@@ -35,21 +35,42 @@ LogicalResult GraphReturnOp::verify() {
   return success();
 }
 
-InferredTypes ConstantOp::inferResultTypes() {
-  TypedAttr value = getValue();
+static InferredTypes inferFromValue(Operation *op, TypedAttr value) {
   if (!isa<DenseIntOrFPElementsAttr, DenseResourceElementsAttr,
            BufferTensorAttr>(value))
-    return emitUnsupported(*this)
+    return emitUnsupported(op)
            << "needs a dense, dense_resource or buffer_tensor value";
   auto type = dyn_cast<RankedTensorType>(value.getType());
   if (!type || !type.hasStaticShape())
-    return emitOpError() << "needs a value of static shape, but has "
-                         << value.getType();
+    return op->emitOpError()
+           << "needs a value of static shape, but has " << value.getType();
   return inferred(type);
 }
 
+InferredTypes ConstantOp::inferResultTypes() {
+  return inferFromValue(*this, getValue());
+}
+
+InferredTypes VariableOp::inferResultTypes() {
+  return inferFromValue(*this, getValue());
+}
+
+bool isVariable(Value value) {
+  return isa_and_present<VariableOp, VariableFromTensorOp>(
+      value.getDefiningOp());
+}
+
+Value getVariableIdentity(Value variable) {
+  auto op = variable.getDefiningOp<VariableFromTensorOp>();
+  auto argument = op ? dyn_cast<BlockArgument>(op.getInput()) : nullptr;
+  if (argument &&
+      isa_and_present<FunctionOpInterface>(argument.getOwner()->getParentOp()))
+    return argument;
+  return variable;
+}
+
 static LogicalResult verifyIsVariable(Operation *op, Value variable) {
-  if (!variable.getDefiningOp<VariableFromTensorOp>())
+  if (!isVariable(variable))
     return op->emitOpError("needs the result of variable_from_tensor");
   return success();
 }

@@ -68,6 +68,19 @@ def MPS_IdentityOp : MPS_Op<"identity", File> {
   let shapeRule = firstOperandType;
 }
 
+def MPS_PlaceholderOp : MPS_EffectfulOp<"placeholder", Name> {
+  let summary = "A graph input, which loading turns into a function argument";
+  let arguments = (ins OptionalAttr<StrAttr>:$name);
+  let results = (outs MPS_Tensor:$result);
+  let shapeRule = "return inferred(getType());";
+}
+
+def MPS_VariableOp : MPS_EffectfulOp<"variable", Api> {
+  let summary = "A variable that keeps its content from one run to the next";
+  let arguments = (ins TypedAttrInterface:$value);
+  let results = (outs MPS_Tensor:$variable);
+}
+
 def MPS_VariableFromTensorOp : MPS_EffectfulOp<"variable_from_tensor", File> {
   let summary = "A variable that starts with the value of a tensor";
   let description = [{

@@ -12,7 +12,7 @@ namespace mps {
 /// llvm::Error means bad usage or a bad file.
 class UnsupportedError : public llvm::ErrorInfo<UnsupportedError> {
 public:
-  static char ID;
+  static char ID; // NOLINT(readability-identifier-naming): ErrorInfo's name.
 
   explicit UnsupportedError(std::string message)
       : message(std::move(message)) {}

@@ -1,0 +1,80 @@
+#include "dialect/IR/OrderingOps.h"
+
+#include "dialect/IR/ShapeRules.h"
+
+#define GET_OP_CLASSES
+#include "dialect/IR/OrderingOps.cpp.inc"
+
+using namespace mlir;
+
+namespace mps {
+
+void registerOrderingOps(MPSDialect &dialect) {
+  dialect.addFamily<
+#define GET_OP_LIST
+#include "dialect/IR/OrderingOps.cpp.inc"
+      >();
+}
+
+/// The shape of the first `k` along the axis, or of all if there is no `k`.
+template <typename Op>
+static FailureOr<Shape> getSortedShape(Op op, Value k) {
+  Shape shape(shapeOf(op.getInput()));
+  FailureOr<int64_t> axis = getAxisOrLast(op, op.getAxis(), std::ssize(shape));
+  if (failed(axis))
+    return failure();
+  int64_t &extent = shape[*axis];
+  if (extent > INT32_MAX)
+    return op.emitOpError()
+           << "cannot give positions up to " << extent << " as si32";
+  FailureOr<int64_t> count = k ? getCount(op, k, "k") : extent;
+  if (failed(count))
+    return failure();
+  if (ShapedType::isStatic(extent) && *count > extent)
+    return op.emitOpError()
+           << "cannot take " << *count << " of " << extent << " elements";
+  extent = *count;
+  return shape;
+}
+
+template <typename Op>
+static InferredTypes inferValuesAndIndices(Op op, Value k) {
+  FailureOr<Shape> shape = getSortedShape(op, k);
+  if (failed(shape))
+    return failure();
+  TensorType input = op.getInput().getType();
+  return SmallVector<Type>{input.clone(*shape),
+                           input.clone(*shape, getSi32(op.getContext()))};
+}
+
+template <typename Op>
+static InferredTypes inferGradient(Op op) {
+  FailureOr<Shape> shape = getSortedShape(op, op.getK());
+  if (failed(shape) ||
+      failed(verifyShape(op, op.getGradient(), "the gradient", *shape)))
+    return failure();
+  return inferred(shapeOf(op.getInput()), elementTypeOf(op.getGradient()));
+}
+
+InferredTypes ArgSortOp::inferResultTypes() {
+  InferredTypes both = inferValuesAndIndices(*this, nullptr);
+  return failed(both) ? both : inferred(both->back());
+}
+
+InferredTypes SortOp::inferResultTypes() {
+  return inferValuesAndIndices(*this, nullptr);
+}
+InferredTypes TopKOp::inferResultTypes() {
+  return inferValuesAndIndices(*this, getK());
+}
+InferredTypes BottomKOp::inferResultTypes() {
+  return inferValuesAndIndices(*this, getK());
+}
+InferredTypes TopKGradientOp::inferResultTypes() {
+  return inferGradient(*this);
+}
+InferredTypes BottomKGradientOp::inferResultTypes() {
+  return inferGradient(*this);
+}
+
+} // namespace mps

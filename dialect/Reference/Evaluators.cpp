@@ -1,0 +1,53 @@
+#include "dialect/Reference/Evaluators.h"
+
+using namespace mlir;
+
+namespace mps {
+
+#define MPS_REFERENCE(Name) void add##Name##Evaluators(EvaluatorTable &table);
+#include "dialect/IR/Families.def"
+
+const EvaluatorTable &EvaluatorTable::get() {
+  static const EvaluatorTable table = [] {
+    EvaluatorTable all;
+#define MPS_REFERENCE(Name) add##Name##Evaluators(all);
+#include "dialect/IR/Families.def"
+    return all;
+  }();
+  return table;
+}
+
+void EvaluatorTable::addElementwise(StringRef mnemonic, Formula formula) {
+  evaluators[("mps." + mnemonic).str()] = [formula](const Operands &in,
+                                                    Operation *op) {
+    SmallVector<Grid> operands = llvm::map_to_vector(
+        op->getOperands(), [&](Value operand) { return in.at(operand); });
+    Type type = elementTypeOf(op->getOperands().back());
+    SmallVector<Element, 3> elements;
+    return Results{generate(op->getResult(0), [&](const Index &index) {
+      elements.clear();
+      for (const Grid &operand : operands)
+        elements.push_back(operand.at(index));
+      return formula(elements, type);
+    })};
+  };
+}
+
+const EvaluatorTable::Evaluator *EvaluatorTable::find(Operation *op) const {
+  auto entry = evaluators.find(op->getName().getStringRef());
+  return entry == evaluators.end() ? nullptr : &entry->second;
+}
+
+void forEachAlong(ArrayRef<int64_t> shape, ArrayRef<int64_t> axes, Index index,
+                  function_ref<void(const Index &)> visit) {
+  Shape extents;
+  for (int64_t axis : axes)
+    extents.push_back(shape[axis]);
+  forEachIndex(extents, [&](const Index &along) {
+    for (auto [axis, position] : llvm::zip(axes, along))
+      index[axis] = position;
+    visit(index);
+  });
+}
+
+} // namespace mps
