@@ -1,4 +1,5 @@
-add_library(MPSLowering STATIC Pipelines.cpp VerifyStage.cpp)
+add_library(MPSLowering STATIC Arguments.cpp Pipelines.cpp ReferenceEngine.cpp
+            VerifyStage.cpp)
 mps_use_mlir(MPSLowering)
 target_link_libraries(MPSLowering PUBLIC MPSDialect MPSRuntime
                       MLIRExecutionEngineShared)

@@ -47,6 +47,11 @@ public:
 std::unique_ptr<Engine> createJitEngine(mlir::FunctionOpInterface function,
                                         EngineOptions options);
 
+/// An engine that interprets `function` in f64. It is slow, and independent.
+std::unique_ptr<Engine>
+createReferenceEngine(mlir::FunctionOpInterface function,
+                      EngineOptions options);
+
 } // namespace mps
 
 #endif // MPS_LOWERING_ENGINE_H

@@ -27,15 +27,11 @@ def RemoveVariablesPass : FunctionPass<"mps-remove-variables"> {
 }
 
 def BindShapesPass : FunctionPass<"mps-bind-shapes"> {
-  let summary = "Makes every shape static, folding the integers that decide it";
+  let summary = "Makes every shape static, folds integers and expands composites";
   let options = [
     ListOption<"shapes", "shapes", "std::string",
                "The shape of each argument, such as 2x3">
   ];
-}
-
-def RemoveEmptyTensorsPass : FunctionPass<"mps-remove-empty-tensors"> {
-  let summary = "Replaces the ops that have no elements to work on";
 }
 
 def WidenPrecisionPass : FunctionPass<"mps-widen-precision"> {

@@ -32,7 +32,6 @@ void buildGraphPipeline(OpPassManager &pm, Precision precision) {
   OpPassManager &function = pm.nest<func::FuncOp>();
   function.addPass(createRemoveVariablesPass());
   function.addPass(createBindShapesPass());
-  function.addPass(createRemoveEmptyTensorsPass());
   if (precision == Precision::Wide)
     function.addPass(createWidenPrecisionPass());
   function.addPass(createCSEPass());

@@ -35,7 +35,10 @@ public:
       openParallelLoop(loops.take_front(plan.parallelDepth));
     for (const PlannedLoop &loop : loops.drop_front(plan.parallelDepth))
       openLoop(loop, plan.vectorizeInnermost && &loop == &loops.back());
-    emitStore(position);
+    if (auto scan = root.getDefiningOp<sched::ScanOp>())
+      emitScan(scan, position);
+    else
+      emitStore(position);
 
     OpBuilder end(kernel.getContext());
     end.setInsertionPointToEnd(block.get());
@@ -115,7 +118,37 @@ private:
                         .thenBlock(),
                     std::nullopt);
     }
+    if (scatter && !scatter.getCombiner().empty()) {
+      Value old = memref::LoadOp::create(emitter.getBuilder(), output, offset);
+      element = emitter.emitRegion(scatter.getCombiner(), {old, element})[0];
+    }
     memref::StoreOp::create(emitter.getBuilder(), element, output, offset);
+  }
+
+  void emitScan(sched::ScanOp scan, const IndexExpr &position) {
+    Shape rows(shapeOf(scan));
+    int64_t extent = std::exchange(rows[scan.getAxis()], 1);
+    Value initial =
+        arith::ConstantOp::create(emitter.getBuilder(), scan.getInitial());
+    auto loop =
+        scf::ForOp::create(emitter.getBuilder(), getConstant(0),
+                           getConstant(extent), getConstant(1), initial);
+    emitter.enter(loop.getBody(), extent);
+    IndexVariable counter =
+        space.addLoop(extent, space.getInnermostLoop(position));
+    emitter.bind(counter, loop.getInductionVar());
+
+    Indices indices = space.delinearize(position, rows);
+    IndexExpr step = IndexExpr::of(counter);
+    indices[scan.getAxis()] =
+        scan.getReverse() ? IndexExpr(extent - 1) - step : step;
+    SmallVector<Value> yielded = emitter.emitRegion(
+        scan.getBody(), {emitter.emitElement(scan.getInput(), indices),
+                         loop.getRegionIterArg(0)});
+    Value offset = emitter.emitIndex(linearize(indices, shapeOf(scan)),
+                                     /*isAddress=*/true);
+    memref::StoreOp::create(emitter.getBuilder(), yielded[0], output, offset);
+    scf::YieldOp::create(emitter.getBuilder(), yielded[1]);
   }
 
   Value root, output;
@@ -135,8 +168,19 @@ static Shape getLoopExtents(func::FuncOp kernel) {
   if (auto scatter = root.getDefiningOp<sched::ScatterOp>())
     root = scatter.getUpdates();
   Shape extents(shapeOf(root));
+  if (auto scan = root.getDefiningOp<sched::ScanOp>())
+    extents[scan.getAxis()] = 1;
   llvm::erase(extents, 1);
   return extents;
+}
+
+/// True if the kernel's writes may collide, and so must keep their order.
+static bool isOrdered(func::FuncOp kernel) {
+  auto scatter = kernel.front()
+                     .getTerminator()
+                     ->getOperand(0)
+                     .getDefiningOp<sched::ScatterOp>();
+  return scatter && !scatter.getCombiner().empty();
 }
 
 /// Splits a loop that a reshape divides, so that its division goes away.
@@ -159,7 +203,9 @@ static void buildLoops(func::FuncOp kernel) {
   while (splitOneLoop(extents, trial->getSpace()));
 
   LoopNest nest(kernel, extents,
-                planLoops(extents, trial->getSpace(), trial->getTrace()));
+                isOrdered(kernel)
+                    ? getPlainLoops(extents)
+                    : planLoops(extents, trial->getSpace(), trial->getTrace()));
   kernel.front().erase();
   kernel.getBody().push_back(nest.takeBlock());
   Builder builder(kernel);

@@ -5,4 +5,5 @@ target_sources(MPSLowering PRIVATE
   LaneWidener.cpp
   LegalizeTypes.cpp
   LoopPlan.cpp
+  NarrowFloats.cpp
   VectorizeLoops.cpp)

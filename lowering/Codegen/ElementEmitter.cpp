@@ -179,6 +179,14 @@ SmallVector<Value> ElementEmitter::emitBody(linalg::GenericOp op,
   return emitBlock(*op.getBody(), evaluation);
 }
 
+SmallVector<Value> ElementEmitter::emitRegion(Region &region,
+                                              ArrayRef<Value> arguments) {
+  Indices noDims;
+  Evaluation evaluation{noDims, IRMapping(), DenseMap<Value, IndexExpr>()};
+  evaluation.values.map(region.getArguments(), arguments);
+  return emitBlock(region.front(), evaluation);
+}
+
 SmallVector<Value> ElementEmitter::emitBlock(Block &block,
                                              Evaluation &evaluation) {
   for (Operation &op : block.without_terminator())

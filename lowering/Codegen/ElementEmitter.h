@@ -51,6 +51,11 @@ public:
   mlir::Value emitElement(mlir::Value tensor, const Indices &indices);
   mlir::Value emitIndex(const IndexExpr &expr, bool isAddress = false);
 
+  /// Emits a copy of the body of a scan or a scatter, and returns what it
+  /// yields.
+  llvm::SmallVector<mlir::Value>
+  emitRegion(mlir::Region &region, llvm::ArrayRef<mlir::Value> arguments);
+
   const EmissionTrace &getTrace() const { return trace; }
 
 private:

@@ -1,8 +1,7 @@
-// Afterwards a 16-bit float is an i16 that is converted to f32 and back around
-// each op, and an i1 in memory is a byte. LLVM is then free neither to drop a
-// rounding nor to pick a bf16 instruction that flushes subnormals.
+// Afterwards a float narrower than f32 is an integer that is converted to f32
+// and back around each op, and an integer of a few bits takes a byte in memory.
 
-#include "lowering/Conversion/Scalar.h"
+#include "lowering/Codegen/NarrowFloats.h"
 #include "lowering/Passes.h"
 #include "lowering/Schedule/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -16,7 +15,9 @@ namespace mps {
 #define GEN_PASS_DEF_LEGALIZETYPESPASS
 #include "lowering/Passes.h.inc"
 
-static bool isNarrow(Type type) { return isa<Float16Type, BFloat16Type>(type); }
+static Type getBitsType(Type narrow) {
+  return IntegerType::get(narrow.getContext(), narrow.getIntOrFloatBitWidth());
+}
 
 static void computeInF32(Operation *op) {
   if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) ||
@@ -38,41 +39,23 @@ static void computeInF32(Operation *op) {
   result.replaceAllUsesExcept(rounded, rounded);
 }
 
-static Scalar widenBits(Scalar bits, Type narrow) {
-  ImplicitLocOpBuilder &builder = bits.getBuilder();
-  if (narrow.isF16())
-    return bits.bitcast(narrow).to(builder.getF32Type());
-  return (bits.to(builder.getI32Type()) << 16).bitcast(builder.getF32Type());
-}
-
-static Scalar roundToBits(Scalar x, Type narrow) {
-  ImplicitLocOpBuilder &builder = x.getBuilder();
-  if (narrow.isF16())
-    return x.to(narrow).bitcast(builder.getI16Type());
-  Scalar bits = x.bitcast(builder.getIntegerType(32, /*isSigned=*/false));
-  Scalar nearestEven = bits + 0x7fff + ((bits >> 16) & 1);
-  Scalar isNaN = x.apply<math::IsNaNOp>();
-  return (select(isNaN, bits | 0x400000, nearestEven) >> 16)
-      .to(builder.getI16Type());
-}
-
 /// What replaces an op that makes or takes apart a 16-bit float, if anything.
 static Value rewriteAsBits(Operation *op, Type narrow) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (auto constant = dyn_cast<arith::ConstantOp>(op))
     return arith::ConstantIntOp::create(
-        builder, builder.getI16Type(),
+        builder, getBitsType(narrow),
         cast<FloatAttr>(constant.getValue()).getValue().bitcastToAPInt());
   Scalar operand(builder, op->getOperand(0));
   if (isa<arith::ExtFOp>(op))
-    return widenBits(operand, narrow);
+    return widenBits(operand, cast<FloatType>(narrow));
   if (isa<arith::TruncFOp>(op))
-    return roundToBits(operand, narrow);
+    return roundToBits(operand, cast<FloatType>(narrow));
   return operand;
 }
 
 static void storeNarrowAsBits(func::FuncOp kernel) {
-  Type i16 = IntegerType::get(kernel.getContext(), 16);
+
   SmallVector<std::pair<Operation *, Type>> conversions;
   SmallVector<Value> narrowValues;
   auto collect = [&](ValueRange values) {
@@ -92,26 +75,27 @@ static void storeNarrowAsBits(func::FuncOp kernel) {
   });
 
   for (Value value : narrowValues)
-    value.setType(i16);
+    value.setType(getBitsType(value.getType()));
   for (auto [op, narrow] : conversions) {
     op->getResult(0).replaceAllUsesWith(rewriteAsBits(op, narrow));
     op->erase();
   }
 }
 
-static void storeBoolsAsBytes(Value buffer) {
+static void storeAsBytes(Value buffer, Type type) {
   for (Operation *user : buffer.getUsers()) {
     ImplicitLocOpBuilder builder(user->getLoc(), user);
     if (auto store = dyn_cast<memref::StoreOp>(user)) {
       store.getValueMutable().assign(
-          Scalar(builder, store.getValue()).to(builder.getI8Type()));
+          Scalar(builder, store.getValue(), /*isUnsigned=*/true)
+              .to(builder.getI8Type()));
       continue;
     }
     Value byte = user->getResult(0);
     byte.setType(builder.getI8Type());
     builder.setInsertionPointAfter(user);
-    Value truth = Scalar(builder, byte) != 0;
-    byte.replaceAllUsesExcept(truth, truth.getDefiningOp());
+    Value element = Scalar(builder, byte).to(type);
+    byte.replaceAllUsesExcept(element, element.getDefiningOp());
   }
 }
 
@@ -128,11 +112,12 @@ struct LegalizeTypes final : impl::LegalizeTypesPassBase<LegalizeTypes> {
     Builder builder(kernel);
     for (Value buffer : kernel.getArguments()) {
       auto type = cast<MemRefType>(buffer.getType());
-      if (isNarrow(type.getElementType())) {
-        buffer.setType(type.clone(builder.getI16Type()));
-      } else if (type.getElementType().isInteger(1)) {
+      Type element = type.getElementType();
+      if (isNarrow(element)) {
+        buffer.setType(type.clone(getBitsType(element)));
+      } else if (element.isInteger() && element.getIntOrFloatBitWidth() < 8) {
         buffer.setType(type.clone(builder.getI8Type()));
-        storeBoolsAsBytes(buffer);
+        storeAsBytes(buffer, element);
       }
     }
     kernel.setType(

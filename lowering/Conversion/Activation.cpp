@@ -8,9 +8,7 @@ namespace mps {
 
 static Value lowerSoftmax(LoweringBuilder &builder, SoftmaxOp op) {
   ArrayRef<int64_t> shape = shapeOf(op);
-  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
-  Shape folded = {llvm::product_of(shape.take_front(axis)), shape[axis],
-                  llvm::product_of(shape.drop_front(axis + 1))};
+  Shape folded = foldAround(shape, *getAxis(op, op.getAxis(), rankOf(op)));
   Value input = builder.reshape(builder.get(op.getInput()), folded);
   return builder.reshape(builder.callLibrary("onednn.softmax", input, folded),
                          shape);
@@ -18,6 +16,18 @@ static Value lowerSoftmax(LoweringBuilder &builder, SoftmaxOp op) {
 
 void addActivationLowerings(LoweringTable &table) {
   using X = ArrayRef<Scalar>;
+  table.addElementwise(
+      "relu", [](X x) { return select(x[0] <= 0, x[0].constant(0), x[0]); });
+  table.addElementwise("relu_gradient", [](X x) {
+    return select(x[1] > 0, x[0], x[0].constant(0));
+  });
+  table.addElementwise("leaky_relu",
+                       [](X x) { return select(x[0] > 0, x[0], x[1] * x[0]); });
+  table.addElementwise("leaky_relu_gradient",
+                       [](X x) { return select(x[1] > 0, x[0], x[2] * x[0]); });
+  table.addElementwise("sigmoid_gradient", [](X x) {
+    return x[0] * sigmoid(x[1]) * sigmoid(-x[1]);
+  });
   table.addElementwise("sigmoid", [](X x) { return sigmoid(x[0]); });
   table.addElementwise("swish", [](X x) { return swish(x[0]); });
   table.addElementwise("gelu", [](X x) { return gelu(x[0]); });

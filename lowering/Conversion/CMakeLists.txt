@@ -1,14 +1,11 @@
+mps_list_families(sources MPS_CONVERSION)
+list(TRANSFORM sources APPEND .cpp)
 target_sources(MPSLowering PRIVATE
-  Activation.cpp
+  Combiners.cpp
+  ComplexScalar.cpp
   ConvertToLinalg.cpp
-  Convolution.cpp
-  Elementwise.cpp
-  Indexing.cpp
-  LinearAlgebra.cpp
-  Movement.cpp
-  Reduction.cpp
+  DoubleMath.cpp
   Scalar.cpp
-  Slice.cpp
-  Structure.cpp
   TensorBuilder.cpp
-  Transcendentals.cpp)
+  Transcendentals.cpp
+  ${sources})

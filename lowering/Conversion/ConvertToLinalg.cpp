@@ -15,6 +15,9 @@ namespace mps {
 #define GEN_PASS_DEF_CONVERTTOLINALGPASS
 #include "lowering/Passes.h.inc"
 
+#define MPS_CONVERSION(Name) void add##Name##Lowerings(LoweringTable &table);
+#include "dialect/IR/Families.def"
+
 Value LoweringBuilder::mapOperands(ArrayRef<int64_t> shape, ValueRange operands,
                                    Body body) {
   return map(shape, get(operands), [&](ArrayRef<Scalar> signless) {
@@ -64,14 +67,37 @@ void LoweringTable::addElementwise(StringRef mnemonic, Formula formula,
   };
 }
 
+void LoweringTable::addComplex(StringRef mnemonic, ComplexFormula formula) {
+  complexLowerings[("mps." + mnemonic).str()] = [=](LoweringBuilder &builder,
+                                                    Operation *op) {
+    Value result = op->getResult(0);
+    return Results{builder.mapOperands(
+        shapeOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
+          SmallVector<ComplexScalar> numbers;
+          for (auto [element, operand] : llvm::zip(elements, op->getOperands()))
+            numbers.push_back(
+                ComplexScalar::unpack(element, elementTypeOf(operand)));
+          return formula(numbers).pack(elementTypeOf(result));
+        })};
+  };
+}
+
 const LoweringTable::Lowering *LoweringTable::find(Operation *op) const {
-  auto entry = lowerings.find(op->getName().getStringRef());
-  return entry == lowerings.end() ? nullptr : &entry->second;
+  auto isComplex = [](Value value) {
+    return isa<ComplexType>(elementTypeOf(value));
+  };
+  auto plain = lowerings.find(op->getName().getStringRef());
+  auto complex = complexLowerings.find(op->getName().getStringRef());
+  if (complex != complexLowerings.end() &&
+      (plain == lowerings.end() || isComplex(op->getOperand(0)) ||
+       isComplex(op->getResult(0))))
+    return &complex->second;
+  return plain == lowerings.end() ? nullptr : &plain->second;
 }
 
 static LogicalResult convert(func::FuncOp function) {
   LoweringTable table;
-#define MPS_FAMILY(Name) add##Name##Lowerings(table);
+#define MPS_CONVERSION(Name) add##Name##Lowerings(table);
 #include "dialect/IR/Families.def"
 
   // The old ops stay whole until the end, so that lowerings can ask them for
@@ -88,10 +114,17 @@ static LogicalResult convert(func::FuncOp function) {
   auto oldOps =
       llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
   for (Operation *op : oldOps) {
+    LoweringBuilder builder(op, converted);
+    if (hasOnlyEmptyResults(op)) {
+      for (Value result : op->getResults())
+        converted.map(result, tensor::EmptyOp::create(
+                                  builder, shapeOf(result),
+                                  getSignless(elementTypeOf(result))));
+      continue;
+    }
     const LoweringTable::Lowering *lower = table.find(op);
     if (!lower)
       return emitUnsupported(op) << "cannot be compiled";
-    LoweringBuilder builder(op, converted);
     converted.map(op->getResults(), (*lower)(builder, op));
   }
 

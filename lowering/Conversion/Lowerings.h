@@ -3,6 +3,7 @@
 #ifndef MPS_LOWERING_CONVERSION_LOWERINGS_H
 #define MPS_LOWERING_CONVERSION_LOWERINGS_H
 
+#include "lowering/Conversion/ComplexScalar.h"
 #include "lowering/Conversion/TensorBuilder.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -32,7 +33,7 @@ private:
 };
 
 /// A lowering may assume that its op is valid, that all shapes are static and
-/// that the results are not empty.
+/// that some result has elements.
 class LoweringTable {
 public:
   using Results = llvm::SmallVector<mlir::Value>;
@@ -55,14 +56,16 @@ public:
   void addElementwise(llvm::StringRef mnemonic, Formula formula,
                       llvm::StringRef tosa = {});
 
+  /// Adds the formula for where an elementwise op takes or gives complex
+  /// numbers. An op with no other formula uses it on real ones too.
+  using ComplexFormula = ComplexScalar (*)(llvm::ArrayRef<ComplexScalar>);
+  void addComplex(llvm::StringRef mnemonic, ComplexFormula formula);
+
   const Lowering *find(mlir::Operation *op) const;
 
 private:
-  llvm::StringMap<Lowering> lowerings;
+  llvm::StringMap<Lowering> lowerings, complexLowerings;
 };
-
-#define MPS_FAMILY(Name) void add##Name##Lowerings(LoweringTable &table);
-#include "dialect/IR/Families.def"
 
 } // namespace mps
 

@@ -43,17 +43,49 @@ static SmallVector<Value> lowerSplit(LoweringBuilder &builder, SplitOp op) {
   SmallVector<Value> pieces;
   int64_t start = 0;
   for (Value piece : op.getPieces()) {
-    // An empty piece has no users left.
     int64_t size = shapeOf(piece)[axis];
     pieces.push_back(
-        size ? builder.slice(builder.get(op.getInput()), axis, start, size)
-             : nullptr);
+        builder.slice(builder.get(op.getInput()), axis, start, size));
     start += size;
   }
   return pieces;
 }
 
+static Value lowerGetCoordinates(LoweringBuilder &builder,
+                                 GetCoordinatesOp op) {
+  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
+  return builder.map(shapeOf(op), {}, [&](ArrayRef<Scalar>) {
+    return builder.index(axis).to(builder.getI32Type());
+  });
+}
+
+static Value lowerReverse(LoweringBuilder &builder, ReverseOp op) {
+  Shape axes = *op.getReversedAxes();
+  Shape starts(rankOf(op), 0), strides(rankOf(op), 1);
+  for (int64_t axis : axes) {
+    starts[axis] = shapeOf(op)[axis] - 1;
+    strides[axis] = -1;
+  }
+  return builder.slice(builder.get(op.getInput()), starts, shapeOf(op),
+                       strides);
+}
+
+/// Tiling is broadcasting along a new axis before each of the old ones.
+static Value lowerTile(LoweringBuilder &builder, TileOp op) {
+  Shape single, repeated;
+  for (auto [copies, extent] :
+       llvm::zip(getConstantInts(op.getMultiplier()), shapeOf(op.getInput()))) {
+    single.append({1, extent});
+    repeated.append({copies, extent});
+  }
+  Value input = builder.reshape(builder.get(op.getInput()), single);
+  return builder.reshape(builder.broadcast(input, repeated), shapeOf(op));
+}
+
 void addMovementLowerings(LoweringTable &table) {
+  table.add(lowerGetCoordinates);
+  table.add(lowerReverse);
+  table.add(lowerTile);
   table.add(lowerReshape);
   table.add(lowerPermute);
   table.add(lowerBroadcastTo);

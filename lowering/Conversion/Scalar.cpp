@@ -1,5 +1,6 @@
 #include "lowering/Conversion/Scalar.h"
 
+#include "dialect/IR/Dialect.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -8,11 +9,15 @@ using namespace mlir;
 
 namespace mps {
 
+bool isNarrow(Type type) {
+  return isa<FloatType>(type) && type.getIntOrFloatBitWidth() < 32;
+}
+
 Type getSignless(Type type) {
   if (auto tensor = dyn_cast<TensorType>(type))
     return tensor.clone(getSignless(tensor.getElementType()));
-  if (auto integer = dyn_cast<IntegerType>(type))
-    return IntegerType::get(type.getContext(), integer.getWidth());
+  if (isa<IntegerType, ComplexType>(type))
+    return IntegerType::get(type.getContext(), getBitWidth(type));
   return type;
 }
 
@@ -51,7 +56,31 @@ static Scalar convert(Scalar x, Type type) {
 }
 
 Scalar Scalar::bitcast(Type type) const {
-  return convert<arith::BitcastOp>(*this, type);
+  return getType() == getSignless(type)
+             ? to(type)
+             : convert<arith::BitcastOp>(*this, type);
+}
+
+/// Rounds away the low `bitCount` bits of an integer to an odd neighbour. A
+/// later, coarser rounding then gives what rounding once would have.
+static Scalar roundToOdd(Scalar bits, unsigned bitCount) {
+  double unit = std::ldexp(1.0, static_cast<int>(bitCount));
+  return select((bits & (unit - 1)) == 0, bits, (bits & -unit) | unit);
+}
+
+/// An f32 that rounds to any narrower float as `x` itself does.
+static Scalar prepareNarrowing(Scalar x) {
+  ImplicitLocOpBuilder &builder = x.getBuilder();
+  unsigned width = getWidth(x.getType());
+  if (x.getType().isF32() || width <= 16)
+    return x.to(builder.getF32Type());
+  Type f64 = builder.getF64Type();
+  if (!x.isFloat() && width == 64)
+    x = select(abs(x.to(f64)) < 0x1p53, x, roundToOdd(x, 11));
+  Scalar wide = x.to(f64);
+  return roundToOdd(wide.bitcast(builder.getI64Type()), 29)
+      .bitcast(f64)
+      .to(builder.getF32Type());
 }
 
 /// Truncates and saturates, and gives 0 for NaN.
@@ -87,12 +116,11 @@ Scalar Scalar::to(Type type) const {
   if (source == getSignless(type))
     return {*builder, value, type.isUnsignedInteger()};
 
-  // 16-bit floats convert only to and from f32.
-  Type f32 = builder->getF32Type();
-  if (isa<Float16Type, BFloat16Type>(source))
-    return convert<arith::ExtFOp>(*this, f32).to(type);
-  if (isa<Float16Type, BFloat16Type>(type))
-    return convert<arith::TruncFOp>(to(f32), type);
+  // Narrow floats convert only to and from f32.
+  if (isNarrow(source))
+    return convert<arith::ExtFOp>(*this, builder->getF32Type()).to(type);
+  if (isNarrow(type))
+    return convert<arith::TruncFOp>(prepareNarrowing(*this), type);
 
   Type i64 = builder->getI64Type();
   if (type.isInteger(1))
@@ -192,6 +220,68 @@ Scalar abs(Scalar x) {
 }
 
 Scalar sqrt(Scalar x) { return x.apply<math::SqrtOp>(); }
+
+Scalar polynomial(Scalar x, ArrayRef<double> coefficients) {
+  Scalar sum = x.constant(coefficients.back());
+  for (double coefficient : llvm::reverse(coefficients.drop_back()))
+    sum = fma(sum, x, x.constant(coefficient));
+  return sum;
+}
+
+Scalar floor(Scalar x) { return x.apply<math::FloorOp>(); }
+Scalar rint(Scalar x) { return x.apply<math::RoundEvenOp>(); }
+Scalar copySign(Scalar x, Scalar sign) {
+  return x.apply<math::CopySignOp>(sign);
+}
+Scalar isNaN(Scalar x) {
+  return compare(x, x, FloatTest::UNO, IntegerTest::ne, IntegerTest::ne);
+}
+
+Scalar hasSignBit(Scalar x) {
+  return (x.isFloat()
+              ? x.bitcast(x.getBuilder().getIntegerType(getWidth(x.getType())))
+              : x) < 0;
+}
+
+Scalar sign(Scalar x) {
+  return select(x > 0, x.constant(1),
+                select(x < 0, x.constant(-1), x.constant(0)));
+}
+
+Scalar maximum(Scalar x, Scalar y) {
+  if (x.isFloat())
+    return x.apply<arith::MaximumFOp>(y);
+  return x.isUnsigned() ? x.apply<arith::MaxUIOp>(y)
+                        : x.apply<arith::MaxSIOp>(y);
+}
+
+Scalar minimum(Scalar x, Scalar y) {
+  if (x.isFloat())
+    return x.apply<arith::MinimumFOp>(y);
+  return x.isUnsigned() ? x.apply<arith::MinUIOp>(y)
+                        : x.apply<arith::MinSIOp>(y);
+}
+
+/// `x`, or `other` in place of a NaN.
+static Scalar preferNumber(Scalar x, Scalar other) {
+  return x.isFloat() ? select(isNaN(x), other, x) : x;
+}
+
+Scalar maximumNumber(Scalar x, Scalar y) {
+  return maximum(preferNumber(x, y), preferNumber(y, x));
+}
+
+Scalar minimumNumber(Scalar x, Scalar y) {
+  return minimum(preferNumber(x, y), preferNumber(y, x));
+}
+
+Scalar getOffset(ImplicitLocOpBuilder &builder, ArrayRef<Scalar> position,
+                 ArrayRef<int64_t> shape) {
+  Scalar offset = makeScalar(builder, builder.getIndexType(), 0);
+  for (auto [index, extent] : llvm::zip(position, shape))
+    offset = offset * extent + index;
+  return offset;
+}
 
 Scalar atMost(Scalar x, double limit) {
   Scalar bound = x.constant(limit);

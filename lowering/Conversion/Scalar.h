@@ -44,7 +44,11 @@ private:
   bool hasNoSign;
 };
 
-/// `type` without its signedness, and likewise for a tensor's elements.
+/// True for a float with fewer bits than f32.
+bool isNarrow(mlir::Type type);
+
+/// `type` as Linalg holds it, and likewise for a tensor's elements: without
+/// signedness, and a complex number as an integer (see ComplexScalar.h).
 mlir::Type getSignless(mlir::Type type);
 
 /// A constant of a type that may be signed or unsigned, or index.
@@ -83,6 +87,30 @@ Scalar select(Scalar condition, Scalar ifTrue, Scalar ifFalse);
 Scalar fma(Scalar x, Scalar y, Scalar addend);
 Scalar abs(Scalar x);
 Scalar sqrt(Scalar x);
+
+Scalar floor(Scalar x);
+Scalar rint(Scalar x);
+Scalar copySign(Scalar x, Scalar sign);
+Scalar isNaN(Scalar x);
+Scalar hasSignBit(Scalar x);
+/// -1, 0 or 1, and 0 for NaN.
+Scalar sign(Scalar x);
+
+/// The coefficients start with the constant term.
+Scalar polynomial(Scalar x, llvm::ArrayRef<double> coefficients);
+
+/// These give NaN if either operand is NaN, and put -0 below +0.
+Scalar maximum(Scalar x, Scalar y);
+Scalar minimum(Scalar x, Scalar y);
+
+/// These ignore a single NaN.
+Scalar maximumNumber(Scalar x, Scalar y);
+Scalar minimumNumber(Scalar x, Scalar y);
+
+/// The row-major offset of `position` in `shape`.
+Scalar getOffset(mlir::ImplicitLocOpBuilder &builder,
+                 llvm::ArrayRef<Scalar> position,
+                 llvm::ArrayRef<int64_t> shape);
 
 /// These leave a NaN as it is.
 Scalar atMost(Scalar x, double limit);

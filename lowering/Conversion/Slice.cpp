@@ -105,15 +105,11 @@ static Value lowerSliceUpdate(LoweringBuilder &builder,
   Window window(builder, op, shapeOf(op.getUpdate()));
   Value input = builder.get(op.getInput());
   Value update = builder.reshape(builder.get(op.getUpdate()), window.sizes);
-  if (window.liesInside())
+  if (window.liesInside() || elementCountOf(update) == 0)
     return builder.insert(update, input, window.starts, window.strides);
 
   Value offsets = builder.map(window.sizes, {}, [&](ArrayRef<Scalar>) {
-    Scalar offset = makeScalar(builder, builder.getIndexType(), 0);
-    for (auto [index, extent] :
-         llvm::zip(window.getPosition(builder), window.extents))
-      offset = offset * extent + index;
-    return offset;
+    return getOffset(builder, window.getPosition(builder), window.extents);
   });
   Value mask = builder.map(window.sizes, {}, [&](ArrayRef<Scalar>) {
     return window.contains(builder, window.getPosition(builder));

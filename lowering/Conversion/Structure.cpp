@@ -1,3 +1,4 @@
+#include "dialect/IR/ConstantData.h"
 #include "dialect/IR/StructureOps.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Schedule/Ops.h"
@@ -7,16 +8,35 @@ using namespace mlir;
 
 namespace mps {
 
+/// For a weight that has several elements in each byte.
+static Value unpack(LoweringBuilder &builder, ConstantOp op,
+                    int64_t byteCount) {
+  int64_t width = getBitWidth(elementTypeOf(op));
+  Value bytes = sched::WeightOp::create(
+      builder, RankedTensorType::get({byteCount, 1}, builder.getI8Type()),
+      op.getValue());
+  Value elements =
+      builder.map({byteCount, 8 / width}, bytes, [&](ArrayRef<Scalar> x) {
+        return (x[0] >> (builder.index(1) * width).to(x[0].getType()))
+            .to(elementTypeOf(op));
+      });
+  elements = builder.reshape(elements, elementCountOf(elements));
+  return builder.reshape(builder.slice(elements, 0, 0, elementCountOf(op)),
+                         shapeOf(op));
+}
+
 static Value lowerConstant(LoweringBuilder &builder, ConstantOp op) {
   Type elementType = getSignless(elementTypeOf(op));
-  if (elementCountOf(op) == 0)
-    return tensor::EmptyOp::create(builder, shapeOf(op), elementType);
-  auto splat = dyn_cast<SplatElementsAttr>(op.getValue());
-  if (!splat)
-    return sched::WeightOp::create(builder, getSignless(op.getType()),
-                                   op.getValue());
-  return builder.splat(shapeOf(op),
-                       splat.bitcast(elementType).getSplatValue<TypedAttr>());
+  if (auto splat = dyn_cast<SplatElementsAttr>(op.getValue())) {
+    auto bits = DenseElementsAttr::getFromRawBuffer(
+        RankedTensorType::get({}, elementType), splat.getRawData());
+    return builder.splat(shapeOf(op), bits.getSplatValue<TypedAttr>());
+  }
+  std::optional<ConstantData> data = getExternalData(op.getValue());
+  if (data && std::ssize(data->bytes) < elementCountOf(op))
+    return unpack(builder, op, std::ssize(data->bytes));
+  return sched::WeightOp::create(builder, getSignless(op.getType()),
+                                 op.getValue());
 }
 
 static Value lowerIdentity(LoweringBuilder &builder, IdentityOp op) {

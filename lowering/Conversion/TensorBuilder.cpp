@@ -23,6 +23,15 @@ static AffineMap getBroadcastMap(Value input, ArrayRef<int64_t> shape) {
   return AffineMap::get(shape.size(), 0, indices, builder.getContext());
 }
 
+Shape foldAround(ArrayRef<int64_t> shape, int64_t axis) {
+  return {llvm::product_of(shape.take_front(axis)), shape[axis],
+          llvm::product_of(shape.drop_front(axis + 1))};
+}
+
+static bool isEmpty(ArrayRef<int64_t> shape) {
+  return llvm::is_contained(shape, 0);
+}
+
 std::unique_ptr<Block> TensorBuilder::buildBody(ValueRange tensors, Body body) {
   auto block = std::make_unique<Block>();
   SmallVector<Scalar> elements;
@@ -53,6 +62,8 @@ Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
   SmallVector<AffineMap> allMaps(maps);
   allMaps.push_back(getMultiDimIdentityMap(shape.size()));
   Value output = tensor::EmptyOp::create(*this, shape, elementType);
+  if (isEmpty(shape))
+    return output;
   auto generic = linalg::GenericOp::create(
       *this, output.getType(), inputs, output, allMaps,
       SmallVector<IteratorType>(shape.size(), IteratorType::parallel));
@@ -83,6 +94,36 @@ Value TensorBuilder::reduce(Value input, ArrayRef<int64_t> axes,
   return generic.getResult(0);
 }
 
+SmallVector<Value> TensorBuilder::reduceWindow(
+    ArrayRef<int64_t> shape, ArrayRef<int64_t> window,
+    ArrayRef<TypedAttr> initial,
+    function_ref<SmallVector<Scalar>(ArrayRef<Scalar>)> body) {
+  SmallVector<Value> outputs = llvm::map_to_vector(
+      initial, [&](TypedAttr value) { return splat(shape, value); });
+  if (isEmpty(shape) || isEmpty(window))
+    return outputs;
+
+  // Linalg takes the bounds of its loops from operands, hence one that is
+  // never read.
+  Value bounds = tensor::EmptyOp::create(*this, window, getI1Type());
+  AffineMap identity = getMultiDimIdentityMap(shape.size() + window.size());
+  SmallVector<AffineMap> maps = {
+      identity.getSliceMap(shape.size(), window.size())};
+  maps.append(outputs.size(), identity.getSliceMap(0, shape.size()));
+  SmallVector<IteratorType> iterators(shape.size(), IteratorType::parallel);
+  iterators.append(window.size(), IteratorType::reduction);
+  auto generic = linalg::GenericOp::create(*this, TypeRange(outputs), bounds,
+                                           outputs, maps, iterators);
+
+  InsertionGuard guard(*this);
+  Block *block = createBlock(&generic.getRegion(), {}, getI1Type(), getLoc());
+  SmallVector<Scalar> running;
+  for (TypedAttr value : initial)
+    running.emplace_back(*this, block->addArgument(value.getType(), getLoc()));
+  linalg::YieldOp::create(*this, llvm::to_vector_of<Value>(body(running)));
+  return generic.getResults();
+}
+
 Value TensorBuilder::splat(ArrayRef<int64_t> shape, TypedAttr value) {
   return map(shape, {}, [&](ArrayRef<Scalar>) {
     return Scalar(*this, arith::ConstantOp::create(*this, value));
@@ -101,6 +142,8 @@ Value TensorBuilder::reshape(Value input, ArrayRef<int64_t> shape) {
   RankedTensorType target = source.clone(shape);
   if (source == target)
     return input;
+  if (isEmpty(shape))
+    return tensor::EmptyOp::create(*this, shape, source.getElementType());
   // Going through rank 1, or rank 0 for one element, always works.
   int64_t count = source.getNumElements();
   RankedTensorType flat =
@@ -146,6 +189,8 @@ Value TensorBuilder::raiseRank(Value input, int64_t rank) {
 
 Value TensorBuilder::slice(Value input, ArrayRef<int64_t> starts,
                            ArrayRef<int64_t> sizes, ArrayRef<int64_t> strides) {
+  if (isEmpty(sizes))
+    return tensor::EmptyOp::create(*this, sizes, elementTypeOf(input));
   SmallVector<OpFoldResult> lowest, counts, steps;
   SmallVector<AffineExpr> indices;
   for (auto [dim, start, size, stride] :
@@ -174,6 +219,8 @@ Value TensorBuilder::slice(Value input, int64_t axis, int64_t start,
 Value TensorBuilder::insert(Value update, Value destination,
                             ArrayRef<int64_t> starts,
                             ArrayRef<int64_t> strides) {
+  if (isEmpty(shapeOf(update)))
+    return destination;
   Shape pitches = computeStrides(shapeOf(destination));
   AffineExpr offset = getAffineConstantExpr(0);
   for (auto [dim, size, stride, pitch] :
@@ -188,15 +235,27 @@ Value TensorBuilder::insert(Value update, Value destination,
                                   /*mask=*/nullptr);
 }
 
+SmallVector<Value>
+TensorBuilder::callPrimitive(StringRef name, ValueRange inputs,
+                             TypeRange resultTypes,
+                             ArrayRef<NamedAttribute> parameters) {
+  return sched::LibraryCallOp::create(*this, resultTypes, name, inputs,
+                                      getDictionaryAttr(parameters))
+      .getResults();
+}
+
 Value TensorBuilder::callLibrary(StringRef name, ValueRange inputs,
                                  ArrayRef<int64_t> resultShape,
                                  ArrayRef<NamedAttribute> parameters) {
+  if (llvm::any_of(inputs, [](Value input) { return isEmpty(shapeOf(input)); }))
+    return splat(resultShape, getZeroAttr(elementTypeOf(inputs.front())));
   SmallVector<Value> widened = llvm::map_to_vector(
       inputs, [&](Value input) { return convertFloats(input, getF32Type()); });
-  Value result = sched::LibraryCallOp::create(
-                     *this, RankedTensorType::get(resultShape, getF32Type()),
-                     name, widened, getDictionaryAttr(parameters))
-                     .getResult(0);
+  Value result =
+      sched::LibraryCallOp::create(
+          *this, RankedTensorType::get(resultShape, getF32Type()), name,
+          widened, getDictionaryAttr(parameters), /*packs_constants=*/true)
+          .getResult(0);
   return convertFloats(result, elementTypeOf(inputs.front()));
 }
 
@@ -218,6 +277,8 @@ Scalar TensorBuilder::index(AffineExpr expr, int64_t rank) {
 }
 
 Scalar TensorBuilder::extract(Value tensor, ArrayRef<Scalar> indices) {
+  if (isEmpty(shapeOf(tensor)))
+    return makeScalar(*this, elementTypeOf(tensor), 0);
   return {*this, tensor::ExtractOp::create(*this, tensor,
                                            llvm::to_vector_of<Value>(indices))};
 }

@@ -8,6 +8,7 @@
 
 namespace mps {
 
+/// Any tensor may be empty.
 class TensorBuilder : public mlir::ImplicitLocOpBuilder {
 public:
   using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
@@ -28,6 +29,16 @@ public:
   /// and the running value.
   mlir::Value reduce(mlir::Value input, llvm::ArrayRef<int64_t> axes,
                      mlir::TypedAttr initial, Body body);
+
+  /// A tensor of `shape`, each element of which folds the positions of
+  /// `window`, starting from `initial`. The body takes the running values and
+  /// gives the next. It reads tensors with `extract`, and `index` counts the
+  /// axes of the shape first and then those of the window.
+  llvm::SmallVector<mlir::Value> reduceWindow(
+      llvm::ArrayRef<int64_t> shape, llvm::ArrayRef<int64_t> window,
+      llvm::ArrayRef<mlir::TypedAttr> initial,
+      llvm::function_ref<llvm::SmallVector<Scalar>(llvm::ArrayRef<Scalar>)>
+          body);
 
   mlir::Value splat(llvm::ArrayRef<int64_t> shape, mlir::TypedAttr value);
   mlir::Value convertFloats(mlir::Value input, mlir::Type elementType);
@@ -50,8 +61,15 @@ public:
                      llvm::ArrayRef<int64_t> starts,
                      llvm::ArrayRef<int64_t> strides);
 
-  /// Calls a primitive of kernels/ in f32, and rounds its result to the type
-  /// of the first input.
+  /// Calls a primitive of kernels/. No operand may be empty.
+  llvm::SmallVector<mlir::Value>
+  callPrimitive(llvm::StringRef name, mlir::ValueRange inputs,
+                mlir::TypeRange resultTypes,
+                llvm::ArrayRef<mlir::NamedAttribute> parameters = {});
+
+  /// Calls a primitive that sums in f32 and packs its constant inputs, and
+  /// rounds the result to the type of the first input. An empty input gives
+  /// zeros.
   mlir::Value callLibrary(llvm::StringRef name, mlir::ValueRange inputs,
                           llvm::ArrayRef<int64_t> resultShape,
                           llvm::ArrayRef<mlir::NamedAttribute> parameters = {});
@@ -64,6 +82,7 @@ public:
   Scalar index(int64_t dim);
   /// An affine function of the position in `rank` dimensions.
   Scalar index(mlir::AffineExpr expr, int64_t rank);
+  /// The indices must lie inside. A tensor with no elements gives 0.
   Scalar extract(mlir::Value tensor, llvm::ArrayRef<Scalar> indices);
 
 private:
@@ -71,6 +90,9 @@ private:
                    llvm::ArrayRef<mlir::AffineExpr> indices);
   std::unique_ptr<mlir::Block> buildBody(mlir::ValueRange tensors, Body body);
 };
+
+/// `shape` as [outer, its extent on `axis`, inner].
+Shape foldAround(llvm::ArrayRef<int64_t> shape, int64_t axis);
 
 } // namespace mps
 

@@ -11,14 +11,6 @@ using namespace mlir;
 
 namespace mps {
 
-/// The coefficients start with the constant term.
-static Scalar polynomial(Scalar x, ArrayRef<double> coefficients) {
-  Scalar sum = x.constant(coefficients.back());
-  for (double coefficient : llvm::reverse(coefficients.drop_back()))
-    sum = fma(sum, x, x.constant(coefficient));
-  return sum;
-}
-
 namespace {
 
 /// fraction * 2^exponent. A factor applied to the fraction keeps its precision

@@ -1,4 +1,4 @@
-#include "dialect/IR/GraphBuilder.h"
+#include "dialect/Decomposition/Decompose.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Graph/FoldIntegers.h"
 #include "lowering/Passes.h"
@@ -30,23 +30,47 @@ static LogicalResult bindArgument(BlockArgument argument, StringRef text) {
 }
 
 static LogicalResult bindResults(Operation *op) {
-  if (!canInferResultTypes(op))
-    return emitUnsupported(op) << "has a shape or axis that depends on data";
-  InferredTypes types = refineResultTypes(op);
-  if (failed(types))
+  if (!isa<GraphOp>(op))
+    return emitUnsupported(op) << "is not an op of the mps dialect";
+  if (failed(bindResultTypes(op)))
     return failure();
-  if (!llvm::all_of(*types, isStatic))
+  if (!llvm::all_of(op->getResultTypes(), isStatic))
     return emitUnsupported(op) << "has a shape that depends on data";
-  for (auto [result, type] : llvm::zip(op->getResults(), *types))
-    result.setType(type);
+  return success();
+}
 
-  SmallVector<DenseElementsAttr> values = foldIntegers(op);
-  if (values.empty())
-    return success();
+/// Builds a simpler form of the op before it, if there is one.
+static SmallVector<Value> simplify(Operation *op) {
   GraphBuilder builder(op);
-  for (auto [result, value] : llvm::zip(op->getResults(), values))
-    result.replaceAllUsesWith(builder.constant(value));
-  op->erase();
+  SmallVector<Value> values =
+      llvm::map_to_vector(foldIntegers(op), [&](DenseElementsAttr value) {
+        return builder.constant(value);
+      });
+  if (!values.empty() || !DecompositionTable::get().isComposite(op))
+    return values;
+  if (!hasOnlyEmptyResults(op))
+    return DecompositionTable::get().expand(op);
+  for (Type type : op->getResultTypes())
+    values.push_back(builder.constant(
+        DenseElementsAttr::getFromRawBuffer(cast<ShapedType>(type), {})));
+  return values;
+}
+
+static LogicalResult bindBody(Block &body) {
+  for (Operation *op = &body.front(); op != &body.back();) {
+    if (failed(bindResults(op)))
+      return failure();
+    Operation *previous = op->getPrevNode();
+    SmallVector<Value> replacements = simplify(op);
+    if (replacements.empty()) {
+      op = op->getNextNode();
+      continue;
+    }
+    op->replaceAllUsesWith(replacements);
+    op->erase();
+    // The new ops may be composites too.
+    op = previous ? previous->getNextNode() : &body.front();
+  }
   return success();
 }
 
@@ -78,13 +102,8 @@ struct BindShapes final : impl::BindShapesPassBase<BindShapes> {
         return function.emitError()
                << "needs a shape for argument " << argument.getArgNumber();
 
-    for (Operation &op :
-         llvm::make_early_inc_range(body.without_terminator())) {
-      if (!isa<GraphOp>(op))
-        return emitUnsupported(&op) << "is not an op of the mps dialect";
-      if (failed(bindResults(&op)))
-        return failure();
-    }
+    if (failed(bindBody(body)))
+      return failure();
     function.setType(
         FunctionType::get(&getContext(), body.getArgumentTypes(),
                           body.getTerminator()->getOperandTypes()));

@@ -2,6 +2,5 @@ target_sources(MPSLowering PRIVATE
   BindShapes.cpp
   FoldIntegers.cpp
   IsolateEntry.cpp
-  RemoveEmptyTensors.cpp
   RemoveVariables.cpp
   WidenPrecision.cpp)

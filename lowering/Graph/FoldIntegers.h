@@ -15,6 +15,10 @@ bool isFoldableType(mlir::Type type);
 mlir::DenseElementsAttr readIntegers(mlir::ShapedType type,
                                      llvm::ArrayRef<char> bytes);
 
+/// True if `op` folds whenever its operands are small integer constants and its
+/// results are small integers.
+bool canFold(mlir::Operation *op);
+
 /// The results of `op`, whose types are final, or nothing if it does not fold.
 llvm::SmallVector<mlir::DenseElementsAttr> foldIntegers(mlir::Operation *op);
 

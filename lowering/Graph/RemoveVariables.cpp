@@ -10,12 +10,6 @@ namespace mps {
 #define GEN_PASS_DEF_REMOVEVARIABLESPASS
 #include "lowering/Passes.h.inc"
 
-/// Variables made of one argument are one variable: the caller's buffer.
-static Value getIdentity(Value variable) {
-  Value source = variable.getDefiningOp()->getOperand(0);
-  return isa<BlockArgument>(source) ? source : variable;
-}
-
 namespace {
 
 struct RemoveVariables final : impl::RemoveVariablesPassBase<RemoveVariables> {
@@ -29,17 +23,18 @@ struct RemoveVariables final : impl::RemoveVariablesPassBase<RemoveVariables> {
       if (auto assign = dyn_cast<AssignVariableOp>(op)) {
         Value value = assign.getValue();
         if (value.getDefiningOp<VariableFromTensorOp>())
-          value = contents[getIdentity(value)];
-        contents[getIdentity(assign.getVariable())] = value;
+          value = contents[getVariableIdentity(value)];
+        contents[getVariableIdentity(assign.getVariable())] = value;
         dead.push_back(&op);
         continue;
       }
       // Any other use of a variable reads it.
       for (OpOperand &operand : op.getOpOperands())
         if (operand.get().getDefiningOp<VariableFromTensorOp>())
-          operand.set(contents[getIdentity(operand.get())]);
+          operand.set(contents[getVariableIdentity(operand.get())]);
       if (auto variable = dyn_cast<VariableFromTensorOp>(op)) {
-        contents.try_emplace(getIdentity(variable), variable.getInput());
+        contents.try_emplace(getVariableIdentity(variable),
+                             variable.getInput());
         dead.push_back(&op);
       } else if (auto read = dyn_cast<ReadVariableOp>(op)) {
         read.replaceAllUsesWith(read.getVariable());

@@ -1,3 +1,4 @@
+#include "dialect/IR/ComplexOps.h"
 #include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/GraphBuilder.h"
 #include "dialect/IR/StructureOps.h"
@@ -11,13 +12,12 @@ namespace mps {
 #include "lowering/Passes.h.inc"
 
 static bool isNarrow(Value value) {
-  return isa<Float16Type, BFloat16Type>(elementTypeOf(value));
+  return elementTypeOf(value) != getWideType(elementTypeOf(value));
 }
 
 static void widen(Value value) {
-  if (isNarrow(value))
-    value.setType(cast<TensorType>(value.getType())
-                      .clone(Float32Type::get(value.getContext())));
+  value.setType(cast<TensorType>(value.getType())
+                    .clone(getWideType(elementTypeOf(value))));
 }
 
 namespace {
@@ -26,24 +26,31 @@ struct WidenPrecision final : impl::WidenPrecisionPassBase<WidenPrecision> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
     Block &body = function.front();
+    SmallVector<std::pair<ReinterpretCastOp, Type>> reinterpreted;
+    for (auto op : body.getOps<ReinterpretCastOp>())
+      reinterpreted.emplace_back(op, elementTypeOf(op.getInput()));
     for (unsigned result : llvm::seq(function.getNumResults()))
       if (auto state = function.getResultAttrOfType<IntegerAttr>(
               result, stateOfAttrName))
         widen(body.getArgument(state.getInt()));
 
     for (Operation &op : body) {
-      if (isa<ConstantOp>(op))
+      // The bits that these give or take must keep their meaning.
+      if (isa<ConstantOp, ReinterpretCastOp>(op))
         continue;
       // Inputs and weights stay narrow. Widening one just before its use keeps
       // the wide copy short-lived.
       GraphBuilder builder(&op);
       for (OpOperand &operand : op.getOpOperands())
         if (isNarrow(operand.get()))
-          operand.set(builder.cast(operand.get(), builder.getF32Type()));
+          operand.set(builder.cast(operand.get(),
+                                   getWideType(elementTypeOf(operand.get()))));
       llvm::for_each(op.getResults(), widen);
       if (auto castOp = dyn_cast<CastOp>(op))
         castOp.setResultElementType(elementTypeOf(castOp));
     }
+    for (auto [op, type] : reinterpreted)
+      op.getInputMutable().assign(GraphBuilder(op).cast(op.getInput(), type));
     function.setType(
         FunctionType::get(&getContext(), body.getArgumentTypes(),
                           body.getTerminator()->getOperandTypes()));

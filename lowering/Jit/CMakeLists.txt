@@ -2,4 +2,7 @@ target_sources(MPSLowering PRIVATE
   CompiledModel.cpp
   ExportProgram.cpp
   JitEngine.cpp
-  KernelLibrary.cpp)
+  JitFunction.cpp
+  KernelLibrary.cpp
+  Segments.cpp
+  StagedRunner.cpp)

@@ -2,6 +2,7 @@
 
 #include "dialect/IR/ConstantData.h"
 #include "dialect/Support/Errors.h"
+#include "lowering/Arguments.h"
 #include "lowering/Jit/ExportProgram.h"
 #include "lowering/Passes.h"
 #include "lowering/Pipelines.h"
@@ -77,7 +78,7 @@ void CompiledModel::prepare() {
   workspace = executable->createWorkspace();
 }
 
-void CompiledModel::run(MutableArrayRef<Tensor> arguments,
+void CompiledModel::run(ArrayRef<Tensor *> arguments,
                         std::vector<Tensor> &results) {
   if (!llvm::equal(llvm::map_range(results, std::mem_fn(&Tensor::getSpec)),
                    program.results)) {
@@ -86,8 +87,8 @@ void CompiledModel::run(MutableArrayRef<Tensor> arguments,
       results.emplace_back(spec);
   }
   argumentAddresses.clear();
-  for (Tensor &argument : arguments)
-    argumentAddresses.push_back(argument.data());
+  for (Tensor *argument : arguments)
+    argumentAddresses.push_back(argument->data());
   resultAddresses.clear();
   for (Tensor &result : results)
     resultAddresses.push_back(result.data());

@@ -16,8 +16,7 @@ public:
   /// Packs the weights. This and `run` throw as Executable does.
   void prepare();
 
-  void run(llvm::MutableArrayRef<Tensor> arguments,
-           std::vector<Tensor> &results);
+  void run(llvm::ArrayRef<Tensor *> arguments, std::vector<Tensor> &results);
 
 private:
   llvm::Error addWeight(mlir::TypedAttr value);

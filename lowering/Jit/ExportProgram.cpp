@@ -1,5 +1,6 @@
 #include "lowering/Jit/ExportProgram.h"
 
+#include "lowering/Arguments.h"
 #include "lowering/Schedule/Ops.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -8,17 +9,6 @@
 using namespace mlir;
 
 namespace mps {
-
-TensorSpec getTensorSpec(Type type) {
-  auto shaped = cast<ShapedType>(type);
-  Type element = shaped.getElementType();
-  std::string name;
-  llvm::raw_string_ostream(name)
-      << (element.isSignlessInteger() && !element.isInteger(1) ? "s" : "")
-      << element;
-  return {parseElementType(name).value_or(ElementType::F32),
-          shaped.getShape().vec()};
-}
 
 static int64_t getCount(Operation *op, StringRef name, int64_t fallback) {
   auto count = op->getAttrOfType<IntegerAttr>(name);

@@ -8,10 +8,6 @@
 
 namespace mps {
 
-/// The runtime's name for a static tensor type. Signless integers, which only
-/// primitives see, count as signed.
-TensorSpec getTensorSpec(mlir::Type type);
-
 struct ExportedProgram {
   /// All but the arguments and results, whose signedness is gone by now.
   Program program;

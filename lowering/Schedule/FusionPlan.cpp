@@ -36,7 +36,8 @@ static bool isCheap(Operation *op) {
   return llvm::all_of(
       generic.getBody()->without_terminator(),
       llvm::IsaPred<arith::ConstantOp, arith::ExtFOp, arith::ExtSIOp,
-                    arith::ExtUIOp, arith::IndexCastOp, linalg::IndexOp>);
+                    arith::ExtUIOp, arith::IndexCastOp, arith::IndexCastUIOp,
+                    linalg::IndexOp>);
 }
 
 namespace {
@@ -187,6 +188,20 @@ void FusionPlanner::visit(Operation *op) {
     return;
   materialized.insert_range(op->getResults());
 
+  if (auto scan = dyn_cast<sched::ScanOp>(op)) {
+    // The scanned axis is the innermost loop.
+    Shape shape(shapeOf(scan));
+    auto moveTo = [](auto &list, size_t from, size_t to) {
+      auto moved = list[from];
+      list.erase(list.begin() + from);
+      list.insert(list.begin() + to, moved);
+    };
+    moveTo(shape, scan.getAxis(), shape.size() - 1);
+    Read read = startKernel(scan, shape);
+    moveTo(*read.indices, shape.size() - 1, scan.getAxis());
+    readsOf[scan.getInput()].insert(read);
+    return;
+  }
   auto scatter = dyn_cast<sched::ScatterOp>(op);
   if (!scatter) {
     for (Value operand : op->getOperands())

@@ -25,7 +25,7 @@ def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
 def Schedule_LibraryCallOp : Schedule_Op<"library_call", [Pure]> {
   let summary = "Calls a primitive of kernels/";
   let arguments = (ins StrAttr:$callee, Variadic<AnyStaticShapeTensor>:$inputs,
-                       DictionaryAttr:$parameters);
+                       DictionaryAttr:$parameters, UnitAttr:$packs_constants);
   let results = (outs Variadic<AnyStaticShapeTensor>:$outputs);
   let assemblyFormat = [{
     $callee `(` $inputs `)` $parameters attr-dict `:`
@@ -36,7 +36,12 @@ def Schedule_LibraryCallOp : Schedule_Op<"library_call", [Pure]> {
 def Schedule_ScatterOp : Schedule_Op<"scatter",
     [Pure, AllTypesMatch<["destination", "result"]>,
      AllShapesMatch<["updates", "offsets"]>]> {
-  let summary = "Writes elements at distinct row-major offsets from a base";
+  let summary = "Writes elements at row-major offsets from a base";
+  let description = [{
+    Without a combiner the offsets must be distinct. With one the writes happen
+    in order, and it gives what to store from the old element and the update.
+  }];
+  let regions = (region MaxSizedRegion<1>:$combiner);
   let arguments = (ins AnyStaticShapeTensor:$updates,
                        StaticShapeTensorOf<[Index]>:$offsets,
                        AnyStaticShapeTensor:$destination, I64Attr:$base,
@@ -45,8 +50,27 @@ def Schedule_ScatterOp : Schedule_Op<"scatter",
   let assemblyFormat = [{
     $updates `into` $destination `[` $base `+` $offsets `]`
     (`if` $mask^ `:` type($mask))? attr-dict `:` type($updates) `,`
-    type($offsets) `into` type($destination)
+    type($offsets) `into` type($destination) ($combiner^)?
   }];
+}
+
+def Schedule_ScanOp : Schedule_Op<"scan", [Pure, AllTypesMatch<["input", "result"]>]> {
+  let summary = "Carries a value along an axis";
+  let description = [{
+    The body takes an element and the running value, and yields the result's
+    element and the next running value.
+  }];
+  let arguments = (ins AnyStaticShapeTensor:$input, I64Attr:$axis,
+                       BoolAttr:$reverse, TypedAttrInterface:$initial);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "$input attr-dict `:` type($input) $body";
+}
+
+def Schedule_YieldOp : Schedule_Op<"yield", [Pure, Terminator]> {
+  let summary = "Ends the region of a scatter or a scan";
+  let arguments = (ins Variadic<AnyType>:$values);
+  let assemblyFormat = "$values attr-dict `:` type($values)";
 }
 
 def Schedule_ViewOp : Schedule_Op<"view", [Pure]> {

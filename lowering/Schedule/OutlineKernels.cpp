@@ -166,7 +166,7 @@ void Outliner::run() {
 
   auto isNeeded = [&](Value value) { return materialized.contains(value); };
   for (Operation &op : oldBody) {
-    if (isFusible(&op) || isa<sched::ScatterOp>(op)) {
+    if (isFusible(&op) || isa<sched::ScanOp, sched::ScatterOp>(op)) {
       for (OpResult result : op.getResults())
         if (isNeeded(result) && !findBuffer(result))
           outline(result);

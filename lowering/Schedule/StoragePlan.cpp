@@ -82,7 +82,8 @@ void StoragePlan::analyze() {
 }
 
 bool StoragePlan::isPacked(Operation *call, Value input) const {
-  return isa<sched::LibraryCallOp>(call) && runOps.contains(call) &&
+  auto library = dyn_cast<sched::LibraryCallOp>(call);
+  return library && library.getPacksConstants() && runOps.contains(call) &&
          isa<OpResult>(input) && !runOps.contains(input.getDefiningOp());
 }
 

@@ -1,0 +1,27 @@
+// What both engines ask of the tensors that they are given.
+
+#ifndef MPS_LOWERING_ARGUMENTS_H
+#define MPS_LOWERING_ARGUMENTS_H
+
+#include "lowering/Engine.h"
+
+namespace mps {
+
+/// The runtime's name for a static tensor type. Signless integers, which only
+/// primitives see, count as signed.
+TensorSpec getTensorSpec(mlir::Type type);
+
+/// The type of `tensor`, given for an argument of the type `declared`: in wide
+/// precision that may be its wide form.
+mlir::RankedTensorType getGivenType(const Tensor &tensor, mlir::Type declared);
+
+llvm::ArrayRef<char> getBytes(const Tensor &tensor);
+
+/// Checks the rules of Engine::run.
+llvm::Error checkArguments(mlir::FunctionOpInterface function,
+                           llvm::ArrayRef<const Tensor *> arguments,
+                           Precision precision);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_ARGUMENTS_H

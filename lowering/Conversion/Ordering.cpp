@@ -1,0 +1,38 @@
+#include "dialect/IR/OrderingOps.h"
+#include "lowering/Conversion/Lowerings.h"
+
+using namespace mlir;
+
+namespace mps {
+
+/// A signed integer that orders as the element does, so that one primitive
+/// sorts every type.
+static Scalar getSortKey(Scalar x) {
+  ImplicitLocOpBuilder &builder = x.getBuilder();
+  Type i64 = builder.getI64Type();
+  if (!x.isFloat())
+    return x.isUnsigned() ? x.to(i64) + INT64_MIN : x.to(i64);
+  Scalar number = x.to(builder.getF32Type());
+  Scalar size = abs(number).bitcast(builder.getI32Type()).to(i64);
+  return select(isNaN(number), size.constant(INT32_MAX),
+                select(number < 0, -size, size));
+}
+
+static Value lowerArgSort(LoweringBuilder &builder, ArgSortOp op) {
+  Value keys =
+      builder.mapOperands(shapeOf(op), op.getInput(), [&](ArrayRef<Scalar> x) {
+        return op.getDescending() ? -1 - getSortKey(x[0]) : getSortKey(x[0]);
+      });
+  Shape folded =
+      foldAround(shapeOf(op), *getAxis(op, op.getAxis(), rankOf(op)));
+  Value order =
+      builder
+          .callPrimitive("sort.indices", builder.reshape(keys, folded),
+                         RankedTensorType::get(folded, builder.getI32Type()))
+          .front();
+  return builder.reshape(order, shapeOf(op));
+}
+
+void addOrderingLowerings(LoweringTable &table) { table.add(lowerArgSort); }
+
+} // namespace mps
