@@ -7,4 +7,5 @@ target_sources(MPSDialect PRIVATE
   ScanAttributes.cpp
   ScanOperations.cpp
   ScanTypes.cpp
+  UnregisteredRecords.cpp
   Writer.cpp)

@@ -1,7 +1,9 @@
 #include "dialect/Bytecode/DialectEncoding.h"
 
+#include "dialect/Bytecode/UnregisteredRecords.h"
 #include "dialect/IR/Dialect.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Survey/Aliases.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -41,6 +43,15 @@ static Attribute readEnum(DialectBytecodeReader &reader,
   emitUnsupported(reader) << "#" << EnumAttr::name << " has the unknown value "
                           << value;
   return nullptr;
+}
+
+std::unique_ptr<DialectVersion>
+readEncodedVersion(DialectBytecodeReader &reader) {
+  Version version;
+  for (uint64_t *part : {&version.major, &version.minor, &version.patch})
+    if (failed(reader.readVarInt(*part)))
+      return nullptr;
+  return std::make_unique<EncodedVersion>(version);
 }
 
 namespace {
@@ -91,11 +102,7 @@ struct Encoding final : BytecodeDialectInterface {
 
   std::unique_ptr<DialectVersion>
   readVersion(DialectBytecodeReader &reader) const override {
-    Version version;
-    for (uint64_t *part : {&version.major, &version.minor, &version.patch})
-      if (failed(reader.readVarInt(*part)))
-        return nullptr;
-    return std::make_unique<EncodedVersion>(version);
+    return readEncodedVersion(reader);
   }
 
   void writeVersion(DialectBytecodeWriter &writer) const override {
@@ -114,6 +121,8 @@ struct Encoding final : BytecodeDialectInterface {
 
 void addBytecodeEncoding(MPSDialect &dialect) {
   dialect.addInterfaces<Encoding>();
+  for (const Alias &alias : getOpAliases())
+    addRecordReader(alias.spelling, dialect.getContext());
 }
 
 } // namespace mps

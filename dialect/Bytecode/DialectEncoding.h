@@ -23,6 +23,10 @@ struct EncodedVersion : mlir::DialectVersion {
   Version version;
 };
 
+/// Reads three varints, as all of Apple's dialects store their version.
+std::unique_ptr<mlir::DialectVersion>
+readEncodedVersion(mlir::DialectBytecodeReader &reader);
+
 void addBytecodeEncoding(MPSDialect &dialect);
 
 } // namespace mps

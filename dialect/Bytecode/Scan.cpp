@@ -1,5 +1,6 @@
 #include "dialect/Bytecode/Scan.h"
 
+#include "dialect/Bytecode/Producer.h"
 #include "dialect/Bytecode/ScanOperations.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/Bytecode/Encoding.h"
@@ -16,6 +17,12 @@ scanBytecode(StringRef file, MLIRContext *context, Survey &survey) try {
         "MLIR bytecode version " + Twine(container.formatVersion) +
         " is newer than " + Twine(unsigned{bytecode::kVersion}) +
         ", the last that is supported");
+  if (uint64_t revision = getFormatRevision(container.producer).value_or(0);
+      revision > formatRevision)
+    return makeUnsupportedError(
+        "the file is in format revision " + Twine(revision) +
+        " of a newer mps-cpu, and this one reads up to revision " +
+        Twine(formatRevision) + "; update it, or convert the model to text");
   if (container.dialectVersion &&
       container.dialectVersion->major > newestVersion.major)
     survey.noteUnsupported("dialect version", container.dialectVersion->str() +

@@ -1,6 +1,7 @@
 #include "dialect/Bytecode/ScanOperations.h"
 
-#include "dialect/IR/GraphOp.h"
+#include "dialect/Bytecode/Producer.h"
+#include "dialect/Survey/ModelOps.h"
 #include "mlir/Bytecode/Encoding.h"
 
 using namespace mlir;
@@ -41,10 +42,11 @@ private:
   void scanRegions(Cursor &cursor, RegionState &parent);
   void scanRegion(Cursor &cursor, std::vector<ValueFacts> &values,
                   unsigned depth);
-  void scanRecord(Cursor record, RegisteredOperationName op,
-                  NamedAttrList &attributes);
-  void scanSlots(Cursor record, RegisteredOperationName op,
+  void scanRecord(Cursor record, const Container::OpName &name,
+                  const ModelOp &op, NamedAttrList &attributes);
+  void scanSlots(Cursor record, StringRef name, const ModelOp &op,
                  NamedAttrList &attributes);
+  bool areSlotsCertain(const ModelOp &op) const;
   void readDictionary(Cursor &cursor, NamedAttrList &attributes);
 
   const Container &container;
@@ -56,19 +58,12 @@ private:
 
 } // namespace
 
-static ArrayRef<StringLiteral> getSlots(RegisteredOperationName op) {
-  static constexpr auto moduleSlots =
-      std::to_array<StringLiteral>({"sym_name?", "sym_visibility?"});
-  static constexpr auto functionSlots = std::to_array<StringLiteral>(
-      {"arg_attrs?", "function_type", "no_inline?", "res_attrs?", "sym_name",
-       "sym_visibility?"});
-  if (auto *graphOp = op.getInterface<GraphOp>())
-    return graphOp->getPropertySlots();
-  if (op.getStringRef() == "builtin.module")
-    return moduleSlots;
-  if (op.getStringRef() == "func.func")
-    return functionSlots;
-  return {};
+static void skipSegmentArray(Cursor &record) {
+  auto [count, isSparse] = record.readFlagged();
+  if (isSparse && count > 0 && record.readVarInt() > 8)
+    record.fail("the indices of a sparse array are too wide");
+  for (record.checkCount(count); count > 0; --count)
+    record.readVarInt();
 }
 
 static MutableArrayRef<ValueFacts>
@@ -103,10 +98,14 @@ void OperationScanner::readDictionary(Cursor &cursor,
     attributes.set(attribute.getName(), attribute.getValue());
 }
 
-void OperationScanner::scanSlots(Cursor record, RegisteredOperationName op,
-                                 NamedAttrList &attributes) {
-  for (auto [position, spelling] : llvm::enumerate(getSlots(op))) {
+void OperationScanner::scanSlots(Cursor record, StringRef name,
+                                 const ModelOp &op, NamedAttrList &attributes) {
+  for (auto [position, spelling] : llvm::enumerate(op.slots)) {
     StringRef slot = spelling;
+    if (slot == segmentArraySlot) {
+      skipSegmentArray(record);
+      continue;
+    }
     auto [index, isPresent] = slot.consume_back("?")
                                   ? record.readFlagged()
                                   : Cursor::Flagged{record.readVarInt(), true};
@@ -116,38 +115,46 @@ void OperationScanner::scanSlots(Cursor record, RegisteredOperationName op,
       continue;
     Attribute value = entries.getAttribute(index, record);
     if (slot.empty())
-      survey.noteUnsupported("properties", "slot " + Twine(position) + " of " +
-                                               op.getStringRef());
+      survey.noteUnsupported("properties",
+                             "slot " + Twine(position) + " of " + name);
     else
       attributes.set(slot, value);
   }
   record.expectEnd("the record");
 }
 
-void OperationScanner::scanRecord(Cursor record, RegisteredOperationName op,
+/// If not, a record that does not fit may be what its writer meant.
+bool OperationScanner::areSlotsCertain(const ModelOp &op) const {
+  if (getFormatRevision(container.producer))
+    return true;
+  Version version = container.dialectVersion.value_or(Version());
+  return op.evidence == Evidence::File && version >= oldestVersion &&
+         version <= newestVersion;
+}
+
+void OperationScanner::scanRecord(Cursor record, const Container::OpName &name,
+                                  const ModelOp &op,
                                   NamedAttrList &attributes) {
-  if (isGeneric && op.getDialectNamespace() == "mps") {
+  if (isGeneric && !name.wasRegistered) {
     readDictionary(record, attributes);
     record.expectEnd("a property record");
     return;
   }
   try {
-    scanSlots(record, op, attributes);
+    scanSlots(record, name.name, op, attributes);
   } catch (const DamageError &error) {
-    // In a version that we have not seen, the op may really have other slots.
-    Version version = container.dialectVersion.value_or(Version());
-    if (version >= oldestVersion && version <= newestVersion)
+    if (areSlotsCertain(op))
       throw DamageError(std::string(error.what()) + " (the properties of " +
-                        op.getStringRef().str() + ")");
-    survey.noteUnsupported("properties", "those of " + op.getStringRef() +
-                                             " as written here");
+                        name.name + ")");
+    survey.noteUnsupported("properties",
+                           "those of " + name.name + " as written here");
   }
 }
 
 void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
-  StringRef name =
-      container.opNames[cursor.readIndex(container.opNames.size(), "op name")]
-          .name;
+  const Container::OpName &opName =
+      container.opNames[cursor.readIndex(container.opNames.size(), "op name")];
+  StringRef name = opName.name;
   survey.noteOp(name);
   uint8_t mask = cursor.readByte();
   auto readCountIf = [&](uint8_t bit) {
@@ -162,7 +169,7 @@ void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
     ArrayRef<Cursor> records = container.propertyRecords;
     Cursor record = records[cursor.readIndex(records.size(), "record")];
     if (auto known = lookupModelOp(name, context))
-      scanRecord(record, *known, attributes);
+      scanRecord(record, opName, *known, attributes);
   }
   if (name == "mps.func" || name == "func.func")
     survey.noteFunction(attributes.getDictionary(context));

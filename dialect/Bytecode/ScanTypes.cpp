@@ -18,6 +18,7 @@ enum TypeCode : uint8_t {
   F32Code = 5,
   F64Code = 6,
   ComplexCode = 9,
+  MemRefCode = 10,
   NoneCode = 12,
   RankedTensorCode = 13,
   UnrankedTensorCode = 18,
@@ -82,6 +83,14 @@ Type EntryScanner::decodeBuiltinType(Cursor &cursor) {
   case RankedTensorCode:
   case UnrankedTensorCode:
     return decodeTensorType(cursor, code == RankedTensorCode);
+  case MemRefCode: {
+    // Only specialized graphs have these. A tensor's checks do for them too.
+    auto tensor = cast<ShapedType>(decodeTensorType(cursor, /*isRanked=*/true));
+    readAttribute(cursor);
+    if (!MemRefType::isValidElementType(tensor.getElementType()))
+      return makeUnknownType(cursor, "builtin", "memref");
+    return MemRefType::get(tensor.getShape(), tensor.getElementType());
+  }
   case IndexCode:
     return IndexType::get(context);
   case BF16Code:

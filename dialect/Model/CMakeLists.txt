@@ -1,8 +1,11 @@
 target_sources(MPSDialect PRIVATE
   Completion.cpp
   GraphReader.cpp
+  Guesses.cpp
   Model.cpp
   Registration.cpp
   Signature.cpp
   Text.cpp
+  UpstreamOps.cpp
+  Versioning.cpp
   WeightBinding.cpp)

@@ -57,8 +57,22 @@ static void relaxReturn(func::ReturnOp op) {
   op.erase();
 }
 
+/// Without segment sizes, the operands that are present are the leading ones.
+static void completeSegments(Operation *op) {
+  auto stated = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes");
+  if (!stated || stated.size() < op->getNumOperands() ||
+      llvm::count(stated.asArrayRef(), 0) != stated.size())
+    return;
+  SmallVector<int32_t> sizes(op->getNumOperands(), 1);
+  sizes.resize(stated.size());
+  op->setAttr("operandSegmentSizes",
+              DenseI32ArrayAttr::get(op->getContext(), sizes));
+}
+
 void completeOps(Operation *root) {
   root->walk([](Operation *op) {
+    if (op->hasTrait<OpTrait::AttrSizedOperandSegments>())
+      completeSegments(op);
     TypeSwitch<Operation *>(op)
         .Case(completeCast)
         .Case(relaxReturn)

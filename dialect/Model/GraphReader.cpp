@@ -2,11 +2,16 @@
 
 #include "dialect/Bytecode/Scan.h"
 #include "dialect/Model/Completion.h"
+#include "dialect/Model/Guesses.h"
+#include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
 #include "dialect/Model/Text.h"
+#include "dialect/Model/UpstreamOps.h"
+#include "dialect/Model/Versioning.h"
+#include "dialect/Specialized/Reduction.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Survey/Aliases.h"
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -19,7 +24,10 @@ namespace {
 /// A context in which mps ops and attributes stay just as the file has them.
 struct GenericContext : MLIRContext {
   GenericContext() : MLIRContext(Threading::DISABLED) {
-    loadDialect<func::FuncDialect>();
+    DialectRegistry registry;
+    registerUpstreamDialects(registry);
+    appendDialectRegistry(registry);
+    getOrLoadDialect("func");
     allowUnregisteredDialects();
     printOpOnDiagnostic(false);
   }
@@ -39,9 +47,11 @@ static ModelSummary::Function summarize(const Signature &signature) {
           describe(signature.results)};
 }
 
-static llvm::Error conclude(const Survey &survey, ModelSummary &summary) {
+static llvm::Error conclude(const Survey &survey, MLIRContext *context,
+                            ModelSummary &summary) {
   summary.stage = ModelSummary::Stage::Surveyed;
   summary.size = survey.getSize();
+  labelOps(summary, context);
   summary.functions.clear();
   for (const FunctionDeclaration &function : survey.getFunctions())
     summary.functions.push_back(summarize(getDeclaredSignature(
@@ -49,7 +59,7 @@ static llvm::Error conclude(const Survey &survey, ModelSummary &summary) {
   return survey.checkSupported();
 }
 
-static llvm::Error readText(const std::string &text, StringRef name,
+static llvm::Error readText(std::string text, StringRef name,
                             MLIRContext *context, Block &block,
                             ModelSummary &summary) {
   {
@@ -57,7 +67,7 @@ static llvm::Error readText(const std::string &text, StringRef name,
     Survey survey(context);
     if (llvm::Error error = surveyText(text, name, &generic, context, survey))
       return error;
-    if (llvm::Error error = conclude(survey, summary))
+    if (llvm::Error error = conclude(survey, context, summary))
       return error;
   }
   return parseText(text, name, context, block);
@@ -84,11 +94,7 @@ printGenericBytecode(const std::shared_ptr<llvm::SourceMgr> &file) {
     return error;
   if (!llvm::hasSingleElement(block))
     return makeInputError("damaged bytecode: one top op is expected");
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  block.front().print(os,
-                      OpPrintingFlags().printGenericOpForm().enableDebugInfo());
-  return text;
+  return printGeneric(block);
 }
 
 static llvm::Error readBytecode(const std::shared_ptr<llvm::SourceMgr> &file,
@@ -102,20 +108,26 @@ static llvm::Error readBytecode(const std::shared_ptr<llvm::SourceMgr> &file,
     return header.takeError();
   summary.producer = header->producer;
   summary.dialectVersion = header->dialectVersion;
-  if (llvm::Error error = conclude(survey, summary))
+  if (llvm::Error error = conclude(survey, context, summary))
     return error;
   if (Version version = header->dialectVersion.value_or(newestVersion);
       version > newestVersion)
     summary.warnings.push_back("dialect version " + version.str() +
                                " is newer than " + newestVersion.str() +
                                ", the newest known; it is read as that");
-  if (!header->isGeneric)
-    return parseBytecode(file, context, block);
+  if (!header->isGeneric) {
+    if (llvm::Error error = parseBytecode(file, context, block))
+      return error;
+    DiagnosticCollector diagnostics(context);
+    if (failed(applyAliases(block, context)))
+      return diagnostics.takeError("the graph is not valid");
+    return llvm::Error::success();
+  }
   llvm::Expected<std::string> text = printGenericBytecode(file);
   if (!text)
     return text.takeError();
-  return readText(*text, buffer->getBufferIdentifier(), context, block,
-                  summary);
+  return readText(std::move(*text), buffer->getBufferIdentifier(), context,
+                  block, summary);
 }
 
 static OwningOpRef<Operation *> takeModule(Block &block, MLIRContext *context) {
@@ -136,8 +148,10 @@ static OwningOpRef<Operation *> takeModule(Block &block, MLIRContext *context) {
 static WalkResult verifyPlacement(Operation *op) {
   for (Value operand : op->getOperands()) {
     Operation *source = operand.getDefiningOp();
-    if (source && source->getBlock() == op->getBlock() &&
-        !source->isBeforeInBlock(op))
+    Operation *user = source && source->getBlock()
+                          ? source->getBlock()->findAncestorOpInBlock(*op)
+                          : nullptr;
+    if (source && (!user || !source->isBeforeInBlock(user)))
       return op->emitOpError("uses a value before it is defined");
   }
   for (Region &region : op->getRegions())
@@ -149,9 +163,19 @@ static WalkResult verifyPlacement(Operation *op) {
   return WalkResult::advance();
 }
 
-static llvm::Error verifyGraph(Operation *root) {
+/// Brings a graph of any origin to today's mps ops, all spelled out.
+static LogicalResult normalize(Operation *root, const ModelSummary &summary) {
+  if (root->walk(verifyPlacement).wasInterrupted() ||
+      failed(reduceSpecializedGraph(root)) || failed(rewriteUpstreamOps(root)))
+    return failure();
+  completeOps(root);
+  return upgradeGraph(root, summary.dialectVersion.value_or(newestVersion));
+}
+
+static llvm::Error normalizeAndVerify(Operation *root,
+                                      const ModelSummary &summary) {
   DiagnosticCollector diagnostics(root->getContext());
-  if (root->walk(verifyPlacement).wasInterrupted() || failed(verify(root)) ||
+  if (failed(normalize(root, summary)) || failed(verify(root)) ||
       llvm::any_of(getFunctions(root), [](FunctionOpInterface function) {
         return failed(verifySignature(function));
       }))
@@ -177,20 +201,20 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
   Block block;
   if (isBytecode(*buffer)) {
     if (llvm::Error error = readBytecode(file, context, block, summary))
-      return error;
+      return blameGuesses(std::move(error), summary);
   } else {
     llvm::Expected<std::string> text = prepareText(buffer->getBuffer());
     if (!text)
       return text.takeError();
-    if (llvm::Error error = readText(*text, buffer->getBufferIdentifier(),
-                                     context, block, summary))
+    if (llvm::Error error =
+            readText(std::move(*text), buffer->getBufferIdentifier(), context,
+                     block, summary))
       return error;
   }
 
   OwningOpRef<Operation *> root = takeModule(block, context);
-  completeOps(*root);
-  if (llvm::Error error = verifyGraph(*root))
-    return error;
+  if (llvm::Error error = normalizeAndVerify(*root, summary))
+    return blameGuesses(std::move(error), summary);
   summary.stage = ModelSummary::Stage::Verified;
   // Only the body shows state that the function does not declare.
   summary.functions.clear();

@@ -21,7 +21,9 @@ Model::Model() {
   registerMPSDialect(registry);
   context =
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
-  context->loadAllAvailableDialects();
+  // The readers load any other dialect when they meet it.
+  for (StringRef name : {"func", "mps"})
+    context->getOrLoadDialect(name);
   // An op that failed to verify is not safe to print, and can be huge.
   context->printOpOnDiagnostic(false);
 }
@@ -58,12 +60,11 @@ llvm::Error Model::loadPackage(StringRef folder, ModelSummary &summary) {
   llvm::Error error = readFile(package->graphPath).moveInto(buffer);
   if (!error)
     error = loadGraph(std::move(buffer), summary);
-  if (!error || !package->isSpecialized)
+  if (!package->isSpecialized)
     return error;
-  return makeUnsupportedError(
-      "the package has no portable graph, only one that was specialized for "
-      "an Apple device, which is not supported\n" +
-      llvm::toString(std::move(error)));
+  return prefixError(
+      "the package has only a graph that was specialized for an Apple device",
+      std::move(error));
 }
 
 llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {

@@ -8,6 +8,9 @@ namespace mps {
 /// Adds what a model can hold: the mps dialect with its bytecode, and func.
 void registerMPSDialect(mlir::DialectRegistry &registry);
 
+/// The part of those that MLIR itself has.
+void registerUpstreamDialects(mlir::DialectRegistry &registry);
+
 } // namespace mps
 
 #endif // MPS_DIALECT_MODEL_REGISTRATION_H

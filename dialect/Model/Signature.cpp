@@ -3,6 +3,7 @@
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
+#include "dialect/Survey/Survey.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -94,14 +95,7 @@ SmallVector<unsigned> getStateArguments(FunctionOpInterface function) {
 
 static bool isDialectTensor(Type type) {
   auto tensor = dyn_cast<TensorType>(type);
-  if (!tensor)
-    return false;
-  Type element = tensor.getElementType();
-  if (auto integer = dyn_cast<IntegerType>(element))
-    return integer.isSignless()
-               ? integer.getWidth() == 1
-               : llvm::is_contained({8U, 16U, 32U, 64U}, integer.getWidth());
-  return isa<Float16Type, BFloat16Type, Float32Type>(element);
+  return tensor && isDialectElement(tensor.getElementType());
 }
 
 static LogicalResult verifyPorts(Operation *function, ArrayRef<Port> ports,
@@ -114,8 +108,8 @@ static LogicalResult verifyPorts(Operation *function, ArrayRef<Port> ports,
     if (!isDialectTensor(port.type))
       return function->emitOpError()
              << role << " '" << port.name << "' is " << port.type
-             << ", but must be a tensor of f16, bf16, f32, i1, si8 to si64 or "
-                "ui8 to ui64";
+             << ", but must be a tensor of f16, bf16, f32, their complex "
+                "types, f8, i1, si2 to si64 or ui2 to ui64";
     if (failed(verifyTensorLimits(port.type,
                                   [&] { return function->emitOpError(); })))
       return failure();

@@ -39,6 +39,10 @@ struct ModelSummary {
   std::optional<Version> dialectVersion;
   std::vector<Function> functions;
   GraphSize size;
+  /// The evidence level of each op of the dialect that the model holds.
+  std::map<std::string, std::string> opLevels;
+  /// In bytecode from Apple's tools, the ops whose slots are unconfirmed.
+  std::vector<std::string> guessedOps;
   std::vector<std::string> warnings;
 };
 

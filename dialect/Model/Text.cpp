@@ -2,6 +2,9 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Nesting.h"
+#include "dialect/Support/Rewriting.h"
+#include "dialect/Survey/Aliases.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -70,18 +73,35 @@ llvm::Error parseText(const std::string &text, StringRef name,
   return llvm::Error::success();
 }
 
-/// Only a registered dialect can have resources.
-static std::string dropResources(StringRef text) {
+std::string printGeneric(Block &block) {
+  // One top op keeps the numbers of values and locations distinct.
+  OwningOpRef<ModuleOp> wrapper;
+  if (!llvm::hasSingleElement(block)) {
+    wrapper = ModuleOp::create(UnknownLoc::get(block.front().getContext()));
+    Block *body = wrapper->getBody();
+    body->getOperations().splice(body->end(), block.getOperations());
+  }
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  Operation *top = wrapper ? wrapper->getOperation() : &block.front();
+  top->print(os, OpPrintingFlags().printGenericOpForm().enableDebugInfo());
+  return text;
+}
+
+/// The section of resources, which only a registered dialect can take.
+static StringRef findResources(StringRef text) {
   for (size_t i = 0; (i = skipStringsAndComments(text, i)) < text.size(); ++i)
     if (text.substr(i).starts_with("{-#"))
-      return (text.take_front(i) + text.substr(i).split("#-}").second).str();
-  return text.str();
+      return text.substr(i).drop_back(
+          text.substr(i).split("#-}").second.size());
+  return text.take_back(0);
 }
 
 static void surveyProperties(Operation *op, DictionaryAttr properties,
                              MLIRContext *context, Survey &survey) {
   StringRef name = op->getName().getStringRef();
-  std::optional<RegisteredOperationName> known = lookupModelOp(name, context);
+  std::optional<RegisteredOperationName> known =
+      RegisteredOperationName::lookup(name, context);
   if (!known)
     return;
   for (NamedAttribute property : properties) {
@@ -107,11 +127,19 @@ static void surveyAttribute(Attribute attribute, Survey &survey) {
   }
 }
 
-llvm::Error surveyText(StringRef text, StringRef name, MLIRContext *generic,
+llvm::Error surveyText(std::string &text, StringRef name, MLIRContext *generic,
                        MLIRContext *context, Survey &survey) {
+  StringRef resources = findResources(text);
+  size_t start = resources.data() - text.data();
   Block block;
-  if (llvm::Error error = parseText(dropResources(text), name, generic, block))
+  if (llvm::Error error = parseText(text.substr(0, start) +
+                                        text.substr(start + resources.size()),
+                                    name, generic, block))
     return error;
+  DiagnosticCollector diagnostics(generic);
+  FailureOr<bool> hadAliases = applyAliases(block, context);
+  if (failed(hadAliases))
+    return diagnostics.takeError("the graph is not valid");
 
   AttrTypeWalker walker;
   walker.addWalk([&](Attribute part) { surveyAttribute(part, survey); });
@@ -119,20 +147,18 @@ llvm::Error surveyText(StringRef text, StringRef name, MLIRContext *generic,
   block.walk<WalkOrder::PreOrder>([&](Operation *op) {
     StringRef opName = op->getName().getStringRef();
     survey.noteOp(opName);
-    NamedAttrList attributes(op->getRawDictionaryAttrs());
     if (auto properties =
-            dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute())) {
+            dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()))
       surveyProperties(op, properties, context, survey);
-      for (NamedAttribute property : properties)
-        attributes.set(property.getName(), property.getValue());
-    }
-    DictionaryAttr all = attributes.getDictionary(generic);
+    DictionaryAttr all = getAllAttributes(op).getDictionary(generic);
     if (opName == "mps.func" || opName == "func.func")
       survey.noteFunction(all);
     walker.walk(all);
     for (Type type : op->getResultTypes())
       walker.walk(type);
   });
+  if (*hadAliases)
+    text = printGeneric(block) + "\n" + resources.str();
   return llvm::Error::success();
 }
 

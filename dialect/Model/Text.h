@@ -17,10 +17,14 @@ llvm::Error parseText(const std::string &text, llvm::StringRef name,
 
 /// Fills `survey` by parsing in `generic`, a context without the mps dialect.
 /// With it, the parser would stop at the first unknown op or attribute, and
-/// would drop unknown properties without a word.
-llvm::Error surveyText(llvm::StringRef text, llvm::StringRef name,
+/// would drop unknown properties without a word. For that reason aliases are
+/// resolved here too, which rewrites `text`.
+llvm::Error surveyText(std::string &text, llvm::StringRef name,
                        mlir::MLIRContext *generic, mlir::MLIRContext *context,
                        Survey &survey);
+
+/// The ops of `block` in generic form, with their locations.
+std::string printGeneric(mlir::Block &block);
 
 } // namespace mps
 

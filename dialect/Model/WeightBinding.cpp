@@ -38,8 +38,11 @@ static llvm::Error checkSize(StringRef key, const AsmResourceBlob &blob,
   uint64_t needed = getStorageBytes(type).value_or(0);
   if (size == needed)
     return llvm::Error::success();
-  if (cast<ShapedType>(type).getElementType().isInteger(1) &&
-      size == llvm::divideCeil(needed, 8))
+  Type element = cast<ShapedType>(type).getElementType();
+  if ((element.isInteger(2) || element.isInteger(4)) &&
+      size == llvm::divideCeil(needed * element.getIntOrFloatBitWidth(), 8))
+    return llvm::Error::success();
+  if (element.isInteger(1) && size == llvm::divideCeil(needed, 8))
     return makeUnsupportedError("the weight '" + key +
                                 "' holds packed bits, which are not supported");
   return makeInputError(
@@ -93,9 +96,17 @@ llvm::Error WeightBinder::bind(DenseResourceElementsAttr value) {
   return checkSize(handle.getKey(), *handle.getBlob(), value.getType());
 }
 
+TypedAttr getHeldValue(Operation *op) {
+  return isa<ConstantOp, VariableOp>(op) ? op->getAttrOfType<TypedAttr>("value")
+                                         : nullptr;
+}
+
 llvm::Error bindWeights(Operation *root, const llvm::MemoryBuffer &graphFile) {
   SmallVector<Attribute> values;
-  root->walk([&](ConstantOp op) { values.push_back(op.getValue()); });
+  root->walk([&](Operation *op) {
+    if (TypedAttr value = getHeldValue(op))
+      values.push_back(value);
+  });
   WeightBinder binder(graphFile);
   for (Attribute value : values) {
     if (auto buffer = dyn_cast<BufferTensorAttr>(value))

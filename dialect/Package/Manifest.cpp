@@ -109,4 +109,44 @@ Expected<Manifest> readManifest(StringRef path) {
   return decode(best->first, best->second);
 }
 
+static plist_t makeDictionary(const char *key, plist_t value) {
+  plist_t dictionary = plist_new_dict();
+  plist_dict_set_item(dictionary, key, value);
+  return dictionary;
+}
+
+void writeManifest(const Manifest &manifest, raw_ostream &os) {
+  plist_t used = plist_new_array();
+  plist_t offsets = plist_new_dict();
+  auto keys = to_vector(manifest.resourceOffsets.keys());
+  sort(keys);
+  for (StringRef key : keys) {
+    plist_array_append_item(used, plist_new_string(key.str().c_str()));
+    plist_dict_set_item(offsets, key.str().c_str(),
+                        plist_new_uint(manifest.resourceOffsets.at(key)));
+  }
+  plist_t package = makeDictionary(
+      "Original", plist_new_string(manifest.portableGraph.c_str()));
+  plist_dict_set_item(package, "Original Resources Used", used);
+  plist_dict_set_item(package, "Resource Offsets", offsets);
+  plist_dict_set_item(package, "Resource Storage Mode",
+                      plist_new_uint(manifest.storageMode));
+  plist_dict_set_item(package, "Data File Names", plist_new_array());
+  for (const char *key :
+       {"Adapters by rank", "Binary File Resources", "Callables",
+        "Optimized Modules", "Optimized No Device Modules",
+        "Optimized No Device Resources Used", "Optimized Resources Used",
+        "RDFFMap"})
+    plist_dict_set_item(package, key, plist_new_dict());
+  plist_t root =
+      makeDictionary("Package Version",
+                     makeDictionary(manifest.packageVersion.c_str(), package));
+  char *xml = nullptr;
+  uint32_t size = 0;
+  plist_to_xml(root, &xml, &size);
+  os << StringRef(xml, size);
+  std::free(xml);
+  plist_free(root);
+}
+
 } // namespace mps

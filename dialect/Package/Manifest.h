@@ -22,6 +22,9 @@ struct Manifest {
 /// the newest that has a portable graph.
 llvm::Expected<Manifest> readManifest(llvm::StringRef path);
 
+/// Writes XML with the keys of Apple's manifests, for the portable graph alone.
+void writeManifest(const Manifest &manifest, llvm::raw_ostream &os);
+
 } // namespace mps
 
 #endif // MPS_DIALECT_PACKAGE_MANIFEST_H

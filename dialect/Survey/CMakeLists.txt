@@ -1,1 +1,1 @@
-target_sources(MPSDialect PRIVATE Survey.cpp)
+target_sources(MPSDialect PRIVATE Aliases.cpp ModelOps.cpp Survey.cpp)

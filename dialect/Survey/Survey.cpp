@@ -2,6 +2,8 @@
 
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Survey/Aliases.h"
+#include "dialect/Survey/ModelOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,12 +11,17 @@ using namespace mlir;
 
 namespace mps {
 
-std::optional<RegisteredOperationName> lookupModelOp(StringRef name,
-                                                     MLIRContext *context) {
-  if (name.starts_with("mps.") || name == "builtin.module" ||
-      name == "func.func" || name == "func.return")
-    return RegisteredOperationName::lookup(name, context);
-  return std::nullopt;
+bool isDialectElement(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return integer.isSignless()
+               ? integer.getWidth() == 1
+               : llvm::is_contained({2U, 4U, 8U, 16U, 32U, 64U},
+                                    integer.getWidth());
+  if (auto complex = dyn_cast<ComplexType>(type))
+    type = complex.getElementType();
+  else if (isa<Float8E4M3FNType, Float8E5M2Type>(type))
+    return true;
+  return isa<Float16Type, BFloat16Type, Float32Type>(type);
 }
 
 std::optional<uint64_t> getStorageBytes(Type type) {
@@ -43,16 +50,15 @@ void Survey::noteFunction(DictionaryAttr attributes) {
 }
 
 void Survey::noteOp(StringRef name) {
+  name = resolveOpAlias(name);
   if (++size.opCounts[name.str()] == 1 && !lookupModelOp(name, context))
     noteUnsupported("ops", name);
 }
 
-/// True for the element types that Apple's graphs can have and ours cannot.
+/// True for the small floats that Apple's graphs may have and ours cannot.
 static bool isUnimplementedElement(Type type) {
-  if (type.isIntOrFloat())
-    return type.isInteger(2) || type.isInteger(4) ||
-           (type.isFloat() && type.getIntOrFloatBitWidth() <= 8);
-  return isa<ComplexType>(type);
+  return type.isFloat() && type.getIntOrFloatBitWidth() <= 8 &&
+         !isDialectElement(type);
 }
 
 void Survey::noteType(Type type) {
@@ -95,6 +101,9 @@ llvm::Error Survey::checkSupported() const {
   std::string message = "the model uses what is not supported";
   for (const auto &[category, items] : unsupported)
     message += "\n  " + category + ": " + llvm::join(items, ", ");
+  if (size.opCounts.contains("mpsx.ane"))
+    message +=
+        "\n  it was specialized for the Neural Engine; use the portable graph";
   return makeUnsupportedError(message);
 }
 

@@ -28,9 +28,8 @@ struct FunctionDeclaration {
   mlir::DictionaryAttr attributes;
 };
 
-/// The op of this name, if a model may hold it.
-std::optional<mlir::RegisteredOperationName>
-lookupModelOp(llvm::StringRef name, mlir::MLIRContext *context);
+/// True for the element types of the dialect's tensors.
+bool isDialectElement(mlir::Type type);
 
 /// The bytes that a tensor takes with each element rounded up to whole bytes.
 /// Nothing if it is not a static tensor of numbers, or is past the limits.

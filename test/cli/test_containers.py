@@ -160,7 +160,7 @@ def test_missing_weights(mps_run, package):
         ({"Resource Offsets": {}}, 2, "no offset for the weight 'gain'"),
         ({"Resource Offsets": {"gain": 2**63}}, 2, "too short for the weight 'gain'"),
         ({"Resource Storage Mode": 2}, 3, "storage mode 2"),
-        ({"Original": None, "Optimized Modules": {"k": {"File Name": "s"}}}, 3, "specialized"),
+        ({"Original": None, "Optimized Modules": {"k": {"File Name": "s"}}}, 2, "specialized"),
     ],
 )
 def test_bad_manifests(mps_run, package, changes, status, message):
@@ -221,4 +221,5 @@ def test_apples_packages_are_inspected(mps_run, report, shared_dir):
     (function,) = report(package, "--inspect")["model"]["functions"]
     assert [port["state"] for port in function["inputs"]] == [True, True, False, False]
     (specialized,) = package.rglob("specialized*.mpsgraph")
-    assert "mps_spi.sdpa" in mps_run(specialized, status=3).stderr
+    assert report(specialized, "--inspect")["model"]["ops"]["mps_spi.sdpa"] == 4
+    assert "the weights are missing" in mps_run(specialized, status=2).stderr

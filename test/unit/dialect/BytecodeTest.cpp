@@ -1,5 +1,6 @@
 #include "dialect/Package/Package.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Survey/Aliases.h"
 #include "test/unit/dialect/LoadedGraph.h"
 
 #include <filesystem>
@@ -45,6 +46,21 @@ TEST(Bytecode, RefusesANewerMajorVersion) {
   LoadedGraph graph(LoadedGraph(sampleText).write({.version = {2, 0, 0}}));
   EXPECT_TRUE(graph.isUnsupported);
   EXPECT_THAT(graph.error, HasSubstr("2.0.0"));
+}
+
+TEST(Bytecode, RefusesANewerRevisionOfOurFormat) {
+  LoadedGraph graph(
+      LoadedGraph(sampleText).write({.producer = "mps-cpu format 999"}));
+  EXPECT_TRUE(graph.isUnsupported);
+  EXPECT_THAT(graph.error, HasSubstr("format revision 999"));
+}
+
+TEST(Bytecode, NoAliasHidesAnOp) {
+  LoadedGraph graph(sampleText);
+  for (const Alias &alias : getOpAliases())
+    EXPECT_FALSE(
+        mlir::RegisteredOperationName::lookup(alias.spelling, &graph.context))
+        << alias.spelling.str();
 }
 
 TEST(Bytecode, TheExampleMatchesItsText) {

@@ -65,16 +65,15 @@ TEST(Text, TakesAReturnOfACompatibleType) {
 
 TEST(Text, ListsAllThatIsUnsupported) {
   LoadedGraph graph(R"(func.func @main(%x: tensor<2xsi4>) {
-    %0 = "mps.one"(%x) <{mode = #mps.novel<a>}> : (tensor<2xsi4>) -> tensor<2xcomplex<f32>>
-    %1 = "mps.two"(%x) : (tensor<2xsi4>) -> tensor<2xf8E5M2>
-    %2 = "mps.matmul"(%1, %1) <{flip = true}> : (tensor<2xf8E5M2>, tensor<2xf8E5M2>) -> tensor<2xf32>
+    %0 = "mps.one"(%x) <{mode = #mps.novel<a>}> : (tensor<2xsi4>) -> tensor<2xf4E2M1FN>
+    %1 = "mps.two"(%x) : (tensor<2xsi4>) -> tensor<2xf8E3M4>
+    %2 = "mps.matmul"(%1, %1) <{flip = true}> : (tensor<2xf8E3M4>, tensor<2xf8E3M4>) -> tensor<2xf32>
     return })");
   EXPECT_TRUE(graph.isUnsupported);
-  EXPECT_THAT(graph.error,
-              AllOf(HasSubstr("ops: mps.one, mps.two"),
-                    HasSubstr("attributes: #mps.novel"),
-                    HasSubstr("element types: complex<f32>, f8E5M2, si4"),
-                    HasSubstr("'flip' of mps.matmul")));
+  EXPECT_THAT(graph.error, AllOf(HasSubstr("ops: mps.one, mps.two"),
+                                 HasSubstr("attributes: #mps.novel"),
+                                 HasSubstr("element types: f4E2M1FN, f8E3M4"),
+                                 HasSubstr("'flip' of mps.matmul")));
 }
 
 TEST(Text, RefusesInvalidGraphs) {

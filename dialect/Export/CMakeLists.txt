@@ -1,0 +1,1 @@
+target_sources(MPSDialect PRIVATE Export.cpp PortableForm.cpp)

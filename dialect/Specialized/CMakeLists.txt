@@ -1,0 +1,5 @@
+target_sources(MPSDialect PRIVATE
+  Dialects.cpp
+  FusedOps.cpp
+  Reduction.cpp
+  StridedView.cpp)
