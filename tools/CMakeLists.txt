@@ -4,6 +4,8 @@ target_link_libraries(MPSTools PUBLIC MPSDialect MPSRuntime)
 add_subdirectory(Support)
 add_subdirectory(Tensors)
 add_subdirectory(Run)
+add_subdirectory(Convert)
 
+add_subdirectory(mps-convert)
 add_subdirectory(mps-opt)
 add_subdirectory(mps-run)

@@ -73,14 +73,21 @@ static Expected<Tensor> bindInput(ArrayView input, const Port &port,
     return makeMismatch("shape");
 
   ElementType type = getElementType(port);
-  bool isWidened = precision == Precision::Wide &&
-                   (type == ElementType::F16 || type == ElementType::BF16);
+  ScalarType scalar = ScalarType::get(type);
+  input = input.resolveOpaque(scalar);
+  bool isWidened =
+      precision == Precision::Wide && scalar.isFloat() && scalar.bitWidth == 16;
+  ElementType wideType =
+      scalar.isComplex ? ElementType::ComplexF32 : ElementType::F32;
   // So that the results and state of one wide run can feed the next.
-  if (isWidened && input.type == ScalarType::get(ElementType::F32))
-    return convert(input, ElementType::F32);
+  if (isWidened && input.type == ScalarType::get(wideType))
+    return convert(input, wideType);
 
-  bool isConverted = input.type != ScalarType::get(type);
-  if (isConverted && !is_contained({"f64", "si64"}, input.type.str()))
+  bool isConverted = input.type != scalar;
+  bool isNumPyDefault =
+      is_contained({"f64", "si64"}, input.type.str()) ||
+      (scalar.isComplex && input.type.str() == "complex<f64>");
+  if (isConverted && !isNumPyDefault && input.type != scalar.getStandIn())
     return makeMismatch("element type");
   Expected<Tensor> tensor = convert(input, type);
   if (!tensor)
@@ -89,7 +96,7 @@ static Expected<Tensor> bindInput(ArrayView input, const Port &port,
     console.note(formatv("converted the input '{0}' from {1} to {2}", port.name,
                          input.type.str(), getName(type)));
   if (isWidened && port.isState)
-    return convert(ArrayView::of(*tensor), ElementType::F32);
+    return convert(ArrayView::of(*tensor), wideType);
   return tensor;
 }
 

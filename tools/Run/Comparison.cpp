@@ -13,11 +13,11 @@ using namespace llvm;
 namespace mps {
 
 Tolerance Tolerance::getDefault(ScalarType type) {
-  if (!type.isFloat())
+  if (!type.isFloat() || type.isStorageOnly())
     return {};
   if (type.kind == ScalarType::Kind::BFloat)
     return {.absolute = 1e-2, .relative = 5e-2};
-  if (type.byteWidth == 2)
+  if (type.bitWidth == 16)
     return {.absolute = 1e-3, .relative = 1e-2};
   return {.absolute = 1e-5, .relative = 1e-4};
 }
@@ -29,7 +29,23 @@ static std::vector<int64_t> getPosition(size_t index, ArrayRef<int64_t> shape) {
   return position;
 }
 
+/// Zero for equal values and for two NaNs. Infinite where only one is finite.
+static Number getDistance(Number got, Number want) {
+  if (got == want || (std::isnan(got) && std::isnan(want)))
+    return 0;
+  if (std::isfinite(got) && std::isfinite(want))
+    return std::abs(got - want);
+  return std::numeric_limits<Number>::infinity();
+}
+
+/// The modulus of the finite parts.
+static Number getMagnitude(ComplexNumber value) {
+  auto finite = [](Number part) { return std::isfinite(part) ? part : 0; };
+  return std::hypot(finite(value.real()), finite(value.imag()));
+}
+
 Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance) {
+  want = want.resolveOpaque(got.type);
   Comparison result{.tolerance = tolerance,
                     .expectedType = want.getTypeName(),
                     .shapesAgree = got.shape == want.shape};
@@ -38,17 +54,16 @@ Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance) {
   Number worstExcess = 0;
   size_t worstIndex = 0;
   for (size_t i = 0, count = got.size(); i < count; ++i) {
-    Number actual = got[i];
-    Number wanted = want[i];
-    if (actual == wanted || (std::isnan(actual) && std::isnan(wanted)))
+    ComplexNumber actual = got.get(i);
+    ComplexNumber wanted = want.get(i);
+    if (actual == wanted)
       continue;
-    Number excess = std::numeric_limits<Number>::infinity();
-    if (std::isfinite(actual) && std::isfinite(wanted)) {
-      Number error = std::abs(actual - wanted);
+    Number error = std::hypot(getDistance(actual.real(), wanted.real()),
+                              getDistance(actual.imag(), wanted.imag()));
+    if (std::isfinite(error))
       result.maxAbsoluteError = std::max(result.maxAbsoluteError, error);
-      excess = error -
-               (tolerance.absolute + (tolerance.relative * std::abs(wanted)));
-    }
+    Number excess = error - (tolerance.absolute +
+                             (tolerance.relative * getMagnitude(wanted)));
     result.mismatchCount += excess > 0;
     if (excess > worstExcess) {
       worstExcess = excess;
@@ -56,8 +71,8 @@ Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance) {
     }
   }
   if (result.mismatchCount > 0)
-    result.worst = {getPosition(worstIndex, got.shape), got[worstIndex],
-                    want[worstIndex]};
+    result.worst = {getPosition(worstIndex, got.shape), got.get(worstIndex),
+                    want.get(worstIndex)};
   return result;
 }
 

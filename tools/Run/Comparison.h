@@ -12,7 +12,7 @@ namespace mps {
 
 /// An element passes where |got - want| <= absolute + relative * |want|.
 struct Tolerance {
-  /// Zero for integers, and some roundings of the type for floats.
+  /// Zero for integers and f8, and some roundings of the type for other floats.
   static Tolerance getDefault(ScalarType type);
 
   double absolute = 0;
@@ -22,8 +22,8 @@ struct Tolerance {
 struct Comparison {
   struct Element {
     std::vector<int64_t> position;
-    Number got = 0;
-    Number want = 0;
+    ComplexNumber got;
+    ComplexNumber want;
   };
 
   bool passed() const { return shapesAgree && mismatchCount == 0; }
@@ -39,7 +39,7 @@ struct Comparison {
 };
 
 /// Compares values, whatever their types. A NaN matches only a NaN, and an
-/// infinity only itself.
+/// infinity only itself. A complex error is measured by its modulus.
 Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance);
 
 struct ExpectOptions {

@@ -14,12 +14,13 @@ static Array generate(ScalarType type, std::vector<int64_t> shape,
   Array array(type, std::move(shape));
   // The standard fixes the engine's output, but not that of its distributions.
   std::mt19937_64 engine(seed);
-  for (size_t i = 0, count = array.view().size(); i < count; ++i) {
+  auto draw = [&] {
     uint64_t bits = engine();
-    array.set(i, type.isFloat()
-                     ? (static_cast<Number>(bits >> 40) * 0x1p-23) - 1
-                     : static_cast<Number>(bits >> 63));
-  }
+    return type.isFloat() ? (static_cast<Number>(bits >> 40) * 0x1p-23) - 1
+                          : static_cast<Number>(bits >> 63);
+  };
+  for (size_t i = 0, count = array.view().size(); i < count; ++i)
+    array.set(i, ComplexNumber{draw(), type.isComplex ? draw() : 0});
   return array;
 }
 

@@ -1,6 +1,5 @@
 #include "tools/Run/Inspection.h"
 
-#include "dialect/Model/Model.h"
 #include "dialect/Model/Signature.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
@@ -45,8 +44,13 @@ static void print(const ModelSummary &summary, raw_ostream &os) {
       os << "  result " << port.name << ": " << port.type << "\n";
   }
   os << "ops\n";
-  for (const auto &[name, count] : size.opCounts)
-    os << "  " << left_justify(name, 32) << formatv(" {0,6}\n", count);
+  for (const auto &[name, count] : size.opCounts) {
+    os << "  " << left_justify(name, 32) << formatv(" {0,6}", count);
+    if (auto level = summary.opLevels.find(name);
+        level != summary.opLevels.end())
+      os << "  " << level->second;
+    os << "\n";
+  }
 }
 
 static json::Array describePorts(ArrayRef<ModelSummary::Port> ports) {
@@ -71,6 +75,9 @@ static json::Object describe(const ModelSummary &summary) {
   json::Object ops;
   for (const auto &[name, count] : summary.size.opCounts)
     ops[toValidUTF8(name)] = count;
+  json::Object levels;
+  for (const auto &[name, level] : summary.opLevels)
+    levels[name] = level;
   return json::Object{
       {"container", summary.container},
       {"package_version", textOrNull(summary.packageVersion)},
@@ -80,6 +87,8 @@ static json::Object describe(const ModelSummary &summary) {
        textOrNull(summary.dialectVersion ? summary.dialectVersion->str() : "")},
       {"functions", std::move(functions)},
       {"ops", std::move(ops)},
+      {"op_levels", std::move(levels)},
+      {"guessed_ops", summary.guessedOps},
       {"weight_count", summary.size.weightCount},
       {"weight_bytes", summary.size.weightBytes},
       {"inline_constant_bytes", summary.size.inlineConstantBytes}};
@@ -96,11 +105,11 @@ static Error keepOnly(StringRef function, ModelSummary &summary) {
   return Error::success();
 }
 
-Error inspectModel(StringRef path, StringRef function, Tool &tool) {
+Error inspectModel(StringRef path, StringRef function, LoadOptions options,
+                   Tool &tool) {
   ModelSummary summary;
-  Error problem = Model::load(path, summary).takeError();
-  for (const std::string &warning : summary.warnings)
-    tool.getConsole().warn(warning);
+  Error problem =
+      loadModel(path, options, summary, tool.getConsole()).takeError();
   if (summary.stage == ModelSummary::Stage::Nothing)
     return problem;
   bool isValid = problem.isA<UnsupportedError>() ||

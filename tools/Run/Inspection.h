@@ -1,7 +1,7 @@
 #ifndef MPS_TOOLS_RUN_INSPECTION_H
 #define MPS_TOOLS_RUN_INSPECTION_H
 
-#include "tools/Support/Tool.h"
+#include "tools/Support/Loading.h"
 
 namespace mps {
 
@@ -9,7 +9,7 @@ namespace mps {
 /// is unsupported or lacks its weights is described with the reason; only one
 /// that is damaged or invalid is an error.
 llvm::Error inspectModel(llvm::StringRef path, llvm::StringRef function,
-                         Tool &tool);
+                         LoadOptions options, Tool &tool);
 
 } // namespace mps
 

@@ -32,7 +32,7 @@ static void print(const Comparison &comparison, ArrayView value,
   if (const auto &worst = comparison.worst)
     os << "  worst at " << interleaved_array(worst->position) << ": got "
        << formatNumber(worst->got, value.type, exactDigits) << ", expected "
-       << (worst->want == std::trunc(worst->want)
+       << (value.type.isComplex || worst->want == std::trunc(worst->want.real())
                ? formatNumber(worst->want, value.type, exactDigits)
                : formatNumber(worst->want, ScalarType(), exactDigits))
        << "\n";
@@ -43,7 +43,7 @@ void print(const OutputReport &output, raw_ostream &os) {
   os << output.name << ": " << value.getTypeName() << " = [";
   ListSeparator separator;
   for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
-    os << separator << formatNumber(value[i], value.type);
+    os << separator << formatNumber(value.get(i), value.type);
   os << (value.size() > previewLength ? ", ...]\n" : "]\n");
   if (output.comparison)
     print(*output.comparison, value, os);
@@ -57,8 +57,13 @@ void print(const Timing &timing, raw_ostream &os) {
                timing.getRunQuantile(0.5), timing.getRunQuantile(0.9));
 }
 
-/// JSON has no NaN or infinity, so those become strings.
-static json::Value toJSON(Number value, ScalarType type) {
+/// JSON has no NaN or infinity, so those become strings. A complex number
+/// becomes a pair.
+static json::Value toJSON(ComplexNumber element, ScalarType type) {
+  Number value = element.real();
+  if (type.isComplex || element.imag() != 0)
+    return json::Array{toJSON(value, ScalarType()),
+                       toJSON(element.imag(), ScalarType())};
   if (!type.isFloat() && type.canHold(value))
     return value < 0 ? json::Value(static_cast<int64_t>(value))
                      : json::Value(static_cast<uint64_t>(value));
@@ -88,7 +93,7 @@ json::Value toJSON(const OutputReport &output) {
   const ArrayView &value = output.value;
   json::Array preview;
   for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
-    preview.push_back(toJSON(value[i], value.type));
+    preview.push_back(toJSON(value.get(i), value.type));
   json::Object object{{"name", toValidUTF8(output.name)},
                       {"type", value.getTypeName()},
                       {"dtype", value.type.str()},

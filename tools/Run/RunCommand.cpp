@@ -1,6 +1,5 @@
 #include "tools/Run/RunCommand.h"
 
-#include "dialect/Model/Model.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
 #include "kernels/Threads.h"
@@ -16,13 +15,22 @@ namespace mps {
 static constexpr uint64_t maxThreads = 1024;
 static constexpr uint64_t maxBenchmarkRuns = 100'000'000;
 
-RunCommand::RunCommand(Tool &tool, EngineFactory createEngine)
-    : tool(tool), createEngine(std::move(createEngine)) {
+RunCommand::RunCommand(Tool &tool, Engines engines)
+    : tool(tool), engines(std::move(engines)) {
   OptionParser &parser = tool.getOptions();
   inputs.addTo(parser);
   parser.addString("--output", "FILE",
                    "write the results: .npz, .safetensors or .npy", outputPath);
   expect.addTo(parser);
+  parser.addValue("--engine", "jit|reference",
+                  "compile (default), or interpret slowly in f64",
+                  [this](StringRef name) -> Error {
+                    if (name != "jit" && name != "reference")
+                      return makeInputError("expected 'jit' or 'reference'");
+                    usesReference = name == "reference";
+                    return Error::success();
+                  });
+  loading.addTo(parser);
   parser.addValue("--precision", "declared|wide",
                   "wide carries f16 and bf16 as f32 (default declared)",
                   [this](StringRef name) -> Error {
@@ -110,6 +118,8 @@ Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
   if (!expected)
     return expected.takeError();
 
+  const EngineFactory &createEngine =
+      usesReference ? engines.reference : engines.jit;
   std::unique_ptr<Engine> engine = createEngine(
       function, {.precision = precision, .reportProgress = [&](StringRef text) {
                    console.setActivity(text);
@@ -131,10 +141,8 @@ Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
 Expected<Status> RunCommand::loadAndRun(StringRef path) {
   Stopwatch stopwatch;
   ModelSummary summary;
-  Expected<Model> model = Model::load(path, summary);
+  Expected<Model> model = loadModel(path, loading, summary, tool.getConsole());
   timing.loadMs = stopwatch.getMs();
-  for (const std::string &warning : summary.warnings)
-    tool.getConsole().warn(warning);
   if (!model)
     return model.takeError();
   Expected<mlir::FunctionOpInterface> function =
@@ -145,19 +153,16 @@ Expected<Status> RunCommand::loadAndRun(StringRef path) {
 }
 
 Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
-  if (positional.empty())
-    return makeInputError("no model is given; see --help");
-  if (positional.size() > 1)
-    return makeInputError("expected one model, but got " +
-                          quoteNames(positional));
-  const std::string &path = positional.front();
+  std::string path;
+  if (Error error = getModelPath(positional).moveInto(path))
+    return error;
   tool.getConsole().setActivity("loading the model");
   if (inspects) {
     // Exit status 0 must not pass for a comparison or a file that never was.
     if (!expect.path.empty() || !outputPath.empty() || benchmarkRuns)
       return makeInputError("--inspect runs nothing, and cannot go with "
                             "--expect, --output or --benchmark");
-    if (Error error = inspectModel(path, functionName, tool))
+    if (Error error = inspectModel(path, functionName, loading, tool))
       return error;
     return Status::Ok;
   }

@@ -6,7 +6,7 @@
 #include "tools/Run/Comparison.h"
 #include "tools/Run/Execution.h"
 #include "tools/Run/Inputs.h"
-#include "tools/Support/Tool.h"
+#include "tools/Support/Loading.h"
 
 namespace mps {
 
@@ -15,8 +15,13 @@ public:
   using EngineFactory = std::function<std::unique_ptr<Engine>(
       mlir::FunctionOpInterface, EngineOptions)>;
 
+  struct Engines {
+    EngineFactory jit;
+    EngineFactory reference;
+  };
+
   /// Adds its options to `tool`.
-  RunCommand(Tool &tool, EngineFactory createEngine);
+  RunCommand(Tool &tool, Engines engines);
 
   llvm::Expected<Status> run(llvm::ArrayRef<std::string> positional);
 
@@ -28,11 +33,12 @@ private:
                 llvm::ArrayRef<NamedArray> expected);
 
   Tool &tool;
-  EngineFactory createEngine;
+  Engines engines;
   Timing timing;
   /// The files that are read, and so must not be written.
   std::vector<std::string> sourcePaths;
 
+  LoadOptions loading;
   InputOptions inputs;
   ExpectOptions expect;
   std::string outputPath;
@@ -40,6 +46,7 @@ private:
   Precision precision = Precision::Declared;
   std::optional<uint64_t> threadCount;
   std::optional<uint64_t> benchmarkRuns;
+  bool usesReference = false;
   bool inspects = false;
 };
 

@@ -1,2 +1,7 @@
 configure_file(Release.h.in Release.h @ONLY)
-target_sources(MPSTools PRIVATE Console.cpp FatalErrors.cpp Options.cpp Tool.cpp)
+target_sources(MPSTools PRIVATE
+  Console.cpp
+  FatalErrors.cpp
+  Loading.cpp
+  Options.cpp
+  Tool.cpp)

@@ -4,46 +4,23 @@
 #define MPS_TOOLS_TENSORS_ARRAY_H
 
 #include "runtime/Tensor.h"
+#include "tools/Tensors/ScalarType.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace mps {
-
-/// Holds an element of any type exactly, 64-bit integers included.
-using Number = long double;
-static_assert(std::numeric_limits<Number>::digits >= 64);
-
-/// An ElementType, or f64, which files have and models do not.
-struct ScalarType {
-  enum class Kind : uint8_t { Bool, Signed, Unsigned, Float, BFloat };
-
-  static ScalarType get(ElementType type);
-  /// Nothing unless `kind` comes in that many bytes.
-  static std::optional<ScalarType> get(Kind kind, size_t byteWidth);
-  /// Takes MLIR's names. Signless integers other than i1 count as signed.
-  static std::optional<ScalarType> parse(llvm::StringRef name);
-
-  bool isFloat() const { return kind == Kind::Float || kind == Kind::BFloat; }
-  /// For a float: true unless a finite `value` would round to infinity.
-  bool canHold(Number value) const;
-  std::string str() const;
-
-  Number load(const std::byte *data, size_t index) const;
-  /// Rounds to the nearest float. An integer must fit.
-  void store(std::byte *data, size_t index, Number value) const;
-
-  bool operator==(const ScalarType &) const = default;
-
-  Kind kind = Kind::Float;
-  uint8_t byteWidth = 4;
-};
 
 /// Dense, row-major, little-endian elements that something else owns.
 struct ArrayView {
   static ArrayView of(const Tensor &tensor);
 
   size_t size() const;
-  Number operator[](size_t index) const { return type.load(data, index); }
+  /// The real part of an element.
+  Number operator[](size_t index) const { return get(index).real(); }
+  ComplexNumber get(size_t index) const { return type.load(data, index); }
+  /// Takes opaque bytes for elements of `wanted`, if it is one of the types
+  /// that are saved so. Any other view stays as it is.
+  ArrayView resolveOpaque(ScalarType wanted) const;
   llvm::StringRef getBytes() const;
   /// For example "2x3xf32".
   std::string getTypeName() const;
@@ -62,7 +39,9 @@ public:
 
   ArrayView view() const { return {type, shape, buffer.data()}; }
   std::byte *data() { return buffer.data(); }
-  void set(size_t index, Number value) { type.store(data(), index, value); }
+  void set(size_t index, ComplexNumber value) {
+    type.store(data(), index, value);
+  }
 
 private:
   ScalarType type;
@@ -88,8 +67,8 @@ llvm::Expected<size_t> getByteCount(ScalarType type,
 /// Copies `source` as `type`. Fails on a value that the type cannot hold.
 llvm::Expected<Tensor> convert(ArrayView source, ElementType type);
 
-/// Integers in full, and floats with `digits` significant digits.
-std::string formatNumber(Number value, ScalarType type, int digits = 6);
+/// Copies `source` as the stand-in of its type.
+Array convertToStandIn(ArrayView source);
 
 } // namespace mps
 

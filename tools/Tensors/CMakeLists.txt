@@ -3,4 +3,5 @@ target_sources(MPSTools PRIVATE
   Literal.cpp
   Npy.cpp
   Safetensors.cpp
+  ScalarType.cpp
   TensorFile.cpp)

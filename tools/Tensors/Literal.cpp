@@ -19,21 +19,38 @@ Expected<std::vector<int64_t>> parseShape(StringRef text) {
   return shape;
 }
 
-static Expected<Number> parseElement(StringRef text, ScalarType type) {
+/// Reads "1", "2j" or "1-2j".
+static std::optional<ComplexNumber> parseNumber(StringRef text) {
+  Number real = 0;
+  Number imaginary = 0;
+  if (!text.consume_back("j"))
+    return to_float(text, real) ? std::optional(ComplexNumber(real))
+                                : std::nullopt;
+  if (!text.empty() && to_float(text, imaginary))
+    return ComplexNumber(0, imaginary);
+  for (size_t sign = 1; sign < text.size(); ++sign)
+    if (is_contained({'+', '-'}, text[sign]) &&
+        to_float(text.take_front(sign), real) &&
+        to_float(text.drop_front(sign), imaginary))
+      return ComplexNumber(real, imaginary);
+  return std::nullopt;
+}
+
+static Expected<ComplexNumber> parseElement(StringRef text, ScalarType type) {
   if (type.kind == ScalarType::Kind::Bool &&
       (text == "true" || text == "false"))
-    return text == "true" ? 1 : 0;
-  Number value = 0;
-  if (!to_float(text, value))
+    return ComplexNumber(text == "true");
+  std::optional<ComplexNumber> value = parseNumber(text);
+  if (!value)
     return makeInputError("'" + text + "' is not a number");
-  if (!type.canHold(value))
+  if (!type.canHold(*value))
     return makeInputError("the value " + text + " does not fit " + type.str());
-  return value;
+  return *value;
 }
 
 Expected<Array> parseLiteral(StringRef text) {
   auto [typeText, valueText] = text.split('=');
-  size_t lastCross = typeText.rfind('x');
+  size_t lastCross = typeText.split("complex").first.rfind('x');
   bool isScalar = lastCross == StringRef::npos;
   std::optional<ScalarType> type =
       ScalarType::parse(isScalar ? typeText : typeText.substr(lastCross + 1));
@@ -52,7 +69,7 @@ Expected<Array> parseLiteral(StringRef text) {
     return makeInputError(typeText + " needs " + Twine(count) +
                           " values or one for all, but has " +
                           Twine(items.size()));
-  std::vector<Number> values;
+  std::vector<ComplexNumber> values;
   for (StringRef item : items)
     if (Error error = parseElement(item, *type).moveInto(values.emplace_back()))
       return error;

@@ -21,8 +21,41 @@ struct Header {
 } // namespace
 
 static constexpr StringLiteral magic = "\x93NUMPY";
-/// NumPy's letter for each ScalarType::Kind.
-static constexpr StringLiteral kindLetters = "biufV";
+/// NumPy's codes for the types. "V2" and "f1" are those of ml_dtypes.
+static constexpr auto typeCodes =
+    std::to_array<std::pair<StringLiteral, StringLiteral>>(
+        {{"b1", "i1"},
+         {"i1", "si8"},
+         {"i2", "si16"},
+         {"i4", "si32"},
+         {"i8", "si64"},
+         {"u1", "ui8"},
+         {"u2", "ui16"},
+         {"u4", "ui32"},
+         {"u8", "ui64"},
+         {"f1", "f8E5M2"},
+         {"f2", "f16"},
+         {"f4", "f32"},
+         {"f8", "f64"},
+         {"V2", "bf16"},
+         {"c8", "complex<f32>"},
+         {"c16", "complex<f64>"}});
+
+static std::optional<ScalarType> parseTypeCode(StringRef code) {
+  if (code == "V1")
+    return ScalarType{ScalarType::Kind::Opaque, 8};
+  for (auto [known, name] : typeCodes)
+    if (code == known)
+      return ScalarType::parse(name);
+  return std::nullopt;
+}
+
+static StringRef getTypeCode(ScalarType type) {
+  for (auto [code, name] : typeCodes)
+    if (name == type.str())
+      return code;
+  return "V1";
+}
 
 bool isNpy(StringRef content) { return content.starts_with(magic); }
 
@@ -49,15 +82,11 @@ static Error parseDescriptor(StringRef value, Header &header) {
   if (code.starts_with("O"))
     return makeInputError("the array holds pickled Python objects, which are "
                           "never loaded; save it with a numeric dtype");
-  size_t kind = code.empty() ? StringRef::npos : kindLetters.find(code.front());
-  std::optional<ScalarType> type;
-  if (size_t width = 0;
-      kind != StringRef::npos && to_integer(code.drop_front(), width, 10))
-    type = ScalarType::get(static_cast<ScalarType::Kind>(kind), width);
+  std::optional<ScalarType> type = parseTypeCode(code);
   if (!type)
     return makeInputError("the dtype '" + descriptor +
-                          "' is not a bool, an integer or a float of at most "
-                          "64 bits");
+                          "' is not a bool, an integer, or a real or complex "
+                          "float of at most 64 bits");
   header.type = *type;
   return Error::success();
 }
@@ -83,7 +112,7 @@ static Expected<Header> parseHeader(StringRef text) {
 
 static Array toRowMajor(ArrayView source) {
   Array result(source.type, source.shape.vec());
-  size_t width = source.type.byteWidth;
+  size_t width = source.type.getByteWidth();
   for (size_t from = 0, count = source.size(); from < count; ++from) {
     size_t to = 0;
     for (size_t rest = from; size_t extent : source.shape) {
@@ -120,7 +149,7 @@ Expected<Array> parseNpy(StringRef content) {
     return makeInputError("the array needs " + Twine(*byteCount) +
                           " bytes, but the file holds " + Twine(data.size()));
   Array array(header->type, header->shape, data);
-  if (size_t width = header->type.byteWidth; header->isBigEndian)
+  if (size_t width = header->type.getPart().getByteWidth(); header->isBigEndian)
     for (size_t start = 0; start < data.size(); start += width)
       std::reverse(array.data() + start, array.data() + start + width);
   if (header->isColumnMajor)
@@ -129,12 +158,14 @@ Expected<Array> parseNpy(StringRef content) {
 }
 
 void writeNpy(ArrayView array, raw_ostream &os) {
+  if (array.type != array.type.getStandIn()) {
+    writeNpy(convertToStandIn(array).view(), os);
+    return;
+  }
   std::string header;
   raw_string_ostream text(header);
-  text << "{'descr': '" << (array.type.byteWidth == 1 ? '|' : '<')
-       << kindLetters[to_underlying(array.type.kind)]
-       << unsigned{array.type.byteWidth}
-       << "', 'fortran_order': False, 'shape': (";
+  text << "{'descr': '" << (array.type.getByteWidth() == 1 ? '|' : '<')
+       << getTypeCode(array.type) << "', 'fortran_order': False, 'shape': (";
   interleaveComma(array.shape, text);
   text << (array.shape.size() == 1 ? ",), }" : "), }");
   // The format wants the data to start on a multiple of 64.

@@ -13,6 +13,7 @@ bool isNpy(llvm::StringRef content);
 /// bf16, which is how ml_dtypes saves it.
 llvm::Expected<Array> parseNpy(llvm::StringRef content);
 
+/// A type that NumPy lacks, other than bf16, is written as its stand-in.
 void writeNpy(ArrayView array, llvm::raw_ostream &os);
 
 } // namespace mps

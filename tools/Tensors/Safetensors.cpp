@@ -6,6 +6,8 @@
 #include "dialect/Support/Spelling.h"
 #include "llvm/Support/EndianStream.h"
 
+#include <list>
+
 using namespace llvm;
 
 namespace mps {
@@ -16,20 +18,38 @@ bool isSafetensors(StringRef content) {
   return content.substr(lengthBytes).starts_with("{");
 }
 
-static std::optional<ScalarType> parseDataType(StringRef name) {
-  if (name == "BOOL")
-    return ScalarType::get(ElementType::Bool);
-  if (name.consume_front("U"))
-    return ScalarType::parse("ui" + name.str());
-  return ScalarType::parse(name.lower());
+static constexpr auto dataTypes =
+    std::to_array<std::pair<StringLiteral, StringLiteral>>(
+        {{"BOOL", "i1"},
+         {"I8", "si8"},
+         {"I16", "si16"},
+         {"I32", "si32"},
+         {"I64", "si64"},
+         {"U8", "ui8"},
+         {"U16", "ui16"},
+         {"U32", "ui32"},
+         {"U64", "ui64"},
+         {"F8_E4M3", "f8E4M3FN"},
+         {"F8_E5M2", "f8E5M2"},
+         {"F16", "f16"},
+         {"BF16", "bf16"},
+         {"F32", "f32"},
+         {"F64", "f64"},
+         {"C64", "complex<f32>"}});
+
+static std::optional<ScalarType> parseDataType(StringRef dataType) {
+  for (auto [known, name] : dataTypes)
+    if (dataType == known)
+      return ScalarType::parse(name);
+  return std::nullopt;
 }
 
-static std::string getDataTypeName(ScalarType type) {
-  static constexpr std::array prefixes{"", "I", "U", "F", "BF"};
-  if (type.kind == ScalarType::Kind::Bool)
-    return "BOOL";
-  return prefixes[to_underlying(type.kind)] +
-         std::to_string(8 * type.byteWidth);
+/// Empty if the format lacks the type.
+static StringRef getDataTypeName(ScalarType type) {
+  for (auto [dataType, name] : dataTypes)
+    if (name == type.str())
+      return dataType;
+  return "";
 }
 
 static Expected<Array> parseEntry(const json::Value &entry, StringRef data) {
@@ -86,10 +106,15 @@ Expected<std::vector<NamedArray>> parseSafetensors(StringRef content) {
 }
 
 void writeSafetensors(ArrayRef<NamedView> arrays, raw_ostream &os) {
-  // With the widest types first, every array is aligned.
   std::vector<NamedView> ordered = arrays.vec();
+  std::list<Array> standIns;
+  for (NamedView &array : ordered)
+    if (getDataTypeName(array.view.type).empty())
+      array.view = standIns.emplace_back(convertToStandIn(array.view)).view();
+  // With the widest types first, every array is aligned.
   std::ranges::sort(ordered, {}, [](const NamedView &array) {
-    return std::pair(-array.view.type.byteWidth, StringRef(array.name));
+    return std::pair(-static_cast<int>(array.view.type.getByteWidth()),
+                     StringRef(array.name));
   });
   json::Object entries;
   uint64_t offset = 0;

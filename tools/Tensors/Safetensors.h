@@ -13,6 +13,7 @@ bool isSafetensors(llvm::StringRef content);
 llvm::Expected<std::vector<NamedArray>>
 parseSafetensors(llvm::StringRef content);
 
+/// A type that the format lacks is written as its stand-in.
 void writeSafetensors(llvm::ArrayRef<NamedView> arrays, llvm::raw_ostream &os);
 
 } // namespace mps

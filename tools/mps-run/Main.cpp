@@ -12,7 +12,8 @@ unsupported.
 
 int main(int argc, char **argv) {
   mps::Tool tool("mps-run", usage);
-  mps::RunCommand command(tool, mps::createJitEngine);
+  mps::RunCommand command(tool, {.jit = mps::createJitEngine,
+                                 .reference = mps::createReferenceEngine});
   return tool.run(argc, argv, [&](llvm::ArrayRef<std::string> positional) {
     return command.run(positional);
   });

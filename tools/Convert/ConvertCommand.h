@@ -1,0 +1,26 @@
+// The work of mps-convert.
+
+#ifndef MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
+#define MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
+
+#include "tools/Support/Loading.h"
+
+namespace mps {
+
+class ConvertCommand {
+public:
+  /// Adds its options to `tool`.
+  explicit ConvertCommand(Tool &tool);
+
+  llvm::Expected<Status> run(llvm::ArrayRef<std::string> positional);
+
+private:
+  Tool &tool;
+  LoadOptions loading;
+  std::string outputPath;
+  Version version = newestVersion;
+};
+
+} // namespace mps
+
+#endif // MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
