@@ -5,6 +5,21 @@ import pytest
 from support.tools import SHARED_DIR, run_tool
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that take minutes")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
+        pytest.skip("takes minutes; see ./dev test --slow")
+
+
+@pytest.fixture(scope="session")
+def mps_convert():
+    """`mps_convert(*arguments, status=0)` returns the finished process."""
+    return partial(run_tool, "mps-convert")
+
+
 @pytest.fixture(scope="session")
 def mps_run():
     """`mps_run(*arguments, status=0)` returns the finished process."""

@@ -49,6 +49,19 @@ def report(mps_run):
     return lambda *arguments, **options: json.loads(mps_run(*arguments, "--json", **options).stdout)
 
 
+@pytest.fixture(params=["jit", "reference"])
+def evaluate(request, tmp_path, mps_run):
+    """`evaluate(model, *arrays)` gives the results by name, once for each engine."""
+
+    def run(model, *arrays):
+        given, results = tmp_path / "given.npz", tmp_path / "results.npz"
+        np.savez(given, **{f"arg{i}": array for i, array in enumerate(arrays)})
+        mps_run(model, "--engine", request.param, "--inputs", given, "--output", results)
+        return dict(np.load(results))
+
+    return run
+
+
 @pytest.fixture
 def package(tmp_path, write_model, mps_opt):
     """A .mpsgraphpackage that multiplies by WEIGHTS, whose data starts at an odd offset."""

@@ -83,7 +83,8 @@ def test_numpy_defaults_are_converted(mps_run, identity_model, tmp_path):
     ("array", "message"),
     [
         (np.array([{}, 1], object), "pickled"),
-        (np.zeros(2, np.complex64), "'<c8'"),
+        (np.zeros(2, np.complex64), "wrong element type"),
+        (np.zeros(2, "<U1"), "'<U1'"),
         (np.zeros(2, [("a", "f4")]), "structured"),
     ],
 )

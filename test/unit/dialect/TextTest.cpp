@@ -83,7 +83,7 @@ TEST(Text, RefusesInvalidGraphs) {
            {"module {\n  oops\n}", "graph:2:3"},
            {std::string(600, '['), "limit of 512"},
            {"func.func @f(%x: f32) { return }", "must be a tensor"},
-           {"func.func @f(%x: tensor<i32>) { return }", "si8 to si64"},
+           {"func.func @f(%x: tensor<i32>) { return }", "si2 to si64"},
            {"func.func @f(%x: tensor<99999999x99999999xf32>) { return }",
             "2^48"},
            {makeFunction(R"(%y = "mps.identity"(%y))"), "before it is defined"},

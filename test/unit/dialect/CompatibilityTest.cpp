@@ -1,0 +1,57 @@
+// Files that earlier builds wrote must keep loading as the same graph.
+
+#include "dialect/Export/PortableForm.h"
+#include "dialect/Support/Files.h"
+#include "test/unit/dialect/LoadedGraph.h"
+
+#include <filesystem>
+#include <gmock/gmock.h>
+
+namespace mps::test {
+namespace {
+
+const std::filesystem::path frozenDir =
+    std::filesystem::path(MPS_SOURCE_DIR) / "test/compatibility";
+
+/// The families that must have a file. Add one after `./dev freeze FAMILY`.
+const std::set<std::string> frozenFamilies = {"Structure"};
+
+std::string readAll(const std::string &path) {
+  return llvm::cantFail(readFile(path))->getBuffer().str();
+}
+
+TEST(Compatibility, ListedFamiliesHaveAFrozenFile) {
+  const std::set<std::string> families = {
+#define MPS_FAMILY(Name) #Name,
+#include "dialect/IR/Families.def"
+  };
+  EXPECT_THAT(frozenFamilies, testing::IsSubsetOf(families));
+  for (const std::string &family : families)
+    EXPECT_EQ(exists(frozenDir / (family + ".mlirbc")),
+              frozenFamilies.contains(family))
+        << family;
+}
+
+TEST(Compatibility, FrozenFilesEqualTheirTextAndAreWrittenBackTheSame) {
+  int count = 0;
+  for (std::filesystem::path path :
+       std::filesystem::directory_iterator(frozenDir)) {
+    if (path.extension() != ".mlirbc")
+      continue;
+    SCOPED_TRACE(path);
+    std::string bytes = readAll(path);
+    LoadedGraph frozen(bytes);
+    LoadedGraph text(readAll(path.replace_extension(".mlir")));
+    ASSERT_EQ(frozen.error, "");
+    ASSERT_EQ(text.error, "");
+    text.root = makePortableCopy(*text.root);
+    EXPECT_EQ(frozen.print(), text.print());
+    EXPECT_THAT(frozen.summary.guessedOps, testing::IsEmpty());
+    EXPECT_TRUE(frozen.write() == bytes);
+    ++count;
+  }
+  EXPECT_GT(count, 0);
+}
+
+} // namespace
+} // namespace mps::test
