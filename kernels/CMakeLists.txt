@@ -7,6 +7,7 @@ add_library(MPSKernels STATIC
   Convolution.cpp
   ConvolutionShape.cpp
   ElementType.cpp
+  Fourier.cpp
   Matmul.cpp
   OneDnn.cpp
   Primitive.cpp

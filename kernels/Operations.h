@@ -13,6 +13,7 @@ std::unique_ptr<Primitive>
 createTransposedConvolution(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSortIndices(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createFourierTransform(const PrimitiveSpec &spec);
 
 /// Throws std::invalid_argument, saying what `spec` needs, unless it `holds`.
 void require(const PrimitiveSpec &spec, bool holds, std::string_view need);

@@ -43,6 +43,7 @@ private:
 } // namespace
 
 static constexpr auto operations = std::to_array<Operation>({
+    {"fft", 2, createFourierTransform},
     {"onednn.matmul", 3, createMatmul},
     {"onednn.convolution", 3, createConvolution},
     {"onednn.transposed_convolution", 3, createTransposedConvolution},

@@ -46,6 +46,18 @@ Term Term::slice(int64_t axis, int64_t start, int64_t size,
                                  builder->ints(strides)});
 }
 
+SmallVector<Term, 4> Term::split(int64_t axis, int64_t count) const {
+  if (count <= 1)
+    return SmallVector<Term, 4>(count, *this);
+  Operation *op =
+      builder->build("split",
+                     {value, builder->ints(axis),
+                      builder->ints(Shape(count, getShape()[axis] / count))},
+                     {}, SmallVector<Type>(count, getElementType()));
+  return llvm::map_to_vector<4>(op->getResults(),
+                                [&](Value piece) { return with(piece); });
+}
+
 Term Term::pad(ArrayRef<int64_t> before, ArrayRef<int64_t> after) const {
   return apply("pad", {builder->ints(before), builder->ints(after)});
 }

@@ -34,6 +34,8 @@ public:
   Term broadcast(llvm::ArrayRef<int64_t> shape) const;
   Term slice(int64_t axis, int64_t start, int64_t size,
              int64_t stride = 1) const;
+  /// Into `count` equal pieces.
+  llvm::SmallVector<Term, 4> split(int64_t axis, int64_t count) const;
   /// With zeros. The lists have an entry for each axis.
   Term pad(llvm::ArrayRef<int64_t> before, llvm::ArrayRef<int64_t> after) const;
 

@@ -1,5 +1,6 @@
 #include "dialect/IR/GraphOp.h"
 
+#include "dialect/IR/SegmentSlot.h"
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -79,10 +80,14 @@ LogicalResult bindResultTypes(Operation *op) {
 
 std::vector<StringLiteral> orderSlots(Evidence evidence,
                                       std::vector<StringLiteral> slots) {
-  if (evidence != Evidence::File)
-    llvm::sort(slots, [](StringRef a, StringRef b) {
-      return a.rtrim('?') < b.rtrim('?');
-    });
+  if (evidence == Evidence::File)
+    return slots;
+  bool hasSegments = std::erase(slots, segmentArraySlot.trim("[]")) > 0;
+  llvm::sort(slots, [](StringRef a, StringRef b) {
+    return a.rtrim('?') < b.rtrim('?');
+  });
+  if (hasSegments)
+    slots.push_back(segmentArraySlot);
   return slots;
 }
 

@@ -1,5 +1,6 @@
 #include "dialect/IR/PropertySlots.h"
 
+#include "dialect/IR/SegmentSlot.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/Operation.h"
 
@@ -7,12 +8,35 @@ using namespace mlir;
 
 namespace mps {
 
+static DenseI32ArrayAttr getSegmentSizes(Operation *op) {
+  return op->getAttrOfType<DenseI32ArrayAttr>(segmentArraySlot.trim("[]"));
+}
+
+static LogicalResult readSegmentSizes(DialectBytecodeReader &reader,
+                                      OperationName name,
+                                      NamedAttrList &attributes) {
+  // The record does not say how many there are, but a blank op does.
+  OwningOpRef<Operation *> blank = Operation::create(
+      OperationState(UnknownLoc::get(reader.getContext()), name));
+  SmallVector<int32_t> sizes(getSegmentSizes(*blank).size());
+  if (failed(reader.readSparseArray(MutableArrayRef(sizes))))
+    return failure();
+  attributes.append(segmentArraySlot.trim("[]"),
+                    DenseI32ArrayAttr::get(reader.getContext(), sizes));
+  return success();
+}
+
 LogicalResult readPropertySlots(DialectBytecodeReader &reader,
                                 OperationName name,
                                 ArrayRef<StringLiteral> slots,
                                 OpaqueProperties properties) {
   NamedAttrList attributes;
   for (StringRef slot : slots) {
+    if (slot == segmentArraySlot) {
+      if (failed(readSegmentSizes(reader, name, attributes)))
+        return failure();
+      continue;
+    }
     Attribute value;
     if (failed(slot.consume_back("?") ? reader.readOptionalAttribute(value)
                                       : reader.readAttribute(value)))
@@ -32,6 +56,10 @@ LogicalResult readPropertySlots(DialectBytecodeReader &reader,
 void writePropertySlots(DialectBytecodeWriter &writer, Operation *op,
                         ArrayRef<StringLiteral> slots) {
   for (StringRef slot : slots) {
+    if (slot == segmentArraySlot) {
+      writer.writeSparseArray(getSegmentSizes(op).asArrayRef());
+      continue;
+    }
     bool isOptional = slot.consume_back("?");
     Attribute value = op->getInherentAttr(slot).value_or(nullptr);
     if (isOptional)

@@ -69,6 +69,21 @@ static void completeSegments(Operation *op) {
               DenseI32ArrayAttr::get(op->getContext(), sizes));
 }
 
+void liftPlaceholders(FunctionOpInterface function) {
+  function.walk([&](PlaceholderOp op) {
+    unsigned index = function.getNumArguments();
+    NamedAttrList attributes;
+    if (op.getName())
+      attributes.set(("mps.arg" + Twine(index)).str(), op.getNameAttr());
+    if (failed(function.insertArgument(
+            index, op.getType(), attributes.getDictionary(op.getContext()),
+            op.getLoc())))
+      return;
+    op.replaceAllUsesWith(function.getArgument(index));
+    op.erase();
+  });
+}
+
 void completeOps(Operation *root) {
   root->walk([](Operation *op) {
     if (op->hasTrait<OpTrait::AttrSizedOperandSegments>())

@@ -1,7 +1,7 @@
 #ifndef MPS_DIALECT_MODEL_COMPLETION_H
 #define MPS_DIALECT_MODEL_COMPLETION_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace mps {
 
@@ -9,6 +9,9 @@ namespace mps {
 /// spelling is unconfirmed. It runs before verification, and changes nothing
 /// in a graph that is already valid.
 void completeOps(mlir::Operation *root);
+
+/// Turns each mps.placeholder of a verified function into one more argument.
+void liftPlaceholders(mlir::FunctionOpInterface function);
 
 } // namespace mps
 

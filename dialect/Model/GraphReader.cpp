@@ -1,4 +1,5 @@
 #include "dialect/Model/GraphReader.h"
+#include "dialect/IR/ControlFlowOps.h"
 
 #include "dialect/Bytecode/Scan.h"
 #include "dialect/Model/Completion.h"
@@ -172,13 +173,23 @@ static LogicalResult normalize(Operation *root, const ModelSummary &summary) {
   return upgradeGraph(root, summary.dialectVersion.value_or(newestVersion));
 }
 
+/// A callee may have gained arguments since its calls were verified.
+static LogicalResult verifyCalls(Operation *root) {
+  return failure(
+      root->walk([](CallOp call) { return WalkResult(call.verify()); })
+          .wasInterrupted());
+}
+
 static llvm::Error normalizeAndVerify(Operation *root,
                                       const ModelSummary &summary) {
   DiagnosticCollector diagnostics(root->getContext());
   if (failed(normalize(root, summary)) || failed(verify(root)) ||
-      llvm::any_of(getFunctions(root), [](FunctionOpInterface function) {
-        return failed(verifySignature(function));
-      }))
+      llvm::any_of(getFunctions(root),
+                   [](FunctionOpInterface function) {
+                     liftPlaceholders(function);
+                     return failed(verifySignature(function));
+                   }) ||
+      failed(verifyCalls(root)))
     return diagnostics.takeError("the graph is not valid");
   if (getFunctions(root).empty())
     return makeInputError("the model has no function");

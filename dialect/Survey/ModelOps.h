@@ -5,12 +5,9 @@
 #define MPS_DIALECT_SURVEY_MODELOPS_H
 
 #include "dialect/IR/GraphOp.h"
+#include "dialect/IR/SegmentSlot.h"
 
 namespace mps {
-
-/// The slot in which ODS keeps operand segment sizes as an array of numbers.
-/// Other slots are spelled as in PropertySlots.h.
-inline constexpr llvm::StringLiteral segmentArraySlot = "[operandSegmentSizes]";
 
 struct ModelOp {
   llvm::ArrayRef<llvm::StringLiteral> slots;

@@ -28,12 +28,16 @@ public:
 
 private:
   void declarePrimitive(sched::LibraryCallOp call) {
+    if (Operation *first = plan.getFirstAlike(call); first != call) {
+      primitives[call] = primitives.lookup(first);
+      return;
+    }
     SmallVector<bool> packed =
         llvm::map_to_vector(call.getInputs(), [&](Value input) {
           return plan.isPacked(call, input);
         });
     auto primitive = sched::PrimitiveOp::create(
-        builder, call.getLoc(), ("primitive_" + Twine(primitives.size())).str(),
+        builder, call.getLoc(), ("primitive_" + Twine(primitiveCount++)).str(),
         call.getCallee(), call.getParameters(),
         builder.getFunctionType(call.getOperandTypes(), call.getResultTypes()),
         packed);
@@ -91,6 +95,7 @@ private:
   func::FuncOp function;
   OpBuilder builder;
   DenseMap<Operation *, StringRef> primitives;
+  unsigned primitiveCount = 0;
 };
 
 struct PlanMemory final : impl::PlanMemoryPassBase<PlanMemory> {

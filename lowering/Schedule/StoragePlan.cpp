@@ -32,6 +32,7 @@ bool Placement::isWhole() const {
 
 StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
   analyze();
+  findAlikeCalls();
   for (BlockArgument argument : function.getArguments()) {
     Placement &placement = placements[argument] = allocate(argument.getType());
     placement.storage->space = "argument";
@@ -45,7 +46,7 @@ StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
       placement.storage->weight = weight.getValue();
     } else if (isCall(&op) && !runOps.contains(&op)) {
       planCall(&op);
-    } else if (isa<sched::LibraryCallOp>(op)) {
+    } else if (getFirstAlike(&op) == &op) {
       planPacking(&op);
     }
   }
@@ -78,6 +79,21 @@ void StoragePlan::analyze() {
       if (runOps.contains(&op) || !runOps.contains(reader))
         reader = &op;
     }
+  }
+}
+
+void StoragePlan::findAlikeCalls() {
+  std::map<std::vector<const void *>, Operation *> known;
+  for (auto call : function.getOps<sched::LibraryCallOp>()) {
+    std::vector<const void *> key = {call.getCalleeAttr().getAsOpaquePointer(),
+                                     call.getParameters().getAsOpaquePointer()};
+    for (Value input : call.getInputs())
+      key.push_back(isPacked(call, input)
+                        ? input.getAsOpaquePointer()
+                        : input.getType().getAsOpaquePointer());
+    for (Type type : call.getResultTypes())
+      key.push_back(type.getAsOpaquePointer());
+    firstAlike[call] = known.try_emplace(std::move(key), call).first->second;
   }
 }
 

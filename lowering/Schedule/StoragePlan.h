@@ -51,10 +51,17 @@ public:
   /// Whether a library call receives this input once, in @prepare.
   bool isPacked(mlir::Operation *call, mlir::Value input) const;
 
+  /// The first library call that does the same on the same packed inputs. The
+  /// two share a primitive.
+  mlir::Operation *getFirstAlike(mlir::Operation *call) const {
+    return firstAlike.lookup(call);
+  }
+
   int64_t prepareArenaBytes = 0, runArenaBytes = 0, constantsBytes = 0;
 
 private:
   void analyze();
+  void findAlikeCalls();
   Placement allocate(mlir::Type type);
   Placement getPlacement(mlir::Value value) const;
   Placement copyToFresh(const Placement &source, mlir::Operation *op);
@@ -72,6 +79,7 @@ private:
   /// For a tensor that is no view, the last op to read it or a view of it.
   llvm::DenseMap<mlir::Value, mlir::Operation *> lastReaders;
   llvm::DenseSet<int64_t> stateArguments;
+  llvm::DenseMap<mlir::Operation *, mlir::Operation *> firstAlike;
 
   std::deque<Storage> storages;
   llvm::DenseMap<mlir::Value, Placement> placements;

@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 
 from support.arrays import reseed
-from support.engine import Engine
+from support.engine import ENGINES, Engine
 from support.graph import VARIANTS, Graph
 
 
 @pytest.fixture
-def engine(tmp_path):
+def engines(tmp_path):
     """Every op test reaches mps-run through here."""
-    return Engine(tmp_path)
+    return [Engine(tmp_path, name) for name in ENGINES]
 
 
 @pytest.fixture(params=VARIANTS)
-def graph(request, engine):
+def graph(request, engines):
     reseed()
-    graph = Graph(engine, request.param)
+    graph = Graph(engines, request.param)
     # The references overflow and divide by zero on purpose.
     with np.errstate(all="ignore"):
         yield graph

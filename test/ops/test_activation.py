@@ -3,27 +3,41 @@ import pytest
 from scipy import special
 
 from support.arrays import FLOATS, SHAPES, edge_values, exact, f16, f32, sample
+from support.formulas import ACTIVATIONS, differentiate
 from support.graph import covers, variants
-
-SMALLEST_NORMAL = 2.0**-126
-
-# The reference, and the absolute error that the defining formula has in f32: exp(-x) overflows
-# where the sigmoid is subnormal, and 1 + erf(x) cancels for negative x.
-ACTIVATIONS = {
-    "sigmoid": (special.expit, lambda x: SMALLEST_NORMAL),
-    "swish": (lambda x: x * special.expit(x), lambda x: np.abs(x) * SMALLEST_NORMAL),
-    "gelu": (lambda x: x * special.ndtr(x), lambda x: np.clip(-x, 0, 6) * 2.0**-23),
-}
 
 
 @covers(*ACTIVATIONS)
 @pytest.mark.parametrize("op", ACTIVATIONS)
 def test_activation(graph, op):
-    reference, atol = ACTIVATIONS[op]
+    reference = ACTIVATIONS[op]
     sweep = np.concatenate([np.linspace(-8, 8, 1001), np.linspace(-110, 110, 1001)])
     values = [np.concatenate([edge_values(dtype), sweep.astype(dtype)]) for dtype in FLOATS]
     for x in [*values, *map(sample, SHAPES if graph.variant == "static" else SHAPES[:3:2])]:
-        graph.check(op, [x], reference(exact(x)), ulps=6, atol=atol(exact(x)))
+        graph.check(op, [x], reference(exact(x)), ulps=4, atol=0)
+    graph.run()
+
+
+@covers("relu_gradient", "leaky_relu", "leaky_relu_gradient", "sigmoid_gradient")
+def test_activations_with_operands(graph):
+    for dtype in FLOATS:
+        x = np.concatenate([edge_values(dtype), sample((20,), dtype)])
+        grad, alpha = sample((2, len(x)), dtype), np.array(0.125, dtype)
+        v, g = exact(x), exact(grad)
+        graph.check("relu_gradient", [grad, x], np.where(v > 0, g, 0))
+        graph.check("leaky_relu", [x, alpha], np.where(v > 0, v, v / 8))
+        graph.check("leaky_relu_gradient", [grad, x, alpha], np.where(v > 0, g, g / 8))
+        want = g * special.expit(v) * special.expit(-v)
+        graph.check("sigmoid_gradient", [grad, x], want, ulps=6)
+    graph.run()
+
+
+@covers("softmax_gradient")
+def test_softmax_gradient(graph):
+    for dtype, axis in ((f32, 0), (f32, -1), (f16, 1)):
+        x, grad = sample((3, 7), dtype), sample((3, 7), dtype)
+        (want,) = differentiate(lambda v, axis=axis: special.softmax(v, axis), [x], grad)
+        graph.check("softmax_gradient", [grad, x, axis], want, atol=2e-6)
     graph.run()
 
 

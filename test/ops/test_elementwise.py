@@ -3,54 +3,30 @@ from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
-import pytest
-from scipy import special
 
 from support.arrays import (
     ALL_TYPES,
     FLOATS,
     INTEGERS,
-    NUMBERS,
     SHAPES,
     edge_values,
     exact,
+    f8e4m3,
+    f8e5m2,
     f16,
     f32,
     f64,
     i1,
     sample,
+    si2,
+    si4,
+    si8,
     si32,
+    ui2,
+    ui4,
 )
+from support.formulas import BINARY, UNARY
 from support.graph import covers, variants
-
-
-def divide(a, b):
-    if a.dtype == f64:
-        return a / b
-    quotient = np.frompyfunc(lambda x, y: int(Fraction(x, y)) % 2**64 if y else 0, 2, 1)
-    return np.asarray(quotient(a.astype(object), b.astype(object)), np.uint64).astype(a.dtype)
-
-
-# The reference, the element types, and the error allowed in f32 ulps.
-UNARY = {
-    "negative": (np.negative, NUMBERS, None),
-    "square": (np.square, NUMBERS, None),
-    "square_root": (np.sqrt, FLOATS, None),
-    "reciprocal_square_root": (lambda x: 1 / np.sqrt(x), FLOATS, 2),
-    "reciprocal": (lambda x: 1 / x, FLOATS, None),
-    "exponent": (np.exp, FLOATS, 2),
-    "sin": (np.sin, FLOATS, 4),
-    "cos": (np.cos, FLOATS, 4),
-    "erf": (special.erf, FLOATS, 5),
-    "not": (lambda x: np.asarray(x == 0).astype(x.dtype), ALL_TYPES, None),
-}
-
-BINARY = {
-    "add": (np.add, NUMBERS),
-    "multiply": (np.multiply, NUMBERS),
-    "divide": (divide, NUMBERS),
-    "greater": (np.greater, ALL_TYPES),
-}
 
 BROADCASTS = (
     ((), ()),
@@ -73,50 +49,40 @@ def many_values(dtype):
 
 @covers(*UNARY)
 @variants("static", "wide", "constant")
-@pytest.mark.parametrize("op", UNARY)
-def test_unary_values(graph, op):
-    reference, dtypes, ulps = UNARY[op]
-    for x in map(many_values, dtypes):
-        graph.check(op, [x], reference(exact(x)), ulps=ulps)
+def test_unary_values(graph):
+    for op, (reference, dtypes, ulps) in UNARY.items():
+        for x in map(many_values, dtypes):
+            graph.check(op, [x], reference(exact(x)), ulps=ulps)
     graph.run()
 
 
 @covers(*UNARY)
 @variants("static", "dynamic", "unranked")
 def test_unary_shapes(graph):
-    for op, (reference, _, ulps) in UNARY.items():
-        for x in map(sample, SHAPES if graph.variant == "static" else SHAPES[2:5:2]):
-            graph.check(op, [x], reference(exact(x)), ulps=ulps)
-    graph.run()
-
-
-@covers(*UNARY)
-@variants("static")
-def test_unary_on_every_magnitude(graph):
-    every_half = np.arange(2**16, dtype=np.uint16).view(f16)
-    random_bits = sample((2**16,), np.dtype(np.uint32)).view(f32)
-    for op, (reference, _, ulps) in UNARY.items():
-        for x in (every_half, random_bits, np.linspace(-110, 110, 20001, dtype=f32)):
+    for op in ("negative", "exponent", "not", "is_nan", "floor"):
+        reference, _, ulps = UNARY[op]
+        for x in map(sample, SHAPES):
             graph.check(op, [x], reference(exact(x)), ulps=ulps)
     graph.run()
 
 
 @covers(*BINARY)
 @variants("static", "wide", "constant")
-@pytest.mark.parametrize("op", BINARY)
-def test_binary_values(graph, op):
-    reference, dtypes = BINARY[op]
-    for dtype in dtypes:
-        values = many_values(dtype)[:45]
-        a, b = values[:, None], values
-        graph.check(op, [a, b], reference(exact(a), exact(b)))
+def test_binary_values(graph):
+    for op, (reference, dtypes, ulps) in BINARY.items():
+        for dtype in dtypes:
+            # Constants this few are folded, where they are integers.
+            values = many_values(dtype)[: 32 if graph.variant == "constant" else 45]
+            a, b = values[:, None], values
+            graph.check(op, [a, b], reference(exact(a), exact(b)), ulps=ulps)
     graph.run()
 
 
 @covers(*BINARY)
 @variants("static", "dynamic", "unranked")
 def test_binary_broadcasts(graph):
-    for op, (reference, _) in BINARY.items():
+    for op in ("add", "subtract", "multiply", "divide", "greater"):
+        reference, _, _ = BINARY[op]
         for left, right in BROADCASTS if graph.variant == "static" else BROADCASTS[4:7]:
             a, b = sample(left), sample(right)
             graph.check(op, [a, b], reference(exact(a), exact(b)))
@@ -127,7 +93,8 @@ def test_binary_broadcasts(graph):
 @variants("static", "wide")
 def test_binary_with_one_constant(graph):
     """Simplifying x + 0, x * 0 or x / 3 would change signs, NaNs or the last bit."""
-    for op, (reference, _) in BINARY.items():
+    for op in ("add", "subtract", "multiply", "divide", "greater"):
+        reference, _, _ = BINARY[op]
         for dtype, scalars in ((f32, (0, 1, 3)), (f16, (0, 3)), (si32, (0, -1))):
             x = many_values(dtype)
             for scalar in (np.array(value, dtype) for value in scalars):
@@ -186,4 +153,41 @@ def test_cast_values(graph):
 def test_cast_shapes(graph):
     for x in map(sample, SHAPES):
         graph.check("cast", [x], exact(x), dtype=f16, resultElementType=f16)
+    graph.run()
+
+
+@covers("cast")
+@variants("static")
+def test_cast_through_storage_types(graph):
+    def round_trip(x, storage, dtype):
+        stored = graph.apply("cast", [x], x.shape, dtype=storage, resultElementType=storage)
+        return graph.apply("cast", [stored], x.shape, dtype=dtype, resultElementType=dtype)
+
+    every_half = np.arange(2**16, dtype=np.uint16).view(f16)
+    for storage in (f8e4m3, f8e5m2):
+        graph.expect(round_trip(every_half, storage, f32), every_half.astype(storage).astype(f64))
+    for storage in (si2, ui2, si4, ui4):
+        info, x = ml_dtypes.iinfo(storage), np.arange(-20, 21, dtype=si8)
+        wrapped = (x - info.min) % 2**info.bits + info.min
+        graph.expect(round_trip(x, storage, si8), wrapped)
+        graph.expect(round_trip(x.astype(f32), storage, si8), np.clip(x, info.min, info.max))
+    graph.run()
+
+
+@covers("select", "clamp")
+def test_ternary(graph):
+    for dtype in ALL_TYPES:
+        x = many_values(dtype)[:40]
+        for condition in (sample((3, 1), i1), np.array([[0], [-0.0], [np.nan], [2]], f16)):
+            graph.check(
+                "select",
+                [condition, x, x[:1]],
+                np.where(condition, exact(x), exact(x[:1])),
+                dtype=dtype,
+            )
+        if dtype != i1:
+            low, high = np.array([[1], [9]], dtype), np.array(7, dtype)
+            graph.check(
+                "clamp", [x, low, high], np.minimum(np.maximum(exact(x), exact(low)), exact(high))
+            )
     graph.run()

@@ -2,7 +2,7 @@ import itertools
 
 import numpy as np
 
-from support.arrays import ALL_TYPES, INTEGERS, edge_values, sample
+from support.arrays import ALL_TYPES, INTEGERS, edge_values, f16, integers, sample, si32
 from support.graph import covers, variants
 
 
@@ -138,4 +138,41 @@ def test_split(graph):
     check_split(graph, x, 0, [2, 2], by_count=True)
     check_split(graph, x, 1, [3, 3, 1], by_count=True)
     check_split(graph, sample((0, 4)), 1, [1, 3])
+    graph.run()
+
+
+@covers("flatten_2d", "expand_dims", "squeeze", "transpose", "stack")
+def test_axis_ops(graph):
+    x = sample((2, 1, 3, 1, 5), f16)
+    for axis, shape in ((0, (1, 30)), (3, (6, 5)), (5, (30, 1)), (-1, (6, 5))):
+        graph.check("flatten_2d", [x, axis], x.reshape(shape))
+    graph.check("expand_dims", [x, [-1, 0, 2]], np.expand_dims(x, (-1, 0, 2)))
+    graph.check("squeeze", [x], x.squeeze())
+    graph.check("squeeze", [x, [-2]], x.squeeze(-2))
+    graph.check("squeeze", [x, []], x)
+    graph.check("transpose", [x, 0, -1], x.swapaxes(0, -1))
+    for axis in (0, 2, -1):
+        graph.check("stack", [x, -x, x, axis], np.stack([x, -x, x], axis))
+    graph.run()
+
+
+@covers("shape", "get_coordinates")
+def test_shape_and_coordinates(graph):
+    for shape in ((), (0, 2), (3, 1, 19)):
+        graph.check("shape", [sample(shape)], np.array(shape, si32))
+        for axis in range(len(shape)):
+            graph.check("get_coordinates", [list(shape), axis], np.indices(shape, si32)[axis])
+    graph.run()
+
+
+@covers("reverse", "tile", "tile_gradient")
+def test_reverse_and_tile(graph):
+    x = integers((2, 3, 19), f16)
+    graph.check("reverse", [x], np.flip(x))
+    graph.check("reverse", [x, []], np.flip(x))
+    graph.check("reverse", [x, [-1, 0]], np.flip(x, (0, 2)))
+    for copies in ([1, 1, 1], [2, 1, 3], [1, 0, 2]):
+        graph.check("tile", [x, copies], np.tile(x, copies))
+    graph.check("tile_gradient", [x, [2, 3, 1]], x.sum((0, 1), keepdims=True), atol=0)
+    graph.check("tile_gradient", [x[..., :18], [1, 1, 2]], x[..., :9] + x[..., 9:18], atol=0)
     graph.run()

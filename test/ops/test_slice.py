@@ -107,3 +107,27 @@ def test_run_time_starts_move_the_window(graph):
         graph.check("strided_slice", [x, *bounds, [stride, 1]], window)
         graph.check("strided_slice_update", [x, update, *bounds, [stride, 1]], updated)
     graph.run()
+
+
+@covers("slice", "dynamic_slice")
+def test_slices_by_size(graph):
+    x = sample((4, 5, 19), f16)
+    graph.check("slice", [x, 1, 1, 3], x[:, 1:4])
+    graph.check("slice", [x, -1, -2, 2], x[..., -2:])
+    graph.check("slice", [x, 0, 4, 0], x[4:])
+    graph.check("dynamic_slice", [x, [-1, 2], [1, 3]], x[-1, 2:], squeeze_mask=1)
+    graph.check("dynamic_slice", [x, np.array([1, 0, 2], si64), [2, 5, 17]], x[1:3, :, 2:])
+    graph.run()
+
+
+@covers("strided_slice_gradient", "dynamic_slice_gradient")
+def test_slice_gradients(graph):
+    grad, want = sample((2, 3)), np.zeros((4, 5, 3), np.float32)
+    want[::-2, 1] = grad
+    operands = [grad, [4, 5, 3], [0, 1], [0, 2], [-2, 1]]
+    masks = {"begin_mask": 1, "end_mask": 1, "shrink_axis_mask": 2}
+    graph.check("strided_slice_gradient", operands, want.copy(), **masks)
+    want[:] = 0
+    want[-1, 1:3] = grad
+    graph.check("dynamic_slice_gradient", [grad, [4, 5, 3], [-1, 1], [1, 2]], want, squeeze_mask=1)
+    graph.run()

@@ -123,3 +123,29 @@ def test_cache_update_at_a_run_time_position(graph):
     graph.check("negative", [after], -want)
     graph.expect_state(state, want)
     graph.run()
+
+
+COUNTER = """
+!t = tensor<2xf16>
+func.func @main() -> !t {
+  %step = "mps.placeholder"() {name = "step"} : () -> !t
+  %v = "mps.variable"() {value = dense<[1.0, 2.0]> : !t} : () -> !t
+  %old = "mps.read_variable"(%v) : (!t) -> !t
+  %new = "mps.add"(%old, %step) : (!t, !t) -> !t
+  "mps.assign_variable"(%v, %new) : (!t, !t) -> ()
+  return %new : !t
+}"""
+
+
+@covers("variable", "placeholder")
+def test_a_variable_lasts_from_run_to_run(engines, mps_run):
+    for engine in engines:
+        for precision in ("declared", "wide"):
+            assert engine.run(COUNTER, {"step": np.ones(2, f16)}, precision)["out0"].tolist() == [
+                2,
+                3,
+            ]
+        # One run warms up, and three are timed.
+        arguments = ["--engine", engine.name, "--input", "2xf16=1", "--benchmark", 3]
+        mps_run(engine.folder / "graph.mlir", *arguments, "--output", engine.folder / "out.npy")
+        assert np.load(engine.folder / "out.npy").tolist() == [5, 6]

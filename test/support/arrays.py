@@ -6,7 +6,12 @@ import numpy as np
 f16, bf16, f32, f64 = map(np.dtype, (np.float16, ml_dtypes.bfloat16, np.float32, np.float64))
 si8, si16, si32, si64 = map(np.dtype, (np.int8, np.int16, np.int32, np.int64))
 ui8, ui16, ui32, ui64 = map(np.dtype, (np.uint8, np.uint16, np.uint32, np.uint64))
-i1 = np.dtype(bool)
+i1, c64 = np.dtype(bool), np.dtype(np.complex64)
+si2, ui2, si4, ui4, f8e4m3, f8e5m2 = (
+    np.dtype(getattr(ml_dtypes, name))
+    for name in ("int2", "uint2", "int4", "uint4", "float8_e4m3fn", "float8_e5m2")
+)
+c32 = "complex<f16>"
 
 FLOATS = (f16, bf16, f32)
 INTEGERS = (si8, si16, si32, si64, ui8, ui16, ui32, ui64)
@@ -27,11 +32,15 @@ def type_name(dtype):
     """The name that MLIR prints."""
     if dtype in INTEGERS:
         return f"{'si' if dtype.kind == 'i' else 'ui'}{8 * dtype.itemsize}"
-    return {f16: "f16", bf16: "bf16", f32: "f32", i1: "i1"}[dtype]
+    names = {f16: "f16", bf16: "bf16", f32: "f32", i1: "i1", c64: "complex<f32>", c32: c32}
+    names |= {si2: "si2", ui2: "ui2", si4: "si4", ui4: "ui4"}
+    return (names | {f8e4m3: "f8E4M3FN", f8e5m2: "f8E5M2"})[dtype]
 
 
 def sample(shape, dtype=f32, scale=2.0):
     """Normally distributed floats, or integers from the type's whole range."""
+    if dtype == c64:
+        return np.asarray(sample(shape, f32, scale) + 1j * sample(shape, f32, scale), c64)
     if dtype in FLOATS:
         return np.asarray(scale * _random.standard_normal(shape)).astype(dtype)
     low, high = (0, 1) if dtype == i1 else (np.iinfo(dtype).min, np.iinfo(dtype).max)
@@ -59,6 +68,8 @@ def edge_values(dtype):
 
 def exact(array):
     """Floats widened to f64, in which the references compute. Other types stay."""
+    if array.dtype == c64:
+        return array.astype(np.complex128)
     return array.astype(f64) if array.dtype in FLOATS else array
 
 
@@ -70,6 +81,13 @@ def find_mismatch(got, want, dtype, ulps=None, atol=None):
     """
     if (got.dtype, got.shape) != (dtype, want.shape):
         return f"got {got.dtype}{list(got.shape)}, want {dtype}{list(want.shape)}"
+    if dtype == c64:
+        # Both parts share the error that the magnitude allows.
+        error = (ulps or 0) * 2.0**-23 * np.abs(want) + (atol or 0)
+        parts = (
+            find_mismatch(part(got), part(want), f32, atol=error) for part in (np.real, np.imag)
+        )
+        return next(filter(None, parts), None)
     if dtype in FLOATS:
         got, want = exact(got), want.astype(f64)
         ulp = np.ldexp(1.0, np.frexp(np.maximum(np.abs(want), 2.0**-126))[1] - 24)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from support.arrays import FLOATS, f32, f64, find_mismatch, si32, type_name
+from support.arrays import FLOATS, c64, f32, f64, find_mismatch, si32, type_name
 
 # How a graph presents the arrays that a test gives it as operands.
 VARIANTS = (
@@ -42,7 +42,7 @@ def tensor_type(shape, dtype):
 def dense(array):
     if array.size == 0:
         literal = ""
-    elif array.dtype in FLOATS:
+    elif array.dtype in (*FLOATS, c64):
         literal = f'"0x{array.tobytes().hex()}"'
     else:
         literal = str(array.tolist()).lower()
@@ -65,8 +65,8 @@ def _join(items):
 
 
 class Graph:
-    def __init__(self, engine, variant):
-        self.engine = engine
+    def __init__(self, engines, variant):
+        self.engines = engines
         self.variant = variant
         self.precision = "wide" if variant == "wide" else "declared"
         # The ops of a graph that has run and passed.
@@ -75,6 +75,7 @@ class Graph:
         self._arguments = []
         self._inputs = {}
         self._lines = []
+        self._count = 0
         self._results = []
         self._expectations = []
 
@@ -100,15 +101,20 @@ class Graph:
         """Adds an op with a result of each shape, by default in the first operand's type.
 
         An operand is a Value, an array, or a list or integer that stands for si32 values.
+        None stands for an absent one, of an op that has several optional operands.
         """
-        values = [self._operand(operand) for operand in operands]
+        if any(operand is None for operand in operands):
+            present = _join(str(int(operand is not None)) for operand in operands)
+            attributes["operandSegmentSizes"] = f"array<i32: {present}>"
+        values = [self._operand(operand) for operand in operands if operand is not None]
         dtype = values[0].dtype if dtype is None else dtype
-        types = [self._declare(shape, dtype, static) for shape in shapes]
+        dtypes = dtype if isinstance(dtype, list) else [dtype] * len(shapes)
+        types = [self._declare(*pair, static) for pair in zip(shapes, dtypes, strict=True)]
         attributes = {key: attribute(v) for key, v in attributes.items() if v is not None}
         details = [value.origin for value in values] + [f"{k}={v}" for k, v in attributes.items()]
         origin = f"{mnemonic}({_join(details)})"[:400]
         names = self._emit(mnemonic, values, types, attributes)
-        return [Value(name, type_, dtype, origin) for name, type_ in zip(names, types, strict=True)]
+        return [Value(*facts, origin) for facts in zip(names, types, dtypes, strict=True)]
 
     def apply(self, mnemonic, operands, shape, **options):
         """Adds an op with one result."""
@@ -125,7 +131,7 @@ class Graph:
     def check(self, mnemonic, operands, want, dtype=None, ulps=None, atol=None, **options):
         """Adds an op that must give `want`. If that is f64, the op has its operand's type."""
         want = np.asarray(want)
-        if dtype is None and want.dtype != f64:
+        if dtype is None and want.dtype not in (f64, np.complex128):
             dtype = want.dtype
         value = self.apply(mnemonic, operands, want.shape, dtype=dtype, **options)
         self.expect(value, want, ulps=ulps, atol=atol)
@@ -148,17 +154,43 @@ class Graph:
         )
 
     def run(self, text=None):
-        """Checks every expectation, and returns the results by name."""
-        results = self.engine.run(text or self.text(), self._inputs, self.precision)
-        assert set(results) == {name for name, *_ in self._expectations}
+        """Checks every expectation in each engine, and returns the first's results by name."""
+        outcomes = self.evaluate(text)
         faults = []
-        for name, value, want, tolerance in self._expectations:
-            if fault := find_mismatch(results[name], want, self.carried(value.dtype), **tolerance):
-                faults.append(f"{name} = {value.origin}\n    {fault}")
+        for engine, results in zip(self.engines, outcomes, strict=True):
+            for name, value, want, tolerance in self._expectations:
+                dtype = self.carried(value.dtype)
+                if fault := find_mismatch(results[name], want, dtype, **tolerance):
+                    faults.append(f"{engine.name}: {name} = {value.origin}\n    {fault}")
         if faults:
-            pytest.fail("\n".join([f"in {self.engine.folder}", *faults]), pytrace=False)
+            pytest.fail("\n".join([f"in {self.engines[0].folder}", *faults]), pytrace=False)
+        return outcomes[0]
+
+    def output(self, value):
+        """Returns `value` from the graph unchecked, and gives its name."""
+        self._results.append(value)
+        return f"out{len(self._results) - 1}"
+
+    def evaluate(self, text=None):
+        """Each engine's results by name."""
+        outcomes = [e.run(text or self.text(), self._inputs, self.precision) for e in self.engines]
+        names = {f"out{i}" for i in range(len(self._results))} | {e[0] for e in self._expectations}
+        assert all(set(results) == names for results in outcomes)
         self.tested_ops = self._ops
-        return results
+        return outcomes
+
+    def region(self, argument_types, body, terminator="yield"):
+        """Text for the `regions` of an op. `body` takes Values and returns those to yield."""
+        self._count += 1
+        arguments = [
+            Value(f"b{self._count}_{i}", self._declare(shape, dtype, False), dtype, "argument")
+            for i, (shape, dtype) in enumerate(argument_types)
+        ]
+        outer, self._lines = self._lines, []
+        self._emit(terminator, [self._operand(value) for value in body(*arguments)], [], {})
+        inner, self._lines = self._lines, outer
+        header = f"^bb0({_join(f'%{value.name}: {value.type}' for value in arguments)}):"
+        return "\n".join(["{", header, *inner, "}"])
 
     def _declare(self, shape, dtype, static):
         if not static:
@@ -177,12 +209,15 @@ class Graph:
         return Value(value.name, value.type, si32, str(operand))
 
     def _emit(self, mnemonic, operands, types, attributes):
-        names = [f"v{len(self._lines)}_{i}" for i in range(len(types))]
+        self._count += 1
+        names = [f"v{self._count}_{i}" for i in range(len(types))]
+        regions = attributes.pop("regions", None)
         results = f"{_join(f'%{name}' for name in names)} = " if names else ""
         properties = _join(f"{key} = {value}" for key, value in attributes.items())
         self._lines.append(
             f'  {results}"mps.{mnemonic}"({_join(f"%{value.name}" for value in operands)})'
             + (f" <{{{properties}}}>" if properties else "")
+            + (f" ({_join(regions)})" if regions else "")
             + f" : ({_join(value.type for value in operands)}) -> ({_join(types)})"
         )
         self._ops.add(mnemonic)

@@ -1,22 +1,21 @@
 // RUN: mps-opt %s --split-input-file --mps-graph-pipeline --mps-conversion-pipeline --mps-schedule-pipeline \
 // RUN:   | FileCheck %s --implicit-check-not=alloc --implicit-check-not=sched.copy
 
-// Weights are packed in @prepare, equal layers share a kernel, and all that is
-// in between lies in two slots of the arena.
+// Weights are packed once, in @prepare. Equal layers share a kernel, and all
+// that is in between lies in two slots of the arena.
 // CHECK: sched.primitive @primitive_0 = "onednn.matmul" {{.*}} packed [false, true]
-// CHECK: sched.primitive @primitive_1 = "onednn.matmul" {{.*}} packed [false, true]
-// CHECK: sched.primitive @primitive_2 = "onednn.softmax"
+// CHECK: sched.primitive @primitive_1 = "onednn.softmax"
 // CHECK: func.func @prepare()
 // CHECK: sched.pack @primitive_0
-// CHECK: sched.pack @primitive_1
+// CHECK-NOT: sched.pack
 // CHECK: func.func @run() attributes {sched.arena_bytes = 128 : index}
 // CHECK-NOT: "weight"
 // CHECK: sched.invoke @primitive_0
 // CHECK: sched.launch @kernel_0
-// CHECK: sched.invoke @primitive_1
+// CHECK: sched.invoke @primitive_0
 // CHECK: sched.launch @kernel_0
 // CHECK: sched.buffer "result"
-// CHECK-NEXT: sched.invoke @primitive_2
+// CHECK-NEXT: sched.invoke @primitive_1
 // CHECK-NOT: @kernel_1
 func.func @layers(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
   %w = "mps.constant"() <{value = dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>}> : () -> tensor<2x2xf32>
@@ -33,12 +32,11 @@ func.func @layers(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
 
 // The data stays channels-last between two convolutions.
 // CHECK: "onednn.convolution"
-// CHECK: "onednn.convolution"
 // CHECK: func.func @run()
 // CHECK: sched.invoke @primitive_0
 // CHECK: sched.launch @{{.*}} : memref<1x5x7x3xf32>, memref<1x5x7x3xf32>
 // CHECK-NOT: sched.launch
-// CHECK: sched.invoke @primitive_1
+// CHECK: sched.invoke @primitive_0
 func.func @layout(%x: tensor<1x3x5x7xf32>, %w: tensor<3x3x1x1xf32>) -> tensor<1x3x5x7xf32> {
   %0 = "mps.conv_2d"(%x, %w) <{data_layout = #mps.tensor_data_layout<NCHW>, weights_layout = #mps.tensor_data_layout<OIHW>, groups = 1 : ui64, strides = dense<1> : tensor<4xui64>, dilation_rates = dense<1> : tensor<4xui64>, explicit_padding = dense<0> : tensor<4x2xui64>}> : (tensor<1x3x5x7xf32>, tensor<3x3x1x1xf32>) -> tensor<1x3x5x7xf32>
   %1 = "mps.swish"(%0) : (tensor<1x3x5x7xf32>) -> tensor<1x3x5x7xf32>

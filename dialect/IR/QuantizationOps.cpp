@@ -1,0 +1,77 @@
+#include "dialect/IR/QuantizationOps.h"
+
+#include "dialect/IR/ShapeRules.h"
+
+#define GET_OP_CLASSES
+#include "dialect/IR/QuantizationOps.cpp.inc"
+
+using namespace mlir;
+
+namespace mps {
+
+void registerQuantizationOps(MPSDialect &dialect) {
+  dialect.addFamily<
+#define GET_OP_LIST
+#include "dialect/IR/QuantizationOps.cpp.inc"
+      >();
+}
+
+static bool dividesInto(int64_t blockCount, int64_t extent) {
+  return areCompatible(blockCount, extent) ||
+         (blockCount > 0 && extent % blockCount == 0);
+}
+
+Shape getBlockCounts(ArrayRef<int64_t> parameter, int64_t rank, int64_t axis) {
+  Shape counts(rank, 1);
+  if (std::ssize(parameter) == rank)
+    return Shape(parameter);
+  if (parameter.size() == 1 && axis >= -rank && axis < rank)
+    counts[axis < 0 ? axis + rank : axis] = parameter[0];
+  return counts;
+}
+
+InferredTypes inferQuantization(Operation *op, int64_t axis,
+                                std::optional<Type> type) {
+  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
+  for (Value parameter : op->getOperands().drop_front()) {
+    Shape counts = getBlockCounts(shapeOf(parameter), std::ssize(shape), axis);
+    if (!areCompatible(multiplyExtents(counts),
+                       multiplyExtents(shapeOf(parameter))) ||
+        !llvm::all_of_zip(counts, shape, dividesInto))
+      return op->emitOpError()
+             << "cannot spread " << formatShape(shapeOf(parameter)) << " over "
+             << formatShape(shape) << " with axis " << axis;
+  }
+  return inferredAs(op, shape, type);
+}
+
+Shape DequantizeLUTOp::getFullTableShape() {
+  Shape shape(shapeOf(getTable()));
+  int64_t rank = rankOf(getIndices());
+  if (shape.size() == 1)
+    shape.insert(shape.begin(), rank, 1);
+  if (std::ssize(shape) == rank + 1)
+    shape.push_back(1);
+  return shape;
+}
+
+InferredTypes DequantizeLUTOp::inferResultTypes() {
+  Shape shape(shapeOf(getIndices()));
+  Shape table = getFullTableShape();
+  if (table.size() != shape.size() + 2 ||
+      !llvm::all_of_zip(ArrayRef(table).drop_back(2), shape, dividesInto))
+    return emitOpError() << "the table " << formatShape(shapeOf(getTable()))
+                         << " does not fit the indices " << formatShape(shape);
+  if (getAxis()) {
+    FailureOr<int64_t> axis =
+        normalizeAxis(*this, *getAxis(), std::ssize(shape));
+    if (failed(axis))
+      return failure();
+    shape[*axis] = multiplyExtents(shape[*axis], table.back());
+  } else if (!areCompatible(table.back(), 1)) {
+    return emitOpError("needs an axis for its vectors");
+  }
+  return inferred(shape, elementTypeOf(getTable()));
+}
+
+} // namespace mps

@@ -1,0 +1,139 @@
+"""Against a plain NumPy loop over the catalogue's formulas, and its finite differences."""
+
+import numpy as np
+import pytest
+from scipy import special
+
+from support.arrays import exact, f16, f32, sample
+from support.formulas import differentiate
+from support.graph import covers, variants
+
+BATCH, WIDTH, HIDDEN = 2, 3, 2
+GATES = {"singlegate_rnn": 1, "gru": 3, "lstm": 4}
+OPTIONAL = {
+    "singlegate_rnn": ("w", "bias", "h0", "mask"),
+    "gru": ("w", "bias", "h0", "mask", "bias2"),
+    "lstm": ("w", "bias", "h0", "c0", "mask", "peephole"),
+}
+ACTIVATIONS = {
+    "NONE": lambda x: x,
+    "RELU": lambda x: np.maximum(x, 0),
+    "TANH": np.tanh,
+    "HARD_SIGMOID": lambda x: np.clip(x / 5 + 0.5, 0, 1),
+}
+
+# The op, whether all optional operands are given, and the attributes.
+CASES = [
+    ("singlegate_rnn", False, {}),
+    ("singlegate_rnn", True, {"activation": "HARD_SIGMOID", "bidirectional": True}),
+    ("lstm", False, {"reverse": True, "activation": "NONE"}),
+    ("lstm", True, {"forget_gate_last": True, "bidirectional": True}),
+    ("gru", False, {"flip_z": True}),
+    ("gru", True, {"reset_after": True, "reset_gate_first": True, "bidirectional": True}),
+]
+
+
+def make_operands(op, full, flags, steps, dtype):
+    d, gates = 1 + flags.get("bidirectional", 0), GATES[op] * HIDDEN
+    state, each = (BATCH, d * HIDDEN), (2,) * (d - 1)
+    shapes = {"x": (steps, BATCH, WIDTH if full else d * gates), "r": (*each, gates, HIDDEN)}
+    shapes |= {"w": (d * gates, WIDTH), "bias": (d * gates,), "peephole": (*each, gates)}
+    shapes |= {"h0": state, "c0": state, "bias2": state[1:], "mask": (steps, 1, d * HIDDEN)}
+    used = ("x", "r", *(OPTIONAL[op] if full else ()))
+    return {name: sample(shape, dtype, 0.7) for name, shape in shapes.items() if name in used}
+
+
+def step(op, flags, x, h, c, mask, r, peephole, bias2):
+    """Returns the next h and c, and the gates as they are stored."""
+    act = ACTIVATIONS[flags.get("activation", "TANH" if op == "lstm" else "RELU")]
+    if op == "singlegate_rnn":
+        h = act(x + (h * mask) @ r.T)
+        return h, c, [h]
+    if op == "lstm":
+        names = "izfo" if flags.get("forget_gate_last") else "ifzo"
+        sums = np.split(x + (h * mask) @ r.T + peephole * np.tile(c, 4), 4, 1)
+        g = {
+            n: np.tanh(s) if n == "z" else special.expit(s)
+            for n, s in zip(names, sums, strict=True)
+        }
+        c = g["f"] * c + g["i"] * g["z"]
+        return g["o"] * act(c), c, list(g.values())
+    names = "rzo" if flags.get("reset_gate_first") else "zro"
+    xs, rs = (dict(zip(names, np.split(v, 3, axis), strict=True)) for v, axis in ((x, 1), (r, 0)))
+    g = {n: special.expit(xs[n] + (h * mask) @ rs[n].T) for n in names[:2]}
+    after = ((h * mask) @ rs["o"].T + bias2) * g["r"]
+    g["o"] = np.tanh(
+        xs["o"] + (after if flags.get("reset_after") else (h * mask * g["r"]) @ rs["o"].T)
+    )
+    kept = 1 - g["z"] if flags.get("flip_z") else g["z"]
+    return kept * h + (1 - kept) * g["o"], c, list(g.values())
+
+
+def run_layer(op, flags, v):
+    """Returns h, c and the gates of every step, and then the last h and c."""
+    d, steps = 1 + flags.get("bidirectional", 0), len(v["x"])
+    x = (v["x"] @ v["w"].T if "w" in v else v["x"]) + v.get("bias", 0)
+    outputs = []
+    for k in range(d):
+
+        def share(name, fallback, k=k):
+            return np.split(v[name], d, -1)[k] if name in v else fallback
+
+        h, c = (share(name, np.zeros((BATCH, HIDDEN))) for name in ("h0", "c0"))
+        r = v["r"].reshape(d, -1, HIDDEN)[k]
+        peephole = v["peephole"].reshape(d, -1)[k] if "peephole" in v else 0
+        hs, cs, gates = (np.zeros((steps, BATCH, n * HIDDEN)) for n in (1, 1, GATES[op]))
+        for t in range(steps)[:: -1 if k or flags.get("reverse") else 1]:
+            mask = share("mask", np.ones(steps))[t]
+            h, c, g = step(
+                op, flags, np.split(x[t], d, 1)[k], h, c, mask, r, peephole, share("bias2", 0)
+            )
+            hs[t], cs[t], gates[t] = h, c, np.hstack(g)
+        outputs.append((hs, cs, gates, h, c))
+    return [np.concatenate(parts, -1) for parts in zip(*outputs, strict=True)]
+
+
+def spell(flags):
+    return {k: f"#mps.rnn_activation<{v}>" if isinstance(v, str) else v for k, v in flags.items()}
+
+
+@covers(*GATES)
+@variants("static", "wide", "unranked")
+def test_forward(graph):
+    for (op, full, flags), dtype in zip(CASES, (f32, f16, f16, f32, f32, f16), strict=True):
+        v = make_operands(op, full, flags, 5, dtype)
+        hs, cs, gates, *_ = run_layer(op, flags, {name: exact(x) for name, x in v.items()})
+        wanted = [hs, *([cs] if op == "lstm" else []), gates] if full else [hs]
+        operands = [v["x"], v["r"], *map(v.get, OPTIONAL[op])]
+        results = graph.op(op, operands, [w.shape for w in wanted], training=full, **spell(flags))
+        for result, want in zip(results, wanted, strict=True):
+            graph.expect(result, want, atol=2e-6)
+    graph.run()
+
+
+@covers(*(f"{op}_gradient" for op in GATES))
+@variants("static")
+@pytest.mark.parametrize("steps", [3, 0])
+def test_gradients(graph, steps):
+    for op, full, flags in CASES:
+        v = make_operands(op, full, flags, steps, f32)
+        names = [name for name in v if name != "mask"]
+        fixed = {name: exact(x) for name, x in v.items()}
+        hs, cs, gates, h, _ = run_layer(op, flags, fixed)
+        grad = sample(hs.shape)
+        last = [sample(h.shape) if full else None for _ in range(1 + (op == "lstm"))]
+
+        def loss(*values, case=(op, flags, fixed, names, grad, last)):
+            op, flags, fixed, names, grad, last = case
+            hs, _, _, *ends = run_layer(op, flags, fixed | dict(zip(names, values, strict=True)))
+            return np.sum(hs * grad) + sum(
+                np.sum(e * g) for e, g in zip(ends, last, strict=False) if g is not None
+            )
+
+        wanted = differentiate(loss, [v[name] for name in names], np.array(1, f32))
+        saved = [x.astype(f32) for x in (gates, *{"lstm": [cs], "gru": [hs]}.get(op, []))]
+        operands = [v["x"], v["r"], grad, *saved, *last, *map(v.get, OPTIONAL[op])]
+        results = graph.op(f"{op}_gradient", operands, [w.shape for w in wanted], **spell(flags))
+        for result, want in zip(results, wanted, strict=True):
+            graph.expect(result, want, atol=1e-5)
+    graph.run()
