@@ -27,4 +27,5 @@ target_sources(MPSDialect PRIVATE
   PropertySlots.cpp
   ShapeRules.cpp
   SliceGeometry.cpp
-  Weights.cpp)
+  Weights.cpp
+  Window.cpp)

@@ -1,108 +1,104 @@
-#include "dialect/IR/ConvolutionGeometry.h"
 #include "dialect/IR/ConvolutionOps.h"
 #include "dialect/Reference/Evaluators.h"
+#include "dialect/Reference/Windows.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 
 namespace mps {
 
+/// The offset of each element of a tensor whose axes are walked in `order`.
+static std::vector<int64_t> listOffsets(ArrayRef<int64_t> shape,
+                                        ArrayRef<int64_t> order) {
+  Shape pitches = applyPermutation(computeStrides(shape), order);
+  std::vector<int64_t> offsets;
+  forEachIndex(applyPermutation(shape, order), [&](const Index &index) {
+    offsets.push_back(linearize(index, pitches));
+  });
+  return offsets;
+}
+
 /// Visits every product of a forward convolution, as the offsets of its input,
 /// weight and output elements. Products with padding are left out.
 template <typename Visit>
-static void forEachProduct(const ConvolutionGeometry &geometry,
-                           ArrayRef<int64_t> inputShape,
-                           ArrayRef<int64_t> weightsShape, Visit visit) {
-  size_t spatialRank = geometry.window.size();
-  int64_t channelAxis = geometry.dataOrder.back();
-  ArrayRef<int64_t> spatialAxes =
-      ArrayRef(geometry.dataOrder).drop_back().take_back(spatialRank);
-  ArrayRef<int64_t> kernelAxes =
-      ArrayRef(geometry.weightsOrder).take_back(spatialRank);
-  Shape inputPitches = computeStrides(inputShape);
-  Shape weightPitches = computeStrides(weightsShape);
-  Shape kernel =
-      llvm::map_to_vector<6>(geometry.window, [](const WindowAxis &axis) {
-        return axis.kernelExtent;
-      });
+static void forEachProduct(const ConvolutionGeometry &geometry, Visit visit) {
+  Shape input = applyPermutation(geometry.inputShape, geometry.dataOrder);
+  Shape output = applyPermutation(geometry.outputShape, geometry.dataOrder);
+  if (llvm::is_contained(input, 0) || llvm::is_contained(output, 0))
+    return;
+  Shape inputPitches =
+      applyPermutation(computeStrides(geometry.inputShape), geometry.dataOrder);
+  Shape outputPitches = applyPermutation(computeStrides(geometry.outputShape),
+                                         geometry.dataOrder);
+  // What remains of these is the batch and the spatial axes.
+  int64_t depth = input.pop_back_val() / geometry.groups;
+  int64_t filterCount = output.pop_back_val();
+  int64_t channelPitch = inputPitches.pop_back_val();
+  int64_t filterPitch = outputPitches.pop_back_val();
 
-  int64_t output = 0;
-  forEachIndex(geometry.outputShape, [&](const Index &at) {
-    int64_t depth = inputShape[channelAxis] / geometry.groups;
-    int64_t filter = at[channelAxis];
-    int64_t group =
-        filter / (geometry.outputShape[channelAxis] / geometry.groups);
-    forEachIndex(kernel, [&](const Index &tap) {
-      Index source = at;
-      source[channelAxis] = group * depth;
-      int64_t weight = filter * weightPitches[geometry.weightsOrder[0]];
-      for (auto [axis, dim, kernelDim, k] :
-           llvm::zip(geometry.window, spatialAxes, kernelAxes, tap)) {
-        source[dim] =
-            at[dim] * axis.stride + k * axis.dilation - axis.padBefore;
-        if (source[dim] < 0 || source[dim] >= axis.inputExtent)
+  // Indexed by filter, channel within the group, and tap.
+  std::vector<int64_t> weights =
+      listOffsets(geometry.weightsShape, geometry.weightsOrder);
+  int64_t tapCount = std::ssize(weights) / filterCount / depth;
+
+  forEachIndex(output, [&](const Index &at) {
+    int64_t tap = -1;
+    forEachTap(geometry.window, at, [&](const Index &, const Index &cell) {
+      ++tap;
+      for (auto [position, extent] : llvm::zip(cell, input))
+        if (position < 0 || position >= extent)
           return;
-        weight += k * weightPitches[kernelDim];
+      int64_t source = linearize(cell, inputPitches);
+      int64_t target = linearize(at, outputPitches);
+      for (int64_t filter = 0; filter < filterCount; ++filter) {
+        int64_t group = filter / (filterCount / geometry.groups);
+        for (int64_t channel = 0; channel < depth; ++channel)
+          visit(source + (group * depth + channel) * channelPitch,
+                weights[(filter * depth + channel) * tapCount + tap],
+                target + filter * filterPitch);
       }
-      int64_t input = linearize(source, inputPitches);
-      int64_t inputStep = inputPitches[channelAxis];
-      int64_t weightStep = weightPitches[geometry.weightsOrder[1]];
-      for (int64_t channel = 0; channel < depth; ++channel)
-        visit(input + channel * inputStep, weight + channel * weightStep,
-              output);
     });
-    ++output;
   });
 }
 
-static Grid fromReals(Value result, ArrayRef<double> values) {
-  const double *next = values.begin();
+/// Each product joins three elements. The one that is sought gains the product
+/// of the two that are given.
+static Grid convolve(const Operands &in, Value result,
+                     const ConvolutionGeometry &geometry) {
+  auto read = [&](Value operand) {
+    return operand ? in.at(operand).getReals() : ArrayRef<double>();
+  };
+  ArrayRef<double> x = read(geometry.input);
+  ArrayRef<double> w = read(geometry.weights);
+  ArrayRef<double> y = read(geometry.output);
+  std::vector<double> sums(elementCountOf(result));
+  forEachProduct(geometry, [&](int64_t input, int64_t weight, int64_t output) {
+    if (!geometry.output)
+      sums[output] += x[input] * w[weight];
+    else if (!geometry.input)
+      sums[input] += y[output] * w[weight];
+    else
+      sums[weight] += y[output] * x[input];
+  });
+  const double *next = sums.data();
   return generate(result, [&](const Index &) { return *next++; });
 }
 
 template <typename Op>
-static Grid convolve(const Operands &in, Op op,
-                     const ConvolutionGeometry &geometry) {
-  ArrayRef<double> x = in.at(op.getInput()).getReals();
-  ArrayRef<double> w = in.at(op.getWeights()).getReals();
-  std::vector<double> y(elementCountOf(op));
-  forEachProduct(geometry, shapeOf(op.getInput()), shapeOf(op.getWeights()),
-                 [&](int64_t input, int64_t weight, int64_t output) {
-                   y[output] += x[input] * w[weight];
-                 });
-  return fromReals(op, y);
+static Grid evaluateConvolution(const Operands &in, Op op) {
+  return convolve(in, op, *op.getGeometry());
 }
 
-static Grid evaluateConv2D(const Operands &in, Conv2DOp op) {
-  return convolve(in, op,
-                  *getConvolutionGeometry(op, 2, shapeOf(op.getInput()),
-                                          shapeOf(op.getWeights())));
-}
-
-static Grid evaluateDepthwiseConv3D(const Operands &in, DepthwiseConv3DOp op) {
-  return convolve(in, op,
-                  *getDepthwise3DGeometry(op, shapeOf(op.getInput()),
-                                          shapeOf(op.getWeights())));
-}
-
-static Grid evaluateConv2DDataGradient(const Operands &in,
-                                       Conv2DDataGradientOp op) {
-  ArrayRef<double> dy = in.at(op.getInput()).getReals();
-  ArrayRef<double> w = in.at(op.getWeights()).getReals();
-  std::vector<double> dx(elementCountOf(op));
-  forEachProduct(
-      *getConvolutionGeometry(op, 2, shapeOf(op), shapeOf(op.getWeights())),
-      shapeOf(op), shapeOf(op.getWeights()),
-      [&](int64_t input, int64_t weight, int64_t output) {
-        dx[input] += dy[output] * w[weight];
-      });
-  return fromReals(op, dx);
+template <typename... Ops>
+static void addAll(EvaluatorTable &table) {
+  (table.add(evaluateConvolution<Ops>), ...);
 }
 
 void addConvolutionEvaluators(EvaluatorTable &table) {
-  table.add(evaluateConv2D);
-  table.add(evaluateDepthwiseConv3D);
-  table.add(evaluateConv2DDataGradient);
+  addAll<
+#define GET_OP_LIST
+#include "dialect/IR/ConvolutionOps.cpp.inc"
+      >(table);
 }
 
 } // namespace mps

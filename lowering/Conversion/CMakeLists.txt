@@ -1,6 +1,7 @@
 mps_list_families(sources MPS_CONVERSION)
 list(TRANSFORM sources APPEND .cpp)
 target_sources(MPSLowering PRIVATE
+  Boundary.cpp
   Combiners.cpp
   ComplexScalar.cpp
   ConvertToLinalg.cpp

@@ -1,8 +1,8 @@
 // Every convolution runs with its channels last, where oneDNN is fastest. The
 // permutes around neighbouring ones cancel when layouts are chosen.
 
-#include "dialect/IR/ConvolutionGeometry.h"
 #include "dialect/IR/ConvolutionOps.h"
+#include "lowering/Conversion/Boundary.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -12,73 +12,133 @@ namespace mps {
 
 static SmallVector<NamedAttribute>
 getParameters(TensorBuilder &builder, const ConvolutionGeometry &geometry) {
-  auto collect = [&](StringRef name, int64_t WindowAxis::*field) {
-    Shape values;
-    for (const WindowAxis &axis : geometry.window)
-      values.push_back(axis.*field);
-    return builder.getParameter(name, values);
+  auto list = [&](StringRef name, int64_t WindowAxis::*field) {
+    return builder.getParameter(name, collect(geometry.window, field));
   };
-  return {collect("strides", &WindowAxis::stride),
-          collect("dilations", &WindowAxis::dilation),
-          collect("pad_before", &WindowAxis::padBefore),
-          collect("pad_after", &WindowAxis::padAfter),
+  return {list("strides", &WindowAxis::stride),
+          list("dilations", &WindowAxis::dilation),
+          list("pad_before", &WindowAxis::padBefore),
+          list("pad_after", &WindowAxis::padAfter),
           builder.getParameter("groups", geometry.groups)};
 }
 
-/// [batch..., spatial..., channel] with the batch as one axis.
-static Shape foldBatch(ArrayRef<int64_t> shape, size_t spatialRank) {
-  Shape folded = {llvm::product_of(shape.drop_back(spatialRank + 1))};
-  llvm::append_range(folded, shape.take_back(spatialRank + 1));
+/// The shape of the input or the output as [batch, spatial..., channel].
+static Shape getChannelsLast(ArrayRef<int64_t> shape,
+                             const ConvolutionGeometry &geometry) {
+  Shape ordered = applyPermutation(shape, geometry.dataOrder);
+  size_t innerRank = geometry.window.size() + 1;
+  Shape folded = {llvm::product_of(ArrayRef(ordered).drop_back(innerRank))};
+  llvm::append_range(folded, ArrayRef(ordered).take_back(innerRank));
   return folded;
 }
 
-/// For an op whose first operands are its data and its weights.
-static Value convolve(LoweringBuilder &builder, StringRef primitive,
-                      Operation *op, const ConvolutionGeometry &geometry) {
+static Value getChannelsLast(LoweringBuilder &builder, Value data,
+                             const ConvolutionGeometry &geometry) {
+  return builder.reshape(builder.permute(builder.get(data), geometry.dataOrder),
+                         getChannelsLast(shapeOf(data), geometry));
+}
+
+/// Gives `shape` to a tensor that holds its axes in `order`.
+static Value restoreOrder(TensorBuilder &builder, Value tensor,
+                          ArrayRef<int64_t> shape, ArrayRef<int64_t> order) {
+  return builder.permute(
+      builder.reshape(tensor, applyPermutation(shape, order)),
+      invertPermutationVector(order));
+}
+
+/// Takes the input to the output, or the output's gradient to the input's.
+static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
+                      ArrayRef<int64_t> resultShape,
+                      const ConvolutionGeometry &geometry) {
+  int64_t channelAxis = geometry.dataOrder.back();
+  Shape filters = {geometry.outputShape[channelAxis],
+                   geometry.inputShape[channelAxis] / geometry.groups};
+  filters.append(collect(geometry.window, &WindowAxis::kernelExtent));
+  Value weights = builder.reshape(
+      builder.permute(builder.get(geometry.weights), geometry.weightsOrder),
+      filters);
+  Value result = builder.callLibrary(
+      primitive, {getChannelsLast(builder, data, geometry), weights},
+      getChannelsLast(resultShape, geometry), getParameters(builder, geometry));
+  return restoreOrder(builder, result, resultShape, geometry.dataOrder);
+}
+
+/// The input's windows, as [group, channel in group, tap..., batch, output...].
+static Value unfoldInput(LoweringBuilder &builder,
+                         const ConvolutionGeometry &geometry) {
   size_t spatialRank = geometry.window.size();
-  Value input =
-      builder.permute(builder.get(op->getOperand(0)), geometry.dataOrder);
-  input = builder.reshape(input, foldBatch(shapeOf(input), spatialRank));
+  Value input = getChannelsLast(builder, geometry.input, geometry);
+  Shape channelsFirst = llvm::to_vector(llvm::seq(rankOf(input) - 1));
+  channelsFirst.insert(channelsFirst.begin() + 1, rankOf(input) - 1);
+  input = builder.permute(input, channelsFirst);
 
-  Value weights =
-      builder.permute(builder.get(op->getOperand(1)), geometry.weightsOrder);
-  Shape weightsShape(shapeOf(weights));
-  if (weightsShape.size() == spatialRank + 1)
-    weightsShape.insert(weightsShape.begin() + 1, 1);
-  weights = builder.reshape(weights, weightsShape);
-
-  Shape shape = applyPermutation(shapeOf(op->getResult(0)), geometry.dataOrder);
-  Value result = builder.callLibrary(primitive, {input, weights},
-                                     foldBatch(shape, spatialRank),
-                                     getParameters(builder, geometry));
-  return builder.permute(builder.reshape(result, shape),
-                         invertPermutationVector(geometry.dataOrder));
+  int64_t depth = shapeOf(input)[1] / geometry.groups;
+  Shape shape = {geometry.groups, depth};
+  shape.append(collect(geometry.window, &WindowAxis::kernelExtent));
+  shape.push_back(shapeOf(input)[0]);
+  shape.append(collect(geometry.window, &WindowAxis::outputExtent));
+  AffineMap identity = builder.getMultiDimIdentityMap(shape.size());
+  ArrayRef<AffineExpr> dims = identity.getResults();
+  SmallVector<AffineExpr> output = {dims[2 + spatialRank],
+                                    dims[0] * depth + dims[1]};
+  llvm::append_range(output, dims.take_back(spatialRank));
+  return builder.map(shape, {}, [&](ArrayRef<Scalar>) {
+    return readWindowCell(builder, input, geometry.window, output,
+                          dims.slice(2, spatialRank), std::ssize(dims));
+  });
 }
 
-static Value lowerConv2D(LoweringBuilder &builder, Conv2DOp op) {
-  return convolve(builder, "onednn.convolution", op,
-                  *getConvolutionGeometry(op, 2, shapeOf(op.getInput()),
-                                          shapeOf(op.getWeights())));
+/// For each group, one matmul of the output's gradient with the input's
+/// windows.
+static Value findWeightsGradient(LoweringBuilder &builder,
+                                 const ConvolutionGeometry &geometry) {
+  Value gradient = getChannelsLast(builder, geometry.output, geometry);
+  int64_t groups = geometry.groups;
+  int64_t cellCount = llvm::product_of(shapeOf(gradient).drop_back());
+  int64_t filterCount = shapeOf(gradient).back() / groups;
+  int64_t filterSize =
+      llvm::product_of(geometry.weightsShape) / shapeOf(gradient).back();
+  gradient = builder.permute(
+      builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
+  Value windows = builder.reshape(unfoldInput(builder, geometry),
+                                  {groups, filterSize, cellCount});
+  Value result = builder.callLibrary("onednn.matmul", {gradient, windows},
+                                     {groups, filterCount, filterSize},
+                                     builder.getParameter("transpose_rhs", 1));
+  return restoreOrder(builder, result, geometry.weightsShape,
+                      geometry.weightsOrder);
 }
 
-static Value lowerConv2DDataGradient(LoweringBuilder &builder,
-                                     Conv2DDataGradientOp op) {
-  return convolve(
-      builder, "onednn.transposed_convolution", op,
-      *getConvolutionGeometry(op, 2, shapeOf(op), shapeOf(op.getWeights())));
+static Value lower(LoweringBuilder &builder, Operation *op,
+                   const ConvolutionGeometry &geometry) {
+  Value result = op->getResult(0);
+  if (elementCountOf(op->getOperand(0)) == 0 ||
+      elementCountOf(op->getOperand(1)) == 0)
+    return builder.splat(shapeOf(result),
+                         builder.getZeroAttr(elementTypeOf(result)));
+  if (!geometry.weights)
+    return findWeightsGradient(builder, geometry);
+  return convolve(builder,
+                  geometry.input ? "onednn.convolution"
+                                 : "onednn.transposed_convolution",
+                  op->getOperand(0), shapeOf(result), geometry);
 }
 
-static Value lowerDepthwiseConv3D(LoweringBuilder &builder,
-                                  DepthwiseConv3DOp op) {
-  return convolve(builder, "onednn.convolution", op,
-                  *getDepthwise3DGeometry(op, shapeOf(op.getInput()),
-                                          shapeOf(op.getWeights())));
+template <typename Op>
+static Value lowerConvolution(LoweringBuilder &builder, Op op) {
+  return lower(builder, op, *op.getGeometry());
+}
+
+template <typename... Ops>
+static void addAll(LoweringTable &table) {
+  (table.add(lowerConvolution<Ops>), ...);
 }
 
 void addConvolutionLowerings(LoweringTable &table) {
-  table.add(lowerConv2D);
-  table.add(lowerConv2DDataGradient);
-  table.add(lowerDepthwiseConv3D);
+  addAll<
+#define GET_OP_LIST
+#include "dialect/IR/ConvolutionOps.cpp.inc"
+      >(table);
 }
 
 } // namespace mps

@@ -62,3 +62,46 @@ def convolve_transposed(gradient, weights, shape, window):
     for matrix, inputs, outputs in _taps(shape, weights, window):
         result[inputs] += np.einsum("oi,no...->ni...", matrix, gradient[outputs])
     return result
+
+
+def find_weights_gradient(gradient, x, shape, window):
+    """The adjoint of `convolve` in its weights, which have `shape`."""
+    result = np.zeros(shape)
+    places = np.arange(result.size).reshape(shape)
+    for offsets, inputs, outputs in _taps(x.shape, places, window):
+        others = [0, *range(2, x.ndim)]
+        result.flat[offsets] = np.tensordot(gradient[outputs], x[inputs], (others, others))
+    return result
+
+
+def window_attributes(window, arrange=np.array):
+    """`arrange` turns each list into the one that the op takes."""
+    lists = {
+        "strides": window.strides,
+        "dilation_rates": window.dilations,
+        "explicit_padding": window.padding,
+    }
+    attributes = {name: arrange(values).astype(np.uint64) for name, values in lists.items()}
+    return attributes | {"padding_style": f"#mps.padding_style<{window.style}>"}
+
+
+def list_sources(shape, kernel, window, ceil_mode=False):
+    """For each of the last axes, the input cell under each tap of each window: [windows, taps]."""
+    lists = (shape[-len(kernel) :], kernel, window.strides, window.dilations, window.padding)
+    sources = []
+    for extent, size, stride, dilation, (before, after) in zip(*lists, strict=True):
+        padding = (before, after + (stride - 1 if ceil_mode else 0))
+        before, count = _resolve_axis(extent, size, stride, dilation, padding, window.style)
+        sources.append(np.add.outer(np.arange(count) * stride, np.arange(size) * dilation) - before)
+    return sources
+
+
+def unfold(x, sources, margin=40, **padding):
+    """The windows as [..., windows..., tap], with the border that `np.pad` gives."""
+    count = len(sources)
+    x = np.pad(x, [(0, 0)] * (x.ndim - count) + [(margin, margin)] * count, **padding)
+    first = x.ndim - count
+    for axis, cells in reversed(list(enumerate(sources, first))):
+        x = np.take(x, cells + margin, axis)
+    x = np.moveaxis(x, range(first + 1, x.ndim, 2), range(-count, 0))
+    return x.reshape(*x.shape[:-count], int(np.prod(x.shape[-count:])))
