@@ -60,6 +60,41 @@ def MPS_PaddingMode : MPS_Enum<"PaddingMode", "padding mode",
      "ANTI_PERIODIC"]>;
 def MPS_PaddingModeAttr : MPS_EnumAttr<MPS_PaddingMode, "padding_mode">;
 
+def MPS_ReductionMode : MPS_Enum<"ReductionMode", "stencil reduction",
+    ["MIN", "MAX", "SUM", "PRODUCT", "ARGUMENT_MIN", "ARGUMENT_MAX"]>;
+def MPS_ReductionModeAttr : MPS_EnumAttr<MPS_ReductionMode, "reduction_mode">;
+
+def MPS_PoolingIndicesMode : MPS_Enum<"PoolingIndicesMode", "indices mode",
+    ["NONE", "GLOBAL_FLATTEN_1D", "GLOBAL_FLATTEN_2D", "GLOBAL_FLATTEN_3D",
+     "GLOBAL_FLATTEN_4D", "LOCAL_FLATTEN_1D", "LOCAL_FLATTEN_2D",
+     "LOCAL_FLATTEN_3D", "LOCAL_FLATTEN_4D"]>;
+def MPS_PoolingIndicesModeAttr
+    : MPS_EnumAttr<MPS_PoolingIndicesMode, "pooling_indices_mode">;
+
+def MPS_LossReduction
+    : MPS_Enum<"LossReduction", "loss reduction", ["NONE", "SUM", "MEAN"]>;
+def MPS_LossReductionAttr : MPS_EnumAttr<MPS_LossReduction, "loss_reduction">;
+
+def MPS_ResizeMode
+    : MPS_Enum<"ResizeMode", "resize mode", ["NEAREST", "BILINEAR"]>;
+def MPS_ResizeModeAttr : MPS_EnumAttr<MPS_ResizeMode, "resize_mode">;
+
+def MPS_NearestRoundingMode : MPS_Enum<"NearestRoundingMode", "rounding mode",
+    ["ROUND_PREFER_CEIL", "ROUND_PREFER_FLOOR", "CEIL", "FLOOR",
+     "ROUND_TO_EVEN", "ROUND_TO_ODD"]>;
+def MPS_NearestRoundingModeAttr
+    : MPS_EnumAttr<MPS_NearestRoundingMode, "nearest_rounding_mode">;
+
+def MPS_BoxCoordinateMode : MPS_Enum<"BoxCoordinateMode", "coordinate mode",
+    ["CORNERS_HEIGHT_FIRST", "CORNERS_WIDTH_FIRST", "CENTERS_HEIGHT_FIRST",
+     "CENTERS_WIDTH_FIRST"]>;
+def MPS_BoxCoordinateModeAttr
+    : MPS_EnumAttr<MPS_BoxCoordinateMode, "box_coordinate_mode">;
+
+def MPS_SparseStorage
+    : MPS_Enum<"SparseStorage", "sparse storage", ["COO", "CSC", "CSR"]>;
+def MPS_SparseStorageAttr : MPS_EnumAttr<MPS_SparseStorage, "sparse_storage">;
+
 // Apple spells some flags as unit attributes and some as bools.
 def MPS_UnitOrBoolAttr : Attr<
     CPred<"::llvm::isa<::mlir::UnitAttr, ::mlir::BoolAttr>($_self)">, "flag"> {
