@@ -186,6 +186,17 @@ FailureOr<Shape> broadcastShapes(Operation *op, ArrayRef<int64_t> a,
   return result;
 }
 
+LogicalResult verifyBroadcastsTo(Operation *op, ArrayRef<int64_t> shape,
+                                 ArrayRef<int64_t> target) {
+  auto fits = [](int64_t extent, int64_t wanted) {
+    return extent == 1 || areCompatible(extent, wanted);
+  };
+  if (!llvm::all_of_zip(shape, target.take_back(shape.size()), fits))
+    return op->emitOpError() << "cannot broadcast " << formatShape(shape)
+                             << " to " << formatShape(target);
+  return success();
+}
+
 InferredTypes inferBroadcast(Operation *op, Type elementType) {
   FailureOr<Shape> shape = Shape();
   for (Value operand : op->getOperands()) {

@@ -87,6 +87,16 @@ mlir::FailureOr<Shape> broadcastShapes(mlir::Operation *op,
                                        llvm::ArrayRef<int64_t> a,
                                        llvm::ArrayRef<int64_t> b);
 
+/// Checks that `shape` can broadcast to `target` without enlarging it.
+mlir::LogicalResult verifyBroadcastsTo(mlir::Operation *op,
+                                       llvm::ArrayRef<int64_t> shape,
+                                       llvm::ArrayRef<int64_t> target);
+
+/// One of an op's trailing optional operands, or null.
+inline mlir::Value getIfPresent(mlir::ValueRange operands, size_t index) {
+  return index < operands.size() ? operands[index] : mlir::Value();
+}
+
 /// The rule of an elementwise op: all its operands broadcast together.
 InferredTypes inferBroadcast(mlir::Operation *op, mlir::Type elementType);
 

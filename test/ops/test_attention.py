@@ -1,0 +1,82 @@
+import numpy as np
+from scipy import special
+
+from support.arrays import FLOATS, bf16, exact, f16, f32, sample
+from support.graph import covers, variants
+
+
+def attend(q, k, v, mask=None, sinks=None, scale=None, is_causal=False):
+    q, k, v = map(exact, (q, k, v))
+    if q.ndim > 2:
+        k, v = (np.repeat(x, max(q.shape[-3] // x.shape[-3], 1), -3) for x in (k, v))
+    scores = q @ k.swapaxes(-1, -2) * (q.shape[-1] ** -0.5 if scale is None else scale)
+    if mask is not None:
+        scores = scores + exact(mask)
+    if is_causal:
+        scores = np.where(np.tri(*scores.shape[-2:]), scores, -np.inf)
+    total = special.logsumexp(scores, -1, keepdims=True)
+    if sinks is not None:
+        total = np.logaddexp(total, exact(sinks)[:, None, None])
+    return np.exp(scores - total) @ v
+
+
+def check(graph, q, k, v, mask=None, sinks=None, scale=None, is_causal=False):
+    graph.check(
+        "sdpa",
+        [x for x in (q, k, v, mask, sinks) if x is not None],
+        attend(q, k, v, mask, sinks, scale, is_causal),
+        atol=3e-6,
+        scale=scale and f"{scale} : f32",
+        is_causal=is_causal,
+        has_sinks=sinks is not None,
+    )
+
+
+@covers("sdpa")
+def test_shapes_and_types(graph):
+    for shapes, dtype in [
+        (((2, 3, 5, 7), (2, 3, 19, 7), (2, 3, 19, 4)), f32),
+        (((1, 6, 3, 8), (2, 2, 5, 8), (2, 3, 5, 8)), f16),
+        (((2, 4, 1, 8), (1, 1, 33, 8), (1, 1, 33, 8)), bf16),
+        (((1, 2, 3), (1, 4, 3), (5, 4, 2)), f32),
+        (((3, 4), (1, 4), (1, 2)), f32),
+        (((0, 2, 3, 4),) * 3, f32),
+    ]:
+        check(graph, *(sample(shape, dtype, 1) for shape in shapes))
+    q, nothing = sample((1, 2, 3, 4)), np.zeros((1, 2, 0, 4), f32)
+    graph.check("sdpa", [q, nothing, nothing], np.zeros(q.shape))
+    mean = exact(q).mean(2, keepdims=True)
+    graph.check("sdpa", [q[:, :, :1, :0], q[..., :0], q], mean, atol=1e-6)
+    graph.run()
+
+
+@covers("sdpa")
+@variants("static", "dynamic")
+def test_masks_and_sinks(graph):
+    q, k, v = (sample(shape, scale=1) for shape in ((2, 4, 5, 8), (2, 2, 7, 8), (2, 2, 7, 3)))
+    mask, sinks = sample((2, 1, 5, 7)), sample((4,))
+    mask[0, 0, 1], mask[1, 0, :, 2] = -np.inf, -np.inf
+    check(graph, q, k, v, mask, scale=0.75)
+    check(graph, q, k, v, mask[1, 0, 0])
+    check(graph, q, k, v, mask, sinks)
+    check(graph, q, k, v, is_causal=True)
+    check(graph, q, k[:, :, :3], v[:, :, :3], sinks=sinks, is_causal=True)
+    graph.run()
+
+
+@covers("sdpa")
+@variants("static", "wide")
+def test_hard_case_f16_overflow_is_real(graph):
+    """The scores are 2^22 before scaling: too large for f16, unless sdpa keeps them inside."""
+    for dtype in FLOATS:
+        x = np.full((1, 1, 2, 64), 256, dtype)
+        graph.check("sdpa", [x, x, x], x, scale="0.125 : f32")
+        graph.check("sdpa", [x, x, x], x, is_causal=True)
+
+        shape = (1, 1, 2, 2)
+        scores = graph.apply("matmul", [x, x], shape, transpose_rhs=True)
+        scores = graph.apply("multiply", [scores, np.array(0.125, dtype)], shape)
+        weights = graph.apply("softmax", [scores, -1], shape)
+        overflows = graph.carried(dtype) == f16
+        graph.check("matmul", [weights, x], np.full(x.shape, np.nan if overflows else 256.0))
+    graph.run()
