@@ -9,11 +9,13 @@ add_library(MPSKernels STATIC
   ElementType.cpp
   Fourier.cpp
   Matmul.cpp
+  MatrixInverse.cpp
   OneDnn.cpp
   Primitive.cpp
   PrivateMemory.cpp
   Softmax.cpp
   Sort.cpp
+  Suppression.cpp
   TapSum.cpp
   Threads.cpp
   WeightedKernel.cpp)

@@ -14,6 +14,8 @@ createTransposedConvolution(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSortIndices(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createFourierTransform(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createMatrixInverse(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createSuppression(const PrimitiveSpec &spec);
 
 /// Throws std::invalid_argument, saying what `spec` needs, unless it `holds`.
 void require(const PrimitiveSpec &spec, bool holds, std::string_view need);

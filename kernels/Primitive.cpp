@@ -49,6 +49,8 @@ static constexpr auto operations = std::to_array<Operation>({
     {"onednn.transposed_convolution", 3, createTransposedConvolution},
     {"onednn.softmax", 2, createSoftmax},
     {"sort.indices", 2, createSortIndices},
+    {"matrix.inverse", 2, createMatrixInverse},
+    {"boxes.suppress", 4, createSuppression},
 });
 
 /// On fewer elements than this, waking a thread costs more than it saves.

@@ -1,0 +1,21 @@
+#include "dialect/IR/MatrixOps.h"
+#include "lowering/Conversion/Lowerings.h"
+
+using namespace mlir;
+
+namespace mps {
+
+static Value lowerInverse(LoweringBuilder &builder, MatrixInverseOp op) {
+  int64_t order = shapeOf(op).back();
+  Shape folded = {llvm::product_of(shapeOf(op).drop_back(2)), order, order};
+  Value input = builder.reshape(builder.get(op.getInput()), folded);
+  input = builder.convertFloats(input, builder.getF32Type());
+  Value inverse =
+      builder.callPrimitive("matrix.inverse", input, input.getType())[0];
+  return builder.reshape(builder.convertFloats(inverse, elementTypeOf(op)),
+                         shapeOf(op));
+}
+
+void addMatrixLowerings(LoweringTable &table) { table.add(lowerInverse); }
+
+} // namespace mps
