@@ -114,6 +114,9 @@ void OperationScanner::scanSlots(Cursor record, StringRef name,
     if (!isPresent)
       continue;
     Attribute value = entries.getAttribute(index, record);
+    // A dictionary in a nameless slot is ours; see PropertySlots.cpp.
+    if (slot.empty() && isa_and_present<DictionaryAttr>(value) && op.evidence)
+      continue;
     if (slot.empty())
       survey.noteUnsupported("properties",
                              "slot " + Twine(position) + " of " + name);

@@ -26,6 +26,14 @@ static LogicalResult readSegmentSizes(DialectBytecodeReader &reader,
   return success();
 }
 
+/// Apple's tools were never seen to fill a nameless slot. We put a dictionary
+/// there, of the op's attributes whose own slot is unknown.
+static bool holdsOwnAttributes(DictionaryAttr dictionary, OperationName name) {
+  return llvm::all_of(dictionary, [&](NamedAttribute attribute) {
+    return llvm::is_contained(name.getAttributeNames(), attribute.getName());
+  });
+}
+
 LogicalResult readPropertySlots(DialectBytecodeReader &reader,
                                 OperationName name,
                                 ArrayRef<StringLiteral> slots,
@@ -43,6 +51,11 @@ LogicalResult readPropertySlots(DialectBytecodeReader &reader,
       return failure();
     if (!value)
       continue;
+    if (auto extras = dyn_cast<DictionaryAttr>(value);
+        extras && slot.empty() && holdsOwnAttributes(extras, name)) {
+      attributes.append(extras.getValue());
+      continue;
+    }
     if (slot.empty())
       return emitUnsupported(UnknownLoc::get(reader.getContext()))
              << "'" << name << "' has a property of unknown meaning: " << value;
@@ -53,6 +66,17 @@ LogicalResult readPropertySlots(DialectBytecodeReader &reader,
       [&] { return std::move(reader.emitError() << "'" << name << "': "); });
 }
 
+/// Null if there are none.
+static Attribute getAttributesWithoutSlot(Operation *op,
+                                          ArrayRef<StringLiteral> slots) {
+  NamedAttrList attributes;
+  op->getName().populateInherentAttrs(op, attributes);
+  for (StringRef slot : slots)
+    attributes.erase(slot.rtrim('?'));
+  return attributes.empty() ? nullptr
+                            : attributes.getDictionary(op->getContext());
+}
+
 void writePropertySlots(DialectBytecodeWriter &writer, Operation *op,
                         ArrayRef<StringLiteral> slots) {
   for (StringRef slot : slots) {
@@ -61,7 +85,9 @@ void writePropertySlots(DialectBytecodeWriter &writer, Operation *op,
       continue;
     }
     bool isOptional = slot.consume_back("?");
-    Attribute value = op->getInherentAttr(slot).value_or(nullptr);
+    Attribute value = slot.empty()
+                          ? getAttributesWithoutSlot(op, slots)
+                          : op->getInherentAttr(slot).value_or(nullptr);
     if (isOptional)
       writer.writeOptionalAttribute(value);
     else

@@ -213,7 +213,12 @@ Interpreter::evaluate(Operation *op, const Values &operands, Frame &frame) {
                                     isConstantInts(operand)
                                 ? buildIntegers(builder, value)
                                 : scratch.addArgument(type, op->getLoc()));
-    in[boundOperands.back()] = value;
+    // A narrow input or constant must look like any other value of its type.
+    Type wide = getWideType(value.getElementType());
+    in[boundOperands.back()] =
+        isWide && wide != value.getElementType() && !frame.isExact
+            ? value.roundTo(wide)
+            : value;
   }
   Operation *bound = builder.clone(*op);
   bound->setOperands(boundOperands);

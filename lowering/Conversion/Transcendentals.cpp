@@ -87,11 +87,14 @@ Scalar swish(Scalar x) { return scaledSigmoid(x, x); }
 Scalar gelu(Scalar x) {
   Scalar t = atMost(abs(x), 15);
   Scalar q = t / (t + 2);
-  // (t + 2) * Phi(-t) * exp(t^2 / 2), in q for t in [0, 15].
-  Scalar ratio =
-      polynomial(q, {1, -0.595765173, -0.191733316, 0.0883413032, 0.0779529214,
-                     0.177273795, -0.400051624, 0.673828065, -0.757052362,
-                     0.404090494, -0.077924341});
+  // One step of refinement takes back the rounding of t + 2.
+  q = fma(fma(-q, t, fma(q, t.constant(-2), t)),
+          fma(q, t.constant(-0.5), t.constant(0.5)), q);
+  // (t + 2) * Phi(-t) * exp(t^2 / 2), in q - 1/2 for t in [0, 15].
+  Scalar ratio = polynomial(q - 0.5, {0.672407985, -0.662808895, 0.1151933,
+                                      0.293763101, -0.00771662639, -0.215922162,
+                                      -0.121156223, 0.112508476, 0.185971335,
+                                      0.0169081707, -0.0789149031});
   Scalar negativeHalf = t * -0.5;
   Scalar exponent = negativeHalf * t;
   Scalar tail =

@@ -60,6 +60,9 @@ def every_nth_f32(step, first=0):
 @pytest.mark.parametrize("dtype", FLOATS, ids=str)
 def test_worst_errors(graph, dtype):
     x = every_nth_f32(16411) if dtype == f32 else np.arange(2**16, dtype=np.uint16).view(dtype)
+    if dtype == f32:
+        # Where the roundings of gelu add up worst.
+        x = np.concatenate([x, np.array([-0.14026153], f32)])
     check_bounds(measure(graph, x), dtype)
 
 

@@ -2,6 +2,8 @@
 
 import re
 import runpy
+import subprocess
+import sys
 
 import pytest
 
@@ -40,3 +42,13 @@ def test_every_op_has_a_verifier_test(family):
     text = (ROOT / "test" / "lit" / "dialect" / f"verify-{file_stem(family, '-')}.mlir").read_text()
     rejected = re.findall(r'expected-error @below .*\n.*?"mps\.(\w+)"', text)
     assert defined_ops(family) - set(rejected) == set()
+
+
+def test_the_dialect_has_all_its_ops():
+    assert sum(len(defined_ops(family)) for family in FAMILIES) == 222
+
+
+def test_the_op_reference_is_current():
+    script = ROOT / "tools" / "generate_op_reference.py"
+    generated = subprocess.check_output([sys.executable, script], text=True)
+    assert generated == (ROOT / "docs" / "ops.md").read_text(), "run ./dev docs"

@@ -24,8 +24,8 @@ SHAPES = ((), (1,), (3, 0, 2), (7,), (3, 33), (2, 1, 3, 2, 1, 5), (257, 259))
 _random = np.random.default_rng(0)
 
 
-def reseed():
-    _random.bit_generator.state = np.random.default_rng(0).bit_generator.state
+def reseed(seed=0):
+    _random.bit_generator.state = np.random.default_rng(seed).bit_generator.state
 
 
 def type_name(dtype):

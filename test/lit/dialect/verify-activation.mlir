@@ -72,3 +72,52 @@ func.func @softmax_changes_type(%arg0: tensor<2xf16>) {
   %1 = "mps.softmax"(%arg0, %0) : (tensor<2xf16>, tensor<si32>) -> tensor<2xf32>
   return
 }
+
+// -----
+
+func.func @bad_relu(%arg0: tensor<2x3xsi32>) {
+  // expected-error @below {{operand #0 must be tensor of}}
+  %0 = "mps.relu"(%arg0) : (tensor<2x3xsi32>) -> tensor<2x3xsi32>
+  return
+}
+
+// -----
+
+func.func @bad_relu_gradient(%arg0: tensor<2x3xf32>, %arg1: tensor<2xf32>) {
+  // expected-error @below {{cannot broadcast}}
+  %0 = "mps.relu_gradient"(%arg0, %arg1) : (tensor<2x3xf32>, tensor<2xf32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_leaky_relu(%arg0: tensor<2x3xf32>, %arg1: tensor<2xf32>) {
+  // expected-error @below {{cannot broadcast}}
+  %0 = "mps.leaky_relu"(%arg0, %arg1) : (tensor<2x3xf32>, tensor<2xf32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_sigmoid_gradient(%arg0: tensor<2x3xf32>, %arg1: tensor<2xf32>) {
+  // expected-error @below {{cannot broadcast}}
+  %0 = "mps.sigmoid_gradient"(%arg0, %arg1) : (tensor<2x3xf32>, tensor<2xf32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_leaky_relu_gradient(%arg0: tensor<2x3xf32>, %arg1: tensor<2x3xf32>, %arg2: tensor<2xf32>) {
+  // expected-error @below {{cannot broadcast}}
+  %0 = "mps.leaky_relu_gradient"(%arg0, %arg1, %arg2) : (tensor<2x3xf32>, tensor<2x3xf32>, tensor<2xf32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_softmax_gradient(%arg0: tensor<3xf32>, %arg1: tensor<2x3xf32>) {
+  %c2 = "mps.constant"() <{value = dense<0> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{the gradient must have the shape [2, 3]}}
+  %0 = "mps.softmax_gradient"(%arg0, %arg1, %c2) : (tensor<3xf32>, tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}

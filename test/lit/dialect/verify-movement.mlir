@@ -162,3 +162,94 @@ func.func @split_by_sizes_and_count(%arg0: tensor<4xf32>) {
   %2:2 = "mps.split"(%arg0, %0, %1) <{num_splits = 2 : ui32}> : (tensor<4xf32>, tensor<si32>, tensor<2xsi32>) -> (tensor<2xf32>, tensor<2xf32>)
   return
 }
+
+// -----
+
+func.func @bad_flatten_2d(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<3> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{cannot flatten rank 2}}
+  %0 = "mps.flatten_2d"(%arg0, %c1) : (tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_expand_dims(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[0, 0]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  // expected-error @below {{repeats an axis}}
+  %0 = "mps.expand_dims"(%arg0, %c1) : (tensor<2x3xf32>, tensor<2xsi32>) -> tensor<*xf32>
+  return
+}
+
+// -----
+
+func.func @bad_squeeze(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[0]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{cannot remove axis 0 of extent 2}}
+  %0 = "mps.squeeze"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_transpose(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<0> : tensor<si32>}> : () -> tensor<si32>
+  %c2 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.transpose"(%arg0, %c1, %c2) : (tensor<2x3xf32>, tensor<si32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_shape(%arg0: tensor<2x3xf32>) {
+  // expected-error @below {{declares the result}}
+  %0 = "mps.shape"(%arg0) : (tensor<2x3xf32>) -> tensor<3xsi32>
+  return
+}
+
+// -----
+
+func.func @bad_get_coordinates() {
+  %c0 = "mps.constant"() <{value = dense<[2, 3]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  %c1 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.get_coordinates"(%c0, %c1) : (tensor<2xsi32>, tensor<si32>) -> tensor<2x3xsi32>
+  return
+}
+
+// -----
+
+func.func @bad_stack(%arg0: tensor<2x3xf32>, %arg1: tensor<3xf32>) {
+  %c2 = "mps.constant"() <{value = dense<0> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{each input must have the shape}}
+  %0 = "mps.stack"(%arg0, %arg1, %c2) : (tensor<2x3xf32>, tensor<3xf32>, tensor<si32>) -> tensor<*xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reverse(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[1, -1]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  // expected-error @below {{repeats an axis}}
+  %0 = "mps.reverse"(%arg0, %c1) : (tensor<2x3xf32>, tensor<2xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_tile(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{the multiplier must have the shape [2]}}
+  %0 = "mps.tile"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_tile_gradient(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[1, 2]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  // expected-error @below {{does not hold 2 copies}}
+  %0 = "mps.tile_gradient"(%arg0, %c1) : (tensor<2x3xf32>, tensor<2xsi32>) -> tensor<2x3xf32>
+  return
+}

@@ -55,3 +55,120 @@ func.func @mean_of_booleans(%arg0: tensor<2xi1>) {
   %0 = "mps.reduction_mean"(%arg0) : (tensor<2xi1>) -> tensor<i1>
   return
 }
+
+// -----
+
+func.func @bad_reduction_sum(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_sum"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_product(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_product"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_max(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_max"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_min(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_min"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_and(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_and"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_or(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.reduction_or"(%arg0, %c1) : (tensor<2x3xf32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_variance(%arg0: tensor<2x3xf32>, %arg2: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[1]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{the mean must have the shape [2, 1]}}
+  %0 = "mps.reduction_variance"(%arg0, %c1, %arg2) <{operandSegmentSizes = array<i32: 1, 1, 1>}> : (tensor<2x3xf32>, tensor<1xsi32>, tensor<2x3xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_argmax(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[0, 1]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  // expected-error @below {{needs one axis}}
+  %0 = "mps.reduction_argmax"(%arg0, %c1) : (tensor<2x3xf32>, tensor<2xsi32>) -> tensor<si32>
+  return
+}
+
+// -----
+
+func.func @bad_reduction_argmin(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[0, 1]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  // expected-error @below {{needs one axis}}
+  %0 = "mps.reduction_argmin"(%arg0, %c1) : (tensor<2x3xf32>, tensor<2xsi32>) -> tensor<si32>
+  return
+}
+
+// -----
+
+func.func @bad_cumulative_sum(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.cumulative_sum"(%arg0, %c1) : (tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_cumulative_product(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.cumulative_product"(%arg0, %c1) : (tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_cumulative_maximum(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.cumulative_maximum"(%arg0, %c1) : (tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_cumulative_minimum(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{axis 2 is out of range for rank 2}}
+  %0 = "mps.cumulative_minimum"(%arg0, %c1) : (tensor<2x3xf32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}

@@ -93,3 +93,47 @@ func.func @update_changes_shape(%arg0: tensor<8xf32>, %arg1: tensor<4xf32>) {
   %3 = "mps.strided_slice_update"(%arg0, %arg1, %0, %1, %2) : (tensor<8xf32>, tensor<4xf32>, tensor<1xsi32>, tensor<1xsi32>, tensor<1xsi32>) -> tensor<4xf32>
   return
 }
+
+// -----
+
+func.func @bad_slice(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<1> : tensor<si32>}> : () -> tensor<si32>
+  %c2 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  %c3 = "mps.constant"() <{value = dense<2> : tensor<si32>}> : () -> tensor<si32>
+  // expected-error @below {{takes 2 elements from 2 of an extent of 3}}
+  %0 = "mps.slice"(%arg0, %c1, %c2, %c3) : (tensor<2x3xf32>, tensor<si32>, tensor<si32>, tensor<si32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_dynamic_slice(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[0]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %c2 = "mps.constant"() <{value = dense<[2]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{cannot squeeze a size of 2}}
+  %0 = "mps.dynamic_slice"(%arg0, %c1, %c2) <{squeeze_mask = 1 : ui32}> : (tensor<2x3xf32>, tensor<1xsi32>, tensor<1xsi32>) -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_dynamic_slice_gradient(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[4, 3]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  %c2 = "mps.constant"() <{value = dense<[0]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %c3 = "mps.constant"() <{value = dense<[1]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{the gradient must have the shape [1, 3]}}
+  %0 = "mps.dynamic_slice_gradient"(%arg0, %c1, %c2, %c3) : (tensor<2x3xf32>, tensor<2xsi32>, tensor<1xsi32>, tensor<1xsi32>) -> tensor<4x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_strided_slice_gradient(%arg0: tensor<2x3xf32>) {
+  %c1 = "mps.constant"() <{value = dense<[4, 3]> : tensor<2xsi32>}> : () -> tensor<2xsi32>
+  %c2 = "mps.constant"() <{value = dense<[0]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %c3 = "mps.constant"() <{value = dense<[1]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  %c4 = "mps.constant"() <{value = dense<[1]> : tensor<1xsi32>}> : () -> tensor<1xsi32>
+  // expected-error @below {{the gradient must have the shape [1, 3]}}
+  %0 = "mps.strided_slice_gradient"(%arg0, %c1, %c2, %c3, %c4) : (tensor<2x3xf32>, tensor<2xsi32>, tensor<1xsi32>, tensor<1xsi32>, tensor<1xsi32>) -> tensor<4x3xf32>
+  return
+}

@@ -124,3 +124,19 @@ func.func @assignment_of_another_type(%arg0: tensor<2xf32>, %arg1: tensor<2xf16>
   "mps.assign_variable"(%0, %arg1) : (tensor<2xf32>, tensor<2xf16>) -> ()
   return
 }
+
+// -----
+
+func.func @bad_variable() {
+  // expected-error @below {{declares the result}}
+  %0 = "mps.variable"() <{value = dense<0.0> : tensor<2xf32>}> : () -> tensor<2x3xf32>
+  return
+}
+
+// -----
+
+func.func @bad_placeholder() {
+  // expected-error @below {{result #0 must be tensor of}}
+  %0 = "mps.placeholder"() : () -> tensor<2xf64>
+  return
+}

@@ -23,6 +23,7 @@ func.func @folds_shape(%x: tensor<12xf32>) -> tensor<*xf32> {
 // CHECK-NEXT: return %arg0, %[[NEW]]
 // WIDE-LABEL: func.func @state(%arg0: tensor<4xf32>)
 // WIDE-NOT: f16
+// WIDE: return
 "mps.module"() ({
   "mps.func"() <{sym_name = "state", function_type = (tensor<4xf16>) -> tensor<4xf16>}> ({
   ^bb0(%x: tensor<4xf16>):
@@ -36,10 +37,13 @@ func.func @folds_shape(%x: tensor<12xf32>) -> tensor<*xf32> {
 
 // -----
 
-// CHECK-LABEL: func.func @empty_sum
-// CHECK-NEXT: %[[ZEROS:.*]] = "mps.constant"() <{value = dense<0.0{{.*}}> : tensor<3x5xf32>}>
-// CHECK-NEXT: return %[[ZEROS]]
-func.func @empty_sum(%a: tensor<3x0xf32>, %b: tensor<0x5xf32>) -> tensor<3x5xf32> {
-  %c = "mps.matmul"(%a, %b) : (tensor<3x0xf32>, tensor<0x5xf32>) -> tensor<3x5xf32>
-  return %c : tensor<3x5xf32>
+// A composite computes in f32 and rounds once.
+// CHECK-LABEL: func.func @composite
+// CHECK: "mps.cast"(%arg0) <{resultElementType = f32}>
+// CHECK: "mps.subtract"
+// CHECK-NOT: f16
+// CHECK: "mps.cast"({{.*}}) <{resultElementType = f16}>
+func.func @composite(%x: tensor<8xf16>) -> tensor<f16> {
+  %y = "mps.reduction_variance"(%x) <{operandSegmentSizes = array<i32: 1, 0, 0>}> : (tensor<8xf16>) -> tensor<f16>
+  return %y : tensor<f16>
 }

@@ -13,23 +13,17 @@ namespace {
 const std::filesystem::path frozenDir =
     std::filesystem::path(MPS_SOURCE_DIR) / "test/compatibility";
 
-/// The families that must have a file. Add one after `./dev freeze FAMILY`.
-const std::set<std::string> frozenFamilies = {"Structure"};
-
 std::string readAll(const std::string &path) {
   return llvm::cantFail(readFile(path))->getBuffer().str();
 }
 
-TEST(Compatibility, ListedFamiliesHaveAFrozenFile) {
+TEST(Compatibility, EveryFamilyHasAFrozenFile) {
   const std::set<std::string> families = {
 #define MPS_FAMILY(Name) #Name,
 #include "dialect/IR/Families.def"
   };
-  EXPECT_THAT(frozenFamilies, testing::IsSubsetOf(families));
   for (const std::string &family : families)
-    EXPECT_EQ(exists(frozenDir / (family + ".mlirbc")),
-              frozenFamilies.contains(family))
-        << family;
+    EXPECT_TRUE(exists(frozenDir / (family + ".mlirbc"))) << family;
 }
 
 TEST(Compatibility, FrozenFilesEqualTheirTextAndAreWrittenBackTheSame) {
