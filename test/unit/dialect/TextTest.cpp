@@ -77,7 +77,8 @@ TEST(Text, ListsAllThatIsUnsupported) {
 }
 
 TEST(Text, RefusesInvalidGraphs) {
-  for (auto [text, message] : std::vector<std::pair<std::string, std::string>>{
+  for (const auto &[text, message] :
+       std::vector<std::pair<std::string, std::string>>{
            {"", "empty"},
            {"module {}", "no function"},
            {"module {\n  oops\n}", "graph:2:3"},
