@@ -205,6 +205,22 @@ SmallVector<FunctionOpInterface> getFunctions(Operation *root) {
   return functions;
 }
 
+static void noteVerified(Operation *root, ModelSummary &summary) {
+  summary.stage = ModelSummary::Stage::Verified;
+  // Only the body shows state that the function does not declare.
+  summary.functions.clear();
+  for (FunctionOpInterface function : getFunctions(root))
+    summary.functions.push_back(summarize(getSignature(function)));
+}
+
+llvm::Error acceptImportedGraph(Operation *root, ModelSummary &summary) {
+  if (llvm::Error error = normalizeAndVerify(root, summary))
+    return error;
+  labelOps(summary, root->getContext());
+  noteVerified(root, summary);
+  return llvm::Error::success();
+}
+
 llvm::Expected<OwningOpRef<Operation *>>
 readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
           ModelSummary &summary) {
@@ -226,11 +242,7 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
   OwningOpRef<Operation *> root = takeModule(block, context);
   if (llvm::Error error = normalizeAndVerify(*root, summary))
     return blameGuesses(std::move(error), summary);
-  summary.stage = ModelSummary::Stage::Verified;
-  // Only the body shows state that the function does not declare.
-  summary.functions.clear();
-  for (FunctionOpInterface function : getFunctions(*root))
-    summary.functions.push_back(summarize(getSignature(function)));
+  noteVerified(*root, summary);
   return root;
 }
 

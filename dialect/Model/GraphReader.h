@@ -14,6 +14,9 @@ llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
 readGraph(const std::shared_ptr<llvm::SourceMgr> &file,
           mlir::MLIRContext *context, ModelSummary &summary);
 
+/// Verifies a module that an importer built, and completes its summary.
+llvm::Error acceptImportedGraph(mlir::Operation *root, ModelSummary &summary);
+
 /// The functions with a body, in `root` and the modules within it.
 llvm::SmallVector<mlir::FunctionOpInterface>
 getFunctions(mlir::Operation *root);

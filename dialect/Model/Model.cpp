@@ -4,6 +4,7 @@
 #include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
 #include "dialect/Model/WeightBinding.h"
+#include "dialect/Onnx/Import.h"
 #include "dialect/Package/Package.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
@@ -79,6 +80,14 @@ llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
     if (!folder)
       return folder.takeError();
     return loadPackage(*folder, summary);
+  }
+  if (onnx::isModel((*buffer)->getBuffer())) {
+    summary.container = "onnx";
+    summary.graphPath = path;
+    if (llvm::Error error =
+            onnx::importModel(**buffer, context.get(), summary).moveInto(root))
+      return error;
+    return acceptImportedGraph(*root, summary);
   }
   summary.container = isBytecode(**buffer) ? "bytecode" : "text";
   return loadGraph(std::move(*buffer), summary);

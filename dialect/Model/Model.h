@@ -11,8 +11,8 @@ namespace mps {
 /// A verified graph with its weights, in a context of its own.
 class Model {
 public:
-  /// Loads bytecode, text or a package, told apart by content. `summary` is
-  /// filled as far as loading comes, and gets the warnings.
+  /// Loads bytecode, text, a package or ONNX, told apart by content. `summary`
+  /// is filled as far as loading comes, and gets the warnings.
   static llvm::Expected<Model> load(llvm::StringRef path,
                                     ModelSummary &summary);
   static llvm::Expected<Model> load(llvm::StringRef path);

@@ -1,0 +1,138 @@
+#include "dialect/Onnx/Constants.h"
+
+#include "dialect/Support/Files.h"
+
+using namespace mlir;
+
+namespace mps::onnx {
+
+/// A larger constant is a weight, and stays out of the IR.
+static constexpr int64_t maxInlineElements = 128;
+static constexpr int externalLocation = 1;
+
+std::string getTypeName(int64_t code) {
+  static constexpr StringLiteral names[] = {
+      "undefined",      "float",      "uint8",
+      "int8",           "uint16",     "int16",
+      "int32",          "int64",      "string",
+      "bool",           "float16",    "double",
+      "uint32",         "uint64",     "complex64",
+      "complex128",     "bfloat16",   "float8e4m3fn",
+      "float8e4m3fnuz", "float8e5m2", "float8e5m2fnuz",
+      "uint4",          "int4",       "float4e2m1",
+      "float8e8m0",     "uint2",      "int2"};
+  return code >= 0 && code < std::ssize(names) ? names[code].str()
+                                               : "type " + std::to_string(code);
+}
+
+Type findElementType(int64_t code, Builder &builder) {
+  std::string spelling = getTypeName(code);
+  StringRef name = spelling;
+  if (name == "float")
+    return builder.getF32Type();
+  if (name == "float16")
+    return builder.getF16Type();
+  if (name == "bfloat16")
+    return builder.getBF16Type();
+  if (name == "bool")
+    return builder.getI1Type();
+  bool isSigned = !name.consume_front("u");
+  unsigned width = 0;
+  if (!name.consume_front("int") || name.getAsInteger(10, width))
+    return nullptr;
+  return builder.getIntegerType(width, isSigned);
+}
+
+Type getElementType(int64_t code, Builder &builder) {
+  Type type = findElementType(code, builder);
+  if (!type)
+    refuse("the element type " + getTypeName(code));
+  return type;
+}
+
+template <typename T>
+static T unwrap(llvm::Expected<T> result) {
+  if (!result)
+    reject(llvm::toString(result.takeError()));
+  return std::move(*result);
+}
+
+ConstantReader::Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
+  StringRef location;
+  uint64_t offset = 0;
+  std::optional<uint64_t> length;
+  for (const TensorProto::Entry &entry : tensor.external_data()) {
+    StringRef text = entry.value();
+    if (entry.key() == "location")
+      location = text;
+    else if (entry.key() == "offset" || entry.key() == "length")
+      require(!text.getAsInteger(
+                  10, entry.key() == "offset" ? offset : length.emplace()),
+              "'" + text + "' is not a valid " + entry.key());
+  }
+  std::shared_ptr<llvm::MemoryBuffer> &file = files[location];
+  if (!file)
+    file = unwrap(readFile(unwrap(resolveInside(folder, location))));
+  StringRef data = file->getBuffer();
+  require(offset <= data.size() && length.value_or(0) <= data.size() - offset,
+          "'" + location + "' is too short for '" + tensor.name() + "'");
+  return {data.substr(offset, length.value_or(StringRef::npos)), file,
+          file->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap};
+}
+
+ConstantReader::Bytes ConstantReader::getBytes(const TensorProto &tensor,
+                                               Type elementType) {
+  if (tensor.data_location() == externalLocation)
+    return mapExternal(tensor);
+  if (tensor.has_raw_data())
+    return {tensor.raw_data(), model};
+
+  // Each entry of a typed list holds an element's bits, or one packed byte.
+  auto bytes = std::make_shared<std::string>();
+  size_t width = llvm::divideCeil(getBitWidth(elementType), 8);
+  auto append = [&](const auto &entries) {
+    for (auto entry : entries)
+      bytes->append(reinterpret_cast<const char *>(&entry),
+                    std::min(width, sizeof(entry)));
+  };
+  append(tensor.float_data());
+  append(tensor.int32_data());
+  append(tensor.int64_data());
+  append(tensor.uint64_data());
+  return {*bytes, bytes};
+}
+
+Tensor ConstantReader::read(const TensorProto &tensor) {
+  Type element = getElementType(tensor.data_type(), emitter);
+  auto shape = llvm::to_vector_of<int64_t>(tensor.dims());
+  require(!llvm::is_contained(shape, dynamic) && fitsElementLimit(shape) &&
+              std::ssize(shape) <= maxRank,
+          "the tensor '" + tensor.name() + "' has an impossible shape");
+  auto type = RankedTensorType::get(shape, element);
+  unsigned width = element.isInteger(1) ? 8 : getBitWidth(element);
+  Bytes bytes = getBytes(tensor, element);
+  uint64_t needed = llvm::divideCeil(type.getNumElements() * width, 8);
+  require(bytes.data.size() == needed,
+          "the tensor '" + tensor.name() + "' has " + Twine(bytes.data.size()) +
+              " bytes, but needs " + Twine(needed));
+
+  ArrayRef<char> data(bytes.data.data(), bytes.data.size());
+  TypedAttr value;
+  if (type.getNumElements() > maxInlineElements || width < 8) {
+    auto *dialect = emitter.getContext()->getLoadedDialect<MPSDialect>();
+    Weight &weight = dialect->getWeights().add(
+        "weight",
+        UnmanagedAsmResourceBlob::allocateWithAlign(
+            data, 1, [owner = bytes.owner](void *, size_t, size_t) {}));
+    weight.isMapped = bytes.isMapped;
+    value = BufferTensorAttr::get(emitter.getContext(), type,
+                                  WeightHandle(&weight, dialect));
+  } else if (element.isInteger(1)) {
+    value = DenseElementsAttr::get(type, llvm::to_vector_of<bool>(data));
+  } else {
+    value = DenseElementsAttr::getFromRawBuffer(type, data);
+  }
+  return emitter.wrap(emitter.constant(value));
+}
+
+} // namespace mps::onnx

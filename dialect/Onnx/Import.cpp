@@ -1,0 +1,189 @@
+#include "dialect/Onnx/Import.h"
+
+#include "dialect/IR/StructureOps.h"
+#include "dialect/Onnx/Scope.h"
+#include "dialect/Support/Errors.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+
+namespace mps::onnx {
+namespace {
+
+/// Notes all the ops and types that we lack, so that one error can list them.
+struct SupportCheck {
+  void visitType(int64_t code) {
+    if (code != 0 && !findElementType(code, builder))
+      survey.noteUnsupported("ONNX types", getTypeName(code));
+  }
+
+  void visit(const NodeProto &node) {
+    if (const FunctionProto *function = findFunction(model, node)) {
+      if (visited.insert(function).second)
+        pending.push_back(function);
+    } else if (!findConversion(node)) {
+      survey.noteUnsupported(
+          "ONNX ops",
+          node.domain() + (node.domain().empty() ? "" : ".") + node.op_type());
+    }
+    for (const AttributeProto &attribute : node.attribute()) {
+      visitType(attribute.t().data_type());
+      if (node.op_type() == "Cast" && attribute.name() == "to")
+        visitType(attribute.i());
+      if (attribute.has_g())
+        visit(attribute.g());
+    }
+  }
+
+  void visit(const GraphProto &graph) {
+    for (const auto *ports : {&graph.input(), &graph.output()})
+      for (const ValueInfoProto &port : *ports) {
+        visitType(port.type().tensor_type().elem_type());
+        if (!port.type().has_tensor_type() && port.type().ByteSizeLong() > 0)
+          survey.noteUnsupported("ONNX types", "sequence, map or optional");
+      }
+    if (graph.sparse_initializer_size() > 0)
+      survey.noteUnsupported("ONNX types", "sparse tensor");
+    for (const TensorProto &initializer : graph.initializer())
+      visitType(initializer.data_type());
+    for (const NodeProto &node : graph.node())
+      visit(node);
+  }
+
+  llvm::Error run() {
+    visit(model.graph());
+    while (!pending.empty())
+      for (const NodeProto &node : pending.pop_back_val()->node())
+        visit(node);
+    return survey.checkSupported();
+  }
+
+  const ModelProto &model;
+  Builder builder;
+  Survey survey{builder.getContext()};
+  DenseSet<const FunctionProto *> visited;
+  SmallVector<const FunctionProto *> pending;
+};
+
+} // namespace
+
+bool isModel(StringRef content) {
+  // The tag of the IR version, which is the first field.
+  return content.starts_with("\x08");
+}
+
+static Type getInputType(const ValueInfoProto &input, Builder &builder) {
+  const ValueInfoProto::TensorType &type = input.type().tensor_type();
+  require(type.elem_type() != 0, "'" + input.name() + "' has no type");
+  Type element = getElementType(type.elem_type(), builder);
+  if (!type.has_shape())
+    return UnrankedTensorType::get(element);
+  Shape shape;
+  for (const ValueInfoProto::Dimension &dim : type.shape().dim())
+    shape.push_back(dim.has_dim_value() && dim.dim_value() >= 0
+                        ? dim.dim_value()
+                        : dynamic);
+  require(fitsElementLimit(shape) && std::ssize(shape) <= maxRank,
+          "'" + input.name() + "' has an impossible shape");
+  return RankedTensorType::get(shape, element);
+}
+
+/// Shape arithmetic that turned out to be constant leaves unused ops behind.
+static void eraseUnused(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    if (op.use_empty() && !op.hasTrait<OpTrait::IsTerminator>()) {
+      op.erase();
+      continue;
+    }
+    for (Region &region : op.getRegions())
+      eraseUnused(region.front());
+  }
+}
+
+static void buildMain(Source &source) {
+  Emitter &emitter = source.emitter;
+  const GraphProto &graph = source.model.graph();
+  auto function =
+      func::FuncOp::create(emitter, "main", emitter.getFunctionType({}, {}));
+  Block *body = function.addEntryBlock();
+  emitter.setInsertionPointToEnd(body);
+  auto getNaming = [&](StringRef key, size_t index, StringRef name) {
+    return emitter.getDictionaryAttr(emitter.getNamedAttr(
+        (key + Twine(index)).str(), emitter.getStringAttr(name)));
+  };
+
+  // An input with an initialiser is a weight, as older exporters list them.
+  llvm::StringSet<> initialized;
+  for (const TensorProto &initializer : graph.initializer())
+    initialized.insert(initializer.name());
+  Scope scope(source, findOpset(source.model.opset_import(), 0));
+  SmallVector<DictionaryAttr> inputNames, outputNames;
+  for (const ValueInfoProto &input : graph.input()) {
+    if (initialized.contains(input.name()))
+      continue;
+    inputNames.push_back(getNaming("mps.arg", inputNames.size(), input.name()));
+    scope.define(input.name(),
+                 emitter.wrap(body->addArgument(getInputType(input, emitter),
+                                                emitter.getLoc())));
+  }
+
+  SmallVector<Value> results;
+  Results outputs = scope.convert(graph);
+  for (auto [port, output] : llvm::zip(graph.output(), outputs)) {
+    int64_t declared = port.type().tensor_type().elem_type();
+    require(declared == 0 || getElementType(declared, emitter) == output.type(),
+            "the output '" + port.name() + "' is not of its declared type");
+    outputNames.push_back(getNaming("mps.output", results.size(), port.name()));
+    results.push_back(output.getValue());
+  }
+  func::ReturnOp::create(emitter, results);
+  function.setType(
+      emitter.getFunctionType(body->getArgumentTypes(), TypeRange(results)));
+  function.setAllArgAttrs(inputNames);
+  function.setAllResultAttrs(outputNames);
+  eraseUnused(*body);
+}
+
+static GraphSize measure(Operation *root) {
+  Survey survey(root->getContext());
+  root->walk([&](Operation *op) {
+    survey.noteOp(op->getName().getStringRef());
+    auto constant = dyn_cast<ConstantOp>(op);
+    if (constant && isa<BufferTensorAttr>(constant.getValue()))
+      survey.noteWeight(constant.getType());
+    else if (constant)
+      survey.noteInlineConstant(
+          getStorageBytes(constant.getType()).value_or(0));
+  });
+  return survey.getSize();
+}
+
+llvm::Expected<OwningOpRef<Operation *>>
+importModel(const llvm::MemoryBuffer &file, MLIRContext *context,
+            ModelSummary &summary) {
+  auto model = std::make_shared<ModelProto>();
+  if (file.getBufferSize() > INT_MAX ||
+      !model->ParseFromArray(file.getBufferStart(), file.getBufferSize()) ||
+      !model->has_graph())
+    return makeInputError("damaged ONNX model");
+  summary.producer = model->producer_name();
+  if (llvm::Error error = SupportCheck{*model, Builder(context)}.run())
+    return error;
+
+  Emitter emitter(UnknownLoc::get(context), context);
+  OwningOpRef<Operation *> root(ModuleOp::create(emitter.getLoc()));
+  emitter.setInsertionPointToEnd(&root->getRegion(0).front());
+  StringRef folder = llvm::sys::path::parent_path(file.getBufferIdentifier());
+  Source source{
+      *model, emitter, {emitter, model, folder.empty() ? "." : folder}};
+  try {
+    buildMain(source);
+  } catch (const Failure &failure) {
+    return failure.isUnsupported ? makeUnsupportedError(failure.message)
+                                 : makeInputError(failure.message);
+  }
+  summary.size = measure(*root);
+  return root;
+}
+
+} // namespace mps::onnx

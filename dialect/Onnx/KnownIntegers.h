@@ -1,0 +1,32 @@
+// What is known of short integer vectors before the input shapes are. A shape
+// such as [?, ?, 12, 64] gives a reshape its rank and its static extents.
+
+#ifndef MPS_DIALECT_ONNX_KNOWNINTEGERS_H
+#define MPS_DIALECT_ONNX_KNOWNINTEGERS_H
+
+#include "dialect/IR/ShapeRules.h"
+
+namespace mps::onnx {
+
+class KnownIntegers {
+public:
+  using Elements = llvm::SmallVector<std::optional<int64_t>>;
+
+  /// Nothing unless `value` is a short vector or a scalar, of i1, si32 or si64.
+  std::optional<Elements> lookup(mlir::Value value) const;
+
+  /// The elements, if all are known.
+  std::optional<Shape> lookupAll(mlir::Value value) const;
+
+  /// Notes what follows for the result of a verified op.
+  void propagate(mlir::Operation *op);
+
+private:
+  std::optional<Elements> evaluate(mlir::Operation *op) const;
+
+  llvm::DenseMap<mlir::Value, Elements> values;
+};
+
+} // namespace mps::onnx
+
+#endif // MPS_DIALECT_ONNX_KNOWNINTEGERS_H

@@ -1,0 +1,67 @@
+// Walks the nodes of a graph or function, and keeps the values that they name.
+
+#ifndef MPS_DIALECT_ONNX_SCOPE_H
+#define MPS_DIALECT_ONNX_SCOPE_H
+
+#include "dialect/Onnx/Constants.h"
+#include "dialect/Onnx/Node.h"
+
+namespace mps::onnx {
+
+template <typename Message>
+using Repeated = google::protobuf::RepeatedPtrField<Message>;
+
+/// What all the scopes of a model share.
+struct Source {
+  const ModelProto &model;
+  Emitter &emitter;
+  ConstantReader constants;
+  /// Counts a function's nodes once for each call.
+  int64_t nodeCount = 0;
+};
+
+/// Null if there is none.
+const Conversion *findConversion(const NodeProto &node);
+const FunctionProto *findFunction(const ModelProto &model,
+                                  const NodeProto &node);
+
+/// The version of the default domain, or `fallback` if it is not imported.
+int64_t findOpset(const Repeated<OpsetProto> &imports, int64_t fallback);
+
+class Scope {
+public:
+  Scope(Source &source, int64_t opset) : source(source), opset(opset) {}
+
+  /// The scope of a subgraph, which sees the values of this one.
+  Scope nest() const;
+
+  void define(llvm::StringRef name, Tensor value);
+
+  /// Gives the outputs of a graph whose inputs have been defined.
+  Results convert(const GraphProto &graph);
+
+  Source &getSource() const { return source; }
+  int64_t getOpset() const { return opset; }
+
+private:
+  Tensor lookup(llvm::StringRef name) const;
+  AttributeMap resolveAttributes(const NodeProto &node) const;
+  void convert(const Repeated<NodeProto> &nodes);
+  void convert(const NodeProto &node);
+  Results call(const FunctionProto &function, llvm::ArrayRef<Tensor> arguments,
+               AttributeMap attributes) const;
+  void adoptDeclaredRank(llvm::StringRef name, Tensor value) const;
+
+  Source &source;
+  int64_t opset;
+  const Scope *parent = nullptr;
+  unsigned depth = 0;
+  /// The attributes of the call that is being inlined.
+  AttributeMap parameters;
+  llvm::StringMap<Tensor> values;
+  llvm::StringMap<int64_t> declaredRanks;
+};
+
+} // namespace mps::onnx
+
+#endif // MPS_DIALECT_ONNX_SCOPE_H
