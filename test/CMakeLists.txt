@@ -6,7 +6,7 @@ add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
 set(MPS_TEST_PYTHON python3 CACHE STRING
     "A Python that has the packages of requirements-dev.txt")
-foreach(suite IN ITEMS cli models ops)
+foreach(suite IN ITEMS cli importers models ops)
   add_test(NAME pytest.${suite}
            COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

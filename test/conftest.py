@@ -7,11 +7,16 @@ from support.tools import SHARED_DIR, run_tool
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests that take minutes")
+    parser.addoption(
+        "--models", action="store_true", help="also run all of ONNX's tests, and download models"
+    )
 
 
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
         pytest.skip("takes minutes; see ./dev test --slow")
+    if item.get_closest_marker("full_suite") and not item.config.getoption("--models"):
+        pytest.skip("see ./dev test --models")
 
 
 @pytest.fixture(scope="session")
