@@ -8,6 +8,7 @@ add_library(MPSKernels STATIC
   ConvolutionShape.cpp
   ElementType.cpp
   Fourier.cpp
+  InstructionSet.cpp
   Matmul.cpp
   MatrixInverse.cpp
   OneDnn.cpp

@@ -28,6 +28,14 @@ public:
     ScopedThreadCount threads(threadCount);
     inner->pack(operands);
   }
+  std::string getPackedForm() const override { return inner->getPackedForm(); }
+  PackedInputs getPackedInputs() const override {
+    return inner->getPackedInputs();
+  }
+  void adoptPackedInputs(const PackedInputs &inputs) override {
+    inner->adoptPackedInputs(inputs);
+  }
+  int64_t getFlopCount() const override { return inner->getFlopCount(); }
   size_t getScratchBytes() const override { return inner->getScratchBytes(); }
   std::string describe() const override { return inner->describe(); }
   void run(std::span<void *const> operands, void *scratch) const override {

@@ -4,6 +4,7 @@
 #define MPS_KERNELS_PRIMITIVE_H
 
 #include "kernels/ElementType.h"
+#include "kernels/InstructionSet.h"
 
 #include <map>
 #include <memory>
@@ -26,7 +27,14 @@ struct PrimitiveSpec {
   std::map<std::string, std::vector<int64_t>, std::less<>> parameters;
   /// The inputs, then the outputs.
   std::vector<PrimitiveOperand> operands;
+  /// The code uses no more than this, nor than the CPU has.
+  InstructionSet maxInstructionSet = InstructionSet::Any;
+  /// The results have the same bits on any CPU and at any thread count.
+  bool isDeterministic = false;
 };
+
+/// What a primitive keeps of its packed inputs.
+using PackedInputs = std::shared_ptr<const void>;
 
 /// One op, set up for fixed shapes and the current thread count. Failures are
 /// thrown as standard exceptions. Inputs may have any alignment, and must not
@@ -38,6 +46,16 @@ public:
   /// Keeps a private copy of the packed inputs, in the form that `run` likes
   /// best. The other entries of `operands` are null.
   virtual void pack(std::span<void *const> operands) {}
+
+  /// Two primitives that name the same form can share what `pack` made of the
+  /// same inputs, though their other operands differ. Empty if this one cannot.
+  virtual std::string getPackedForm() const { return {}; }
+  virtual PackedInputs getPackedInputs() const { return nullptr; }
+  /// Stands in for `pack`.
+  virtual void adoptPackedInputs(const PackedInputs &inputs) {}
+
+  /// The floating-point operations of one run, by the op's definition.
+  virtual int64_t getFlopCount() const { return 0; }
 
   virtual size_t getScratchBytes() const { return 0; }
 
