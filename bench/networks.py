@@ -1,0 +1,290 @@
+"""The networks that the benchmarks and the importers' tests share.
+
+    python bench/networks.py resnet50 bert    # prints the folder of each
+
+`load` gives a network in PyTorch. `export` gives its ONNX file and inputs, and needs the packages
+of requirements-models.txt only when they are not in the cache.
+"""
+
+import argparse
+import os
+import shutil
+import tempfile
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from torch.nn import Module
+
+Array = NDArray[Any]
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mps-cpu" / "networks"
+OPSET = 17
+TOKENS = 128
+
+
+@dataclass(frozen=True)
+class Network:
+    """A module in evaluation mode. It takes `inputs` in order, and returns a tuple of `outputs`."""
+
+    module: "Module"
+    inputs: Mapping[str, Array]
+    outputs: Sequence[str]
+    dynamic_axes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
+
+    def get_arguments(self) -> tuple[Any, ...]:
+        import torch
+
+        return tuple(torch.from_numpy(array) for array in self.inputs.values())
+
+    def run(self) -> dict[str, Array]:
+        import torch
+
+        with torch.no_grad():
+            results = self.module(*self.get_arguments())
+        return {name: result.numpy() for name, result in zip(self.outputs, results, strict=True)}
+
+
+def _adapt(model: "Module", call: Callable[..., tuple[Any, ...]]) -> "Module":
+    """Gives `model` the positional interface of `call`, which tracing needs."""
+    import torch
+
+    adapter = torch.nn.Module()
+    adapter.add_module("model", model)
+    adapter.forward = call
+    return adapter.eval()
+
+
+def _normal(*shape: int) -> Array:
+    return np.random.default_rng(0).standard_normal(shape, np.float32)
+
+
+def _tokens(vocabulary: int, length: int = TOKENS) -> Array:
+    return np.random.default_rng(0).integers(1000, vocabulary, (1, length))
+
+
+def _calibrate(model: "Module", shape: Sequence[int]) -> "Module":
+    """Randomises biases and fits the norms: default values give outputs too near 0 to judge."""
+    import torch
+
+    with torch.no_grad():
+        for name, parameter in model.named_parameters():
+            if "bias" in name:
+                parameter.normal_(std=0.2)
+        for layer in model.modules():
+            if isinstance(layer, torch.nn.BatchNorm2d):
+                layer.weight.uniform_(0.5, 1.5)
+                layer.momentum = 1.0
+        model.train()(torch.randn(4, *shape[1:]))
+    return model.eval()
+
+
+def _classifier(model: "Module") -> Network:
+    def call(image: Any) -> tuple[Any, ...]:
+        result = model(image)
+        return (getattr(result, "logits", result),)
+
+    return Network(_adapt(model, call), {"image": _normal(1, 3, 224, 224)}, ["logits"])
+
+
+def _timm(name: str) -> Network:
+    import timm
+
+    return _classifier(timm.create_model(name, pretrained=True))
+
+
+def _vit() -> Network:
+    from transformers import ViTForImageClassification
+
+    return _classifier(ViTForImageClassification.from_pretrained("google/vit-base-patch16-224"))
+
+
+def _mobilenetv2() -> Network:
+    import torchvision
+
+    return _classifier(_calibrate(torchvision.models.mobilenet_v2(), (1, 3, 224, 224)))
+
+
+def _text_encoder(name: str) -> Network:
+    from transformers import AutoModel
+
+    model = AutoModel.from_pretrained(name)
+    mask = (np.arange(TOKENS) < TOKENS - 8).astype(np.int64)[None]
+    return Network(
+        _adapt(model, lambda ids, mask: (model(ids, mask).last_hidden_state,)),
+        {"input_ids": _tokens(model.config.vocab_size), "attention_mask": mask},
+        ["last_hidden_state"],
+    )
+
+
+def _load_gpt2() -> Any:
+    from transformers import GPT2LMHeadModel
+
+    return GPT2LMHeadModel.from_pretrained("openai-community/gpt2")
+
+
+def _gpt2() -> Network:
+    model = _load_gpt2()
+    return Network(
+        _adapt(model, lambda ids: (model(ids, use_cache=False).logits,)),
+        {"input_ids": _tokens(model.config.vocab_size)},
+        ["logits"],
+    )
+
+
+def _gpt2_cache() -> Network:
+    """Takes any number of new tokens and of past ones. The mask covers both."""
+    model = _load_gpt2()
+    config = model.config
+
+    def call(ids: Any, mask: Any, positions: Any, *past: Any) -> tuple[Any, ...]:
+        pairs = tuple(zip(past[::2], past[1::2], strict=True))
+        result = model(ids, past_key_values=pairs, attention_mask=mask, position_ids=positions)
+        return (result.logits, *(part for pair in result.past_key_values for part in pair))
+
+    new, old = 3, 5
+    parts = [f"{layer}.{part}" for layer in range(config.n_layer) for part in ("key", "value")]
+    past = _normal(len(parts), 1, config.n_head, old, config.n_embd // config.n_head)
+    return Network(
+        _adapt(model, call),
+        {
+            "input_ids": _tokens(config.vocab_size, new),
+            "attention_mask": np.ones((1, old + new), np.int64),
+            "position_ids": np.arange(old, old + new)[None],
+            **{f"past.{part}": array for part, array in zip(parts, past, strict=True)},
+        },
+        ["logits", *(f"present.{part}" for part in parts)],
+        {
+            **{name: {1: "new"} for name in ("input_ids", "position_ids", "logits")},
+            "attention_mask": {1: "total"},
+            **{f"past.{part}": {2: "old"} for part in parts},
+            **{f"present.{part}": {2: "total"} for part in parts},
+        },
+    )
+
+
+def _whisper_encoder() -> Network:
+    from transformers import WhisperModel
+
+    model = WhisperModel.from_pretrained("openai/whisper-tiny").encoder
+    return Network(
+        _adapt(model, lambda features: (model(features).last_hidden_state,)),
+        {"input_features": _normal(1, 80, 3000)},
+        ["last_hidden_state"],
+    )
+
+
+def _unet() -> Network:
+    import torch
+    from torch import nn
+
+    def make_block(inputs: int, outputs: int) -> nn.Module:
+        layers: list[nn.Module] = []
+        for width in (inputs, outputs):
+            layers += [nn.Conv2d(width, outputs, 3, padding=1), nn.BatchNorm2d(outputs), nn.ReLU()]
+        return nn.Sequential(*layers)
+
+    widths = (128, 64, 32)
+    down = nn.ModuleList(map(make_block, (3, 32, 64, 128), (32, 64, 128, 256)))
+    grow = nn.ModuleList(nn.ConvTranspose2d(2 * width, width, 2, stride=2) for width in widths)
+    up = nn.ModuleList(make_block(2 * width, width) for width in widths)
+    head = nn.Conv2d(32, 2, 1)
+
+    def call(image: Any) -> tuple[Any, ...]:
+        skips = [down[0](image)]
+        for block in down[1:]:
+            skips.append(block(nn.functional.max_pool2d(skips[-1], 2)))
+        x = skips.pop()
+        for enlarge, block in zip(grow, up, strict=True):
+            x = block(torch.cat([skips.pop(), enlarge(x)], 1))
+        return (head(x),)
+
+    image = _normal(1, 3, 128, 128)
+    model = _adapt(nn.ModuleList([down, grow, up, head]), call)
+    return Network(_calibrate(model, image.shape), {"image": image}, ["classes"])
+
+
+def _lstm() -> Network:
+    import torch
+
+    model = torch.nn.LSTM(128, 256, num_layers=2, bidirectional=True, batch_first=True)
+
+    def call(sequence: Any) -> tuple[Any, ...]:
+        result, (hidden, cell) = model(sequence)
+        return result, hidden, cell
+
+    sequence = _normal(1, 100, 128)
+    module = _calibrate(_adapt(model, call), sequence.shape)
+    return Network(module, {"sequence": sequence}, ["result", "hidden", "cell"])
+
+
+_BUILDERS: dict[str, Callable[[], Network]] = {
+    "resnet18": lambda: _timm("resnet18.a1_in1k"),
+    "resnet50": lambda: _timm("resnet50.a1_in1k"),
+    "mobilenetv2": _mobilenetv2,
+    "vit": _vit,
+    "bert": lambda: _text_encoder("google-bert/bert-base-uncased"),
+    "distilbert": lambda: _text_encoder("distilbert/distilbert-base-uncased"),
+    "gpt2": _gpt2,
+    "gpt2_cache": _gpt2_cache,
+    "whisper_encoder": _whisper_encoder,
+    "unet": _unet,
+    "lstm": _lstm,
+}
+NAMES = tuple(_BUILDERS)
+
+
+def load(name: str) -> Network:
+    """Downloads the pretrained weights. Those of mobilenetv2, unet and lstm are seeded."""
+    import torch
+
+    torch.manual_seed(0)
+    return _BUILDERS[name]()
+
+
+def export(name: str) -> Path:
+    """The folder that holds the network's `model.onnx` and `inputs.npz`."""
+    folder = CACHE / name
+    if folder.is_dir():
+        return folder
+
+    import torch
+
+    network = load(name)
+    CACHE.mkdir(parents=True, exist_ok=True)
+    # An interrupted export must not look like a finished one.
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch, warnings.catch_warnings():
+        warnings.simplefilter("ignore", torch.jit.TracerWarning)
+        partial = Path(scratch, name)
+        partial.mkdir()
+        np.savez(partial / "inputs.npz", allow_pickle=False, **network.inputs)
+        with torch.no_grad():
+            torch.onnx.export(
+                network.module,
+                network.get_arguments(),
+                partial / "model.onnx",
+                input_names=list(network.inputs),
+                output_names=list(network.outputs),
+                dynamic_axes=network.dynamic_axes,
+                opset_version=OPSET,
+            )
+        if not folder.is_dir():
+            shutil.move(partial, folder)
+    return folder
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Exports networks to ONNX, once.")
+    parser.add_argument("names", nargs="+", choices=NAMES, metavar="NAME", help=", ".join(NAMES))
+    for name in parser.parse_args().names:
+        print(export(name), flush=True)
+
+
+if __name__ == "__main__":
+    main()
