@@ -1,8 +1,9 @@
-add_library(MPSLowering STATIC Arguments.cpp Pipelines.cpp ReferenceEngine.cpp
-            VerifyStage.cpp)
+add_library(MPSLowering STATIC Arguments.cpp Pipelines.cpp Profile.cpp
+            ReferenceEngine.cpp VerifyStage.cpp)
 mps_use_mlir(MPSLowering)
-target_link_libraries(MPSLowering PUBLIC MPSDialect MPSRuntime
-                      MLIRExecutionEngineShared)
+target_link_libraries(MPSLowering PUBLIC MPSDialect MPSRuntime)
+# The disk cache tells builds apart by this.
+target_link_options(MPSLowering INTERFACE LINKER:--build-id)
 
 add_custom_target(MPSLoweringGenerated)
 add_dependencies(MPSLowering MPSLoweringGenerated)

@@ -9,6 +9,8 @@
 
 namespace mps {
 
+class Profile;
+
 enum class Precision : uint8_t {
   /// Every op's result is rounded to its declared type.
   Declared,
@@ -20,12 +22,25 @@ struct EngineOptions {
   Precision precision = Precision::Declared;
   /// Told what is about to be done, such as "compiling" or "packing weights".
   std::function<void(llvm::StringRef)> reportProgress;
+
+  // The reference engine ignores the rest.
+
+  /// An LLVM CPU name to compile for. Empty for all that this host has.
+  std::string cpu;
+  /// The results have the same bits on any CPU and at any thread count.
+  bool isDeterministic = false;
+  /// Compiled code is kept on disk, for other processes too.
+  bool usesDiskCache = false;
+  /// If given, each step of each run is timed into it.
+  Profile *profile = nullptr;
 };
 
 /// The time that all calls of Engine::run have spent before computing.
 struct SetupTimes {
   double compileMs = 0;
   double prepareMs = 0;
+  /// How many compiled forms came from the disk cache.
+  uint64_t cacheHits = 0;
 };
 
 class Engine {
@@ -42,8 +57,12 @@ public:
   virtual SetupTimes getSetupTimes() const = 0;
 };
 
+/// Fails unless EngineOptions::cpu can be `cpu` on this host.
+llvm::Error checkRunnableCpu(llvm::StringRef cpu);
+
 /// An engine that compiles `function` for each set of argument shapes that it
-/// meets. The function is left as it is, and must outlive the engine.
+/// meets. The function is left as it is, and must outlive the engine. Threads
+/// may run it at once, if nothing else uses the function's context.
 std::unique_ptr<Engine> createJitEngine(mlir::FunctionOpInterface function,
                                         EngineOptions options);
 

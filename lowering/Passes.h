@@ -7,6 +7,10 @@
 
 namespace mps {
 
+/// On the module: the code must give the same bits on any CPU.
+inline constexpr llvm::StringLiteral deterministicAttrName =
+    "mps.deterministic";
+
 #define GEN_PASS_DECL
 #include "lowering/Passes.h.inc"
 

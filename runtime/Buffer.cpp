@@ -16,7 +16,7 @@ static bool exceedsMachine(size_t byteCount) {
          byteCount / machine.mem_unit > machine.totalram + machine.totalswap;
 }
 
-Buffer::Buffer(size_t byteCount) {
+Buffer::Buffer(size_t byteCount) : byteCount(byteCount) {
   bool isLarge = byteCount >= hugePageBytes;
   void *memory = nullptr;
   if ((isLarge && exceedsMachine(byteCount)) ||

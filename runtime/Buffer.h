@@ -17,12 +17,14 @@ public:
   explicit Buffer(size_t byteCount);
 
   std::byte *data() const { return bytes.get(); }
+  size_t size() const { return bytes ? byteCount : 0; }
 
 private:
   struct Free {
     void operator()(std::byte *pointer) const { std::free(pointer); }
   };
   std::unique_ptr<std::byte, Free> bytes;
+  size_t byteCount = 0;
 };
 
 } // namespace mps

@@ -1,18 +1,12 @@
 #include "runtime/Executable.h"
 
+#include "runtime/Steering.h"
+
 #include <algorithm>
 #include <cstring>
 #include <omp.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace mps {
-
-struct Executable::Frame {
-  std::span<std::byte *const> arguments;
-  std::span<std::byte *const> results;
-  Workspace &workspace;
-};
 
 /// Gives each thread one contiguous share, so that consecutive kernels over
 /// the same rows find them in the same core's cache.
@@ -31,60 +25,37 @@ static void launch(KernelFunction kernel, void *const *operands,
   }
 }
 
-static void dropPages(std::span<const char> bytes) {
-  auto pageBytes = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  void *start = const_cast<char *>(bytes.data());
-  size_t size = bytes.size();
-  if (std::align(pageBytes, pageBytes, start, size))
-    madvise(start, size - size % pageBytes, MADV_DONTNEED);
-}
-
 Executable::Executable(Program program, std::vector<KernelFunction> kernels,
-                       std::vector<WeightData> weights)
+                       std::vector<WeightData> weights, const Sharing *sharing)
     : program(std::move(program)), kernels(std::move(kernels)),
-      weights(std::move(weights)), constants(this->program.constantsBytes) {
+      weights(std::move(weights)) {
   for (const PrimitiveSpec &spec : this->program.primitives)
     primitives.push_back(createPrimitive(spec));
-  prepare();
+  prepare(sharing);
+  runNeeds = getNeeds(this->program.run);
 }
 
-Workspace Executable::createWorkspace(const Phase &phase) const {
-  size_t scratchBytes = 0;
-  size_t operandCount = 0;
+Workspace::Needs Executable::getNeeds(const Phase &phase) const {
+  Workspace::Needs needs{phase.arenaBytes};
   for (const Step &step : phase.steps) {
-    operandCount = std::max(operandCount, step.operands.size());
+    needs.operandCount = std::max(needs.operandCount, step.operands.size());
     if (step.kind == Step::Kind::RunPrimitive)
-      scratchBytes =
-          std::max(scratchBytes, primitives[step.index]->getScratchBytes());
+      needs.scratchBytes = std::max(needs.scratchBytes,
+                                    primitives[step.index]->getScratchBytes());
   }
-  return {Buffer(phase.arenaBytes), Buffer(scratchBytes),
-          std::vector<void *>(operandCount)};
+  return needs;
 }
 
-void Executable::prepare() {
-  std::vector<size_t> remainingUses(weights.size());
-  for (const Phase *phase : {&program.prepare, &program.run})
-    for (const Step &step : phase->steps)
-      for (const Address &address : step.operands)
-        if (address.space == Space::Weight)
-          ++remainingUses[address.index];
-
-  Workspace workspace = createWorkspace(program.prepare);
-  for (const Step &step : program.prepare.steps) {
-    execute(step, {{}, {}, workspace});
-    for (const Address &address : step.operands)
-      if (address.space == Space::Weight &&
-          --remainingUses[address.index] == 0 &&
-          weights[address.index].isMapped)
-        dropPages(weights[address.index].bytes);
+void Executable::run(const Frame &frame) const {
+  frame.workspace.reserve(runNeeds);
+  const std::vector<Step> &steps = program.run.steps;
+  for (size_t next = 0;;) {
+    if (frame.times)
+      frame.times->push_back(Clock::now());
+    if (next == steps.size())
+      return;
+    next = execute(steps[next], frame) ? steps[next].index : next + 1;
   }
-}
-
-void Executable::run(std::span<std::byte *const> arguments,
-                     std::span<std::byte *const> results,
-                     Workspace &workspace) const {
-  for (const Step &step : program.run.steps)
-    execute(step, {arguments, results, workspace});
 }
 
 void *Executable::resolve(const Address &address, const Frame &frame) const {
@@ -100,13 +71,15 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
            address.offset;
   case Space::Arena:
     return frame.workspace.arena.data() + address.offset;
-  case Space::Constants:
-    return constants.data() + address.offset;
+  case Space::Constant:
+    return constants[address.index]->data() + address.offset;
+  case Space::Variables:
+    return frame.variables + address.offset;
   }
   return nullptr;
 }
 
-void Executable::execute(const Step &step, const Frame &frame) const {
+bool Executable::execute(const Step &step, const Frame &frame) const {
   std::span<void *> operands(frame.workspace.operands.data(),
                              step.operands.size());
   for (size_t i = 0; i < operands.size(); ++i)
@@ -125,7 +98,10 @@ void Executable::execute(const Step &step, const Frame &frame) const {
   case Step::Kind::Copy:
     std::memcpy(operands[1], operands[0], step.count);
     break;
+  default:
+    return steer(step, operands);
   }
+  return false;
 }
 
 } // namespace mps

@@ -21,27 +21,58 @@ enum class Space : uint8_t {
   Weight,
   /// Holds what lives within one phase.
   Arena,
-  /// Holds what `prepare` computes for `run`.
-  Constants,
+  /// Something that `prepare` computes for `run`.
+  Constant,
+  /// Holds what lasts from run to run. It starts as zeros.
+  Variables,
 };
 
 struct Address {
   Space space = Space::None;
-  /// Which argument, result or weight.
+  /// Which argument, result, weight or constant. In the arena of `prepare`, it
+  /// tells apart the tensors that take turns at an offset.
   size_t index = 0;
   size_t offset = 0;
 };
 
 struct Step {
-  enum class Kind : uint8_t { Kernel, PackPrimitive, RunPrimitive, Copy };
+  enum class Kind : uint8_t {
+    Kernel,
+    PackPrimitive,
+    RunPrimitive,
+    Copy,
+    Jump,
+    /// Jumps if its operand is zero.
+    JumpUnless,
+    /// Jumps if its operand, a byte, is set, and else sets it.
+    Once,
+    /// From a lower bound, an upper bound and a step, fills in a LoopState.
+    StartLoop,
+    /// From a LoopState, writes the next index, or jumps if there is none.
+    NextTrip,
+  };
+
+  std::span<const Address> getInputs() const {
+    return std::span(operands).first(operands.size() - outputCount);
+  }
+  std::span<const Address> getOutputs() const {
+    return std::span(operands).last(outputCount);
+  }
 
   Kind kind = Kind::Kernel;
-  /// Which kernel or primitive.
+  /// Which kernel or primitive, or the step to jump to.
   size_t index = 0;
   /// A kernel's tasks, or the bytes of a copy.
   int64_t count = 0;
   /// The inputs, then the outputs.
   std::vector<Address> operands;
+  size_t outputCount = 0;
+  /// That of a predicate, or of a loop's bounds.
+  ElementType scalarType = ElementType::Bool;
+};
+
+struct LoopState {
+  uint64_t index, step, remainingTrips;
 };
 
 struct Phase {
@@ -52,8 +83,11 @@ struct Phase {
 struct Program {
   std::vector<TensorSpec> arguments;
   std::vector<TensorSpec> results;
+  /// The kernels' symbols. Equal names stand for equal code.
+  std::vector<std::string> kernels;
   std::vector<PrimitiveSpec> primitives;
-  size_t constantsBytes = 0;
+  std::vector<size_t> constantBytes;
+  size_t variablesBytes = 0;
   /// Runs once: folds constants and packs weights.
   Phase prepare;
   Phase run;

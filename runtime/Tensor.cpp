@@ -25,7 +25,8 @@ std::string TensorSpec::str() const {
 }
 
 Tensor::Tensor(TensorSpec spec)
-    : spec(std::move(spec)), buffer(this->spec.getByteCount()) {}
+    : spec(std::move(spec)), buffer(this->spec.getByteCount()),
+      elements(buffer.data()) {}
 
 Tensor Tensor::clone() const {
   Tensor copy(spec);

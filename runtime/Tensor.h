@@ -25,21 +25,25 @@ struct TensorSpec {
   auto operator<=>(const TensorSpec &) const = default;
 };
 
-/// A dense row-major tensor that owns its memory.
+/// A dense row-major tensor.
 class Tensor {
 public:
   /// Leaves the elements uninitialised. Throws as Buffer does.
   explicit Tensor(TensorSpec spec);
+  /// Borrows memory, which must be aligned for the element type.
+  Tensor(TensorSpec spec, std::byte *elements)
+      : spec(std::move(spec)), elements(elements) {}
 
   const TensorSpec &getSpec() const { return spec; }
-  std::byte *data() { return buffer.data(); }
-  const std::byte *data() const { return buffer.data(); }
+  std::byte *data() { return elements; }
+  const std::byte *data() const { return elements; }
 
   Tensor clone() const;
 
 private:
   TensorSpec spec;
   Buffer buffer;
+  std::byte *elements;
 };
 
 } // namespace mps

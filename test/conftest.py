@@ -12,6 +12,15 @@ def pytest_addoption(parser):
     )
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_disk_cache(tmp_path_factory):
+    """Keeps the tests out of the user's cache of compiled code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MPS_CACHE_DIR", str(tmp_path_factory.mktemp("compiled")))
+        patch.delenv("MPS_CACHE_MB", raising=False)
+        yield
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("slow") and not item.config.getoption("--slow"):
         pytest.skip("takes minutes; see ./dev test --slow")

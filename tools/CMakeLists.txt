@@ -1,6 +1,6 @@
 add_library(MPSTools STATIC)
 mps_use_mlir(MPSTools)
-target_link_libraries(MPSTools PUBLIC MPSDialect MPSRuntime)
+target_link_libraries(MPSTools PUBLIC MPSLowering)
 add_subdirectory(Support)
 add_subdirectory(Tensors)
 add_subdirectory(Run)

@@ -25,12 +25,29 @@ bool fitsType(uint64_t byteCount, ShapedType type) {
          (width > 1 && byteCount == llvm::divideCeil(count * width, 8));
 }
 
-std::optional<ConstantData> getExternalData(TypedAttr value) {
+static std::optional<ConstantData> findFittingData(TypedAttr value) {
   std::optional<ConstantData> data = findData(value);
   if (!data)
     return std::nullopt;
   auto type = cast<ShapedType>(value.getType());
   return fitsType(data->bytes.size(), type) ? data : std::nullopt;
+}
+
+static thread_local ExternalReadLog *activeLog = nullptr;
+
+ExternalReadLog::ExternalReadLog() : outer(std::exchange(activeLog, this)) {}
+ExternalReadLog::~ExternalReadLog() { activeLog = outer; }
+
+std::optional<ConstantData> getExternalData(TypedAttr value) {
+  std::optional<ConstantData> data = findFittingData(value);
+  if (data && activeLog)
+    activeLog->values.insert(value);
+  return data;
+}
+
+std::optional<int64_t> getExternalByteCount(TypedAttr value) {
+  std::optional<ConstantData> data = findFittingData(value);
+  return data ? std::optional(std::ssize(data->bytes)) : std::nullopt;
 }
 
 } // namespace mps

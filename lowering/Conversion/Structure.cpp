@@ -32,9 +32,9 @@ static Value lowerConstant(LoweringBuilder &builder, ConstantOp op) {
         RankedTensorType::get({}, elementType), splat.getRawData());
     return builder.splat(shapeOf(op), bits.getSplatValue<TypedAttr>());
   }
-  std::optional<ConstantData> data = getExternalData(op.getValue());
-  if (data && std::ssize(data->bytes) < elementCountOf(op))
-    return unpack(builder, op, std::ssize(data->bytes));
+  std::optional<int64_t> byteCount = getExternalByteCount(op.getValue());
+  if (byteCount && *byteCount < elementCountOf(op))
+    return unpack(builder, op, *byteCount);
   return sched::WeightOp::create(builder, getSignless(op.getType()),
                                  op.getValue());
 }

@@ -1,8 +1,17 @@
 target_sources(MPSLowering PRIVATE
-  CompiledModel.cpp
+  Compiler.cpp
+  DiskCache.cpp
   ExportProgram.cpp
+  Fingerprint.cpp
+  HeldWeights.cpp
+  JitContext.cpp
   JitEngine.cpp
   JitFunction.cpp
+  KernelCompiler.cpp
   KernelLibrary.cpp
   Segments.cpp
-  StagedRunner.cpp)
+  SharingKeys.cpp
+  Specialization.cpp
+  StagedRunner.cpp
+  StepLabels.cpp
+  Target.cpp)

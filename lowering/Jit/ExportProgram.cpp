@@ -10,11 +10,6 @@ using namespace mlir;
 
 namespace mps {
 
-static int64_t getCount(Operation *op, StringRef name, int64_t fallback) {
-  auto count = op->getAttrOfType<IntegerAttr>(name);
-  return count ? count.getInt() : fallback;
-}
-
 static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
   PrimitiveSpec spec{op.getCallee().str()};
   for (NamedAttribute parameter : op.getParameters())
@@ -42,14 +37,17 @@ public:
         indices[&op] = result.program.primitives.size();
         result.program.primitives.push_back(getPrimitiveSpec(primitive));
       } else if (op.hasAttr(sched::kernelAttrName)) {
-        indices[&op] = result.kernelNames.size();
-        result.kernelNames.push_back(SymbolTable::getSymbolName(&op).str());
+        indices[&op] = result.program.kernels.size();
+        result.program.kernels.push_back(SymbolTable::getSymbolName(&op).str());
       }
     }
     result.program.prepare = exportPhase(sched::prepareName);
     result.program.run = exportPhase(sched::runName);
-    result.program.constantsBytes = getCount(symbols.lookup(sched::prepareName),
-                                             sched::constantsAttrName, 0);
+    llvm::append_range(
+        result.program.constantBytes,
+        symbols.lookup(sched::prepareName)
+            ->getAttrOfType<DenseI64ArrayAttr>(sched::constantsAttrName)
+            .asArrayRef());
   }
 
   ExportedProgram takeResult() { return std::move(result); }
@@ -61,7 +59,7 @@ private:
                         .Case("argument", Space::Argument)
                         .Case("result", Space::Result)
                         .Case("weight", Space::Weight)
-                        .Case("constants", Space::Constants)
+                        .Case("constant", Space::Constant)
                         .Default(Space::Arena),
                     buffer.getIndex(), buffer.getOffset()};
     if (TypedAttr weight = buffer.getWeightAttr()) {
@@ -76,7 +74,10 @@ private:
 
   /// Spreads a step's buffers over the operands that it concerns.
   Step getPrimitiveStep(Step::Kind kind, StringRef name, ValueRange buffers) {
-    Step step{kind, indices[symbols.lookup(name)]};
+    auto primitive = symbols.lookup<sched::PrimitiveOp>(name);
+    Step step{kind, indices[primitive]};
+    if (kind == Step::Kind::RunPrimitive)
+      step.outputCount = primitive.getSignature().getNumResults();
     auto buffer = buffers.begin();
     for (const PrimitiveOperand &operand :
          result.program.primitives[step.index].operands)
@@ -95,12 +96,12 @@ private:
       return getPrimitiveStep(Step::Kind::RunPrimitive, invoke.getCallee(),
                               invoke.getBuffers());
 
-    Step step{Step::Kind::Copy, 0,
-              sched::getByteCount(op->getOperand(0).getType())};
+    Step step{.kind = Step::Kind::Copy, .outputCount = 1};
     if (auto launch = dyn_cast<sched::LaunchOp>(op)) {
-      Operation *kernel = symbols.lookup(launch.getCallee());
-      step = {Step::Kind::Kernel, indices[kernel],
-              getCount(kernel, sched::tasksAttrName, 1)};
+      auto kernel = symbols.lookup<func::FuncOp>(launch.getCallee());
+      step = {.index = indices[kernel], .outputCount = kernel.getNumResults()};
+    } else {
+      step.count = sched::getByteCount(op->getOperand(0).getType());
     }
     for (Value buffer : op->getOperands())
       step.operands.push_back(getAddress(buffer));
@@ -110,7 +111,8 @@ private:
   Phase exportPhase(StringRef name) {
     auto function = symbols.lookup<func::FuncOp>(name);
     Phase phase;
-    phase.arenaBytes = getCount(function, sched::arenaAttrName, 0);
+    phase.arenaBytes =
+        function->getAttrOfType<IntegerAttr>(sched::arenaAttrName).getInt();
     for (Operation &op : function.front().without_terminator())
       if (!isa<sched::BufferOp>(op))
         phase.steps.push_back(getStep(&op));

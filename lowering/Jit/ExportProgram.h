@@ -9,14 +9,14 @@
 namespace mps {
 
 struct ExportedProgram {
-  /// All but the arguments and results, whose signedness is gone by now.
+  /// All but the arguments and results, whose signedness is gone by now, and
+  /// the kernels' task counts, which the next stage decides.
   Program program;
   /// In the order of the indices that the program uses.
-  std::vector<std::string> kernelNames;
   std::vector<mlir::TypedAttr> weights;
 };
 
-/// `module` must have left the kernel stage.
+/// `module` must have left the schedule stage.
 ExportedProgram exportProgram(mlir::ModuleOp module);
 
 } // namespace mps

@@ -1,7 +1,6 @@
 #include "dialect/Support/Errors.h"
 #include "lowering/Jit/Segments.h"
 #include "lowering/Jit/StagedRunner.h"
-#include "lowering/Pipelines.h"
 
 using namespace mlir;
 
@@ -13,38 +12,60 @@ namespace {
 template <typename Runner>
 class JitEngine final : public Engine {
 public:
-  JitEngine(FunctionOpInterface function, EngineOptions options)
-      : context{std::move(options)}, runner(function, context) {}
+  JitEngine(FunctionOpInterface function, Target target, EngineOptions options)
+      : context(function.getContext(), std::move(target), std::move(options)),
+        runner(function, context) {}
 
   llvm::Error run(MutableArrayRef<Tensor> arguments,
                   std::vector<Tensor> &results) override {
     try {
       return runner.run(
-          llvm::to_vector<16>(llvm::make_pointer_range(arguments)), results);
+          llvm::to_vector<64>(llvm::make_pointer_range(arguments)), results);
     } catch (const std::exception &error) {
       return makeUnsupportedError(error.what());
     }
   }
 
-  SetupTimes getSetupTimes() const override { return context.times; }
+  SetupTimes getSetupTimes() const override {
+    std::scoped_lock lock(context.mutex);
+    return context.times;
+  }
 
 private:
   JitContext context;
   Runner runner;
 };
 
+/// Stands in where the options are wrong, and says so when it is run.
+class RefusingEngine final : public Engine {
+public:
+  explicit RefusingEngine(std::string reason) : reason(std::move(reason)) {}
+
+  llvm::Error run(MutableArrayRef<Tensor>, std::vector<Tensor> &) override {
+    return makeInputError(reason);
+  }
+  SetupTimes getSetupTimes() const override { return {}; }
+
+private:
+  std::string reason;
+};
+
 } // namespace
+
+llvm::Error checkRunnableCpu(StringRef cpu) {
+  return Target::getRunnable(cpu).takeError();
+}
 
 std::unique_ptr<Engine> createJitEngine(FunctionOpInterface function,
                                         EngineOptions options) {
-  DialectRegistry registry;
-  registerLoweringDialects(registry);
-  function.getContext()->appendDialectRegistry(registry);
-  function.getContext()->loadDialect<func::FuncDialect>();
+  llvm::Expected<Target> target = Target::getRunnable(options.cpu);
+  if (!target)
+    return std::make_unique<RefusingEngine>(llvm::toString(target.takeError()));
   if (needsSegments(function))
-    return std::make_unique<JitEngine<StagedRunner>>(function,
-                                                     std::move(options));
-  return std::make_unique<JitEngine<JitFunction>>(function, std::move(options));
+    return std::make_unique<JitEngine<StagedRunner>>(
+        function, std::move(*target), std::move(options));
+  return std::make_unique<JitEngine<JitFunction>>(function, std::move(*target),
+                                                  std::move(options));
 }
 
 } // namespace mps

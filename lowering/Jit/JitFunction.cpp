@@ -1,34 +1,16 @@
 #include "lowering/Jit/JitFunction.h"
 
-#include "dialect/IR/GraphBuilder.h"
-#include "dialect/IR/MovementOps.h"
-#include "dialect/Model/Signature.h"
 #include "lowering/Arguments.h"
-#include "lowering/Graph/FoldIntegers.h"
 #include "llvm/ADT/ScopeExit.h"
-
-#include <chrono>
 
 using namespace mlir;
 
 namespace mps {
 
-/// A shape that keeps changing must not take ever more memory.
-static constexpr size_t maxSpecializations = 256;
-
-static llvm::BitVector findShapeArguments(FunctionOpInterface function) {
-  SetVector<Value> deciding;
-  function.getFunctionBody().walk(
-      [&](GraphOp op) { deciding.insert_range(op.getShapeOperands()); });
-  llvm::BitVector arguments(function.getNumArguments());
-  for (size_t i = 0; i < deciding.size(); ++i) {
-    if (auto argument = dyn_cast<BlockArgument>(deciding[i]))
-      arguments.set(argument.getArgNumber());
-    else if (!deciding[i].getDefiningOp<ShapeOp>())
-      deciding.insert_range(deciding[i].getDefiningOp()->getOperands());
-  }
-  return arguments;
-}
+/// A shape that keeps changing must not take ever more memory. Beyond the few
+/// that ran last, specialisations stay only within these limits.
+static constexpr size_t minSpecializations = 4, maxSpecializations = 256;
+static constexpr size_t maxStaleBytes = size_t{128} << 20;
 
 /// Adds the milliseconds that `work` takes to `total`.
 template <typename Work>
@@ -42,15 +24,32 @@ static auto timeInto(double &total, Work work) {
 }
 
 JitFunction::JitFunction(FunctionOpInterface function, JitContext &context)
-    : function(function), context(context),
+    : function(function), context(context), weights(function),
       shapeArguments(findShapeArguments(function)) {}
 
 llvm::Error JitFunction::run(ArrayRef<Tensor *> arguments,
                              std::vector<Tensor> &results) {
-  llvm::Expected<CompiledModel *> model = specialize(arguments);
-  if (!model)
-    return model.takeError();
-  (*model)->run(arguments, results);
+  llvm::SmallString<1024> key;
+  for (auto [index, tensor] : llvm::enumerate(arguments)) {
+    const TensorSpec &spec = tensor->getSpec();
+    key.push_back(static_cast<char>(spec.type));
+    key.push_back(static_cast<char>(spec.shape.size()));
+    key += StringRef(reinterpret_cast<const char *>(spec.shape.data()),
+                     spec.shape.size() * sizeof(int64_t));
+    if (index < shapeArguments.size() && shapeArguments[index])
+      key += llvm::toStringRef(getBytes(*tensor));
+  }
+
+  std::unique_lock lock(context.mutex);
+  std::shared_ptr<Specialization> specialization = specializations.lookup(key);
+  if (!specialization)
+    if (llvm::Error error = specialize(key, arguments).moveInto(specialization))
+      return error;
+  specialization->lastUse = ++context.useCount;
+  // A profile takes one run at a time.
+  if (!context.options.profile)
+    lock.unlock();
+  specialization->run(arguments, results, *context.workspaces.borrow());
   return llvm::Error::success();
 }
 
@@ -59,67 +58,67 @@ void JitFunction::report(StringRef activity) const {
     context.options.reportProgress(activity);
 }
 
-void JitFunction::bindArguments(FunctionOpInterface copy,
-                                ArrayRef<Tensor *> arguments) {
-  SmallVector<unsigned> stateArguments = getStateArguments(function);
-  GraphBuilder builder(&copy.front().front());
-  for (auto [index, argument, tensor] :
-       llvm::enumerate(copy.getArguments(), arguments)) {
-    Type declared = elementTypeOf(argument);
-    RankedTensorType given = getGivenType(*tensor, argument.getType());
-    // Widening sees to the type of state.
-    bool isState = llvm::is_contained(stateArguments, index);
-    argument.setType(isState ? given.clone(declared) : given);
-    if (isState)
-      continue;
-    if (shapeArguments[index] && isa<IntegerType>(declared)) {
-      argument.replaceAllUsesWith(
-          builder.constant(readIntegers(given, getBytes(*tensor))));
-    } else if (given.getElementType() != declared) {
-      // The cast keeps the graph well typed until widening removes it.
-      Value narrow = builder.cast(argument, declared);
-      argument.replaceAllUsesExcept(narrow, narrow.getDefiningOp());
+llvm::Expected<CompiledForm>
+JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
+                     std::vector<StepLabel> &labels) {
+  std::optional<DiskCache> &cache = context.diskCache;
+  if (cache && fingerprint.empty())
+    fingerprint = context.compiler.getFingerprint(function);
+  std::string cacheKey = fingerprint + key.str();
+  if (cache)
+    if (std::optional<CompiledForm> form = cache->load(cacheKey);
+        form && weights.fit(*form)) {
+      ++context.times.cacheHits;
+      return std::move(*form);
     }
-  }
-  copy.setType(FunctionType::get(copy.getContext(),
-                                 copy.front().getArgumentTypes(),
-                                 copy.getResultTypes()));
-}
-
-llvm::Expected<CompiledModel *>
-JitFunction::specialize(ArrayRef<Tensor *> arguments) {
-  key.clear();
-  for (auto [index, tensor] : llvm::enumerate(arguments)) {
-    const TensorSpec &spec = tensor->getSpec();
-    key += {static_cast<char>(spec.type), static_cast<char>(spec.shape.size())};
-    key.append(reinterpret_cast<const char *>(spec.shape.data()),
-               spec.shape.size() * sizeof(int64_t));
-    if (index < shapeArguments.size() && shapeArguments[index])
-      key.append(getBytes(*tensor).begin(), getBytes(*tensor).end());
-  }
-  if (auto known = specializations.find(key); known != specializations.end())
-    return known->second.get();
-
-  Precision precision = context.options.precision;
-  if (llvm::Error error = checkArguments(function, arguments, precision))
-    return error;
-  if (specializations.size() == maxSpecializations)
-    specializations.clear();
 
   report("compiling");
-  auto model = std::make_unique<CompiledModel>();
+  llvm::Expected<CompiledForm> form =
+      context.compiler.compile(function, weights, arguments,
+                               context.options.profile ? &labels : nullptr);
+  if (form && cache)
+    cache->store(cacheKey, *form);
+  return form;
+}
+
+void JitFunction::evictStale() {
+  auto entries = llvm::to_vector(llvm::make_pointer_range(specializations));
+  llvm::sort(entries, [](auto *a, auto *b) {
+    return a->second->lastUse > b->second->lastUse;
+  });
+  size_t staleBytes = 0;
+  for (size_t i = minSpecializations - 1; i < entries.size(); ++i) {
+    staleBytes += entries[i]->second->getPrivateBytes();
+    if (i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
+      specializations.erase(entries[i]->first());
+  }
+  context.prune();
+}
+
+llvm::Expected<std::shared_ptr<Specialization>>
+JitFunction::specialize(StringRef key, ArrayRef<Tensor *> arguments) {
+  if (llvm::Error error =
+          checkArguments(function, arguments, context.options.precision))
+    return error;
+
+  auto specialization = std::make_shared<Specialization>();
+  std::vector<StepLabel> labels;
   if (llvm::Error error = timeInto(context.times.compileMs, [&] {
-        OwningOpRef<ModuleOp> module = ModuleOp::create(function.getLoc());
-        auto copy = cast<FunctionOpInterface>(function->clone());
-        module->push_back(copy);
-        bindArguments(copy, arguments);
-        return model->compile(*module, precision);
+        llvm::Expected<CompiledForm> form = getForm(key, arguments, labels);
+        return form ? specialization->load(std::move(*form), context.kernels)
+                    : form.takeError();
       }))
     return error;
   report("packing weights");
-  timeInto(context.times.prepareMs, [&] { model->prepare(); });
+  timeInto(context.times.prepareMs,
+           [&] { specialization->prepare(weights, context.prepared); });
+  if (context.options.profile)
+    specialization->reportTo(*context.options.profile, std::move(labels));
   report("running");
-  return (specializations[key] = std::move(model)).get();
+
+  evictStale();
+  specializations[key] = specialization;
+  return specialization;
 }
 
 } // namespace mps

@@ -1,17 +1,10 @@
 #ifndef MPS_LOWERING_JIT_JITFUNCTION_H
 #define MPS_LOWERING_JIT_JITFUNCTION_H
 
-#include "lowering/Jit/CompiledModel.h"
+#include "lowering/Jit/JitContext.h"
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/StringMap.h"
 
 namespace mps {
-
-/// What all the functions of one engine share.
-struct JitContext {
-  EngineOptions options;
-  SetupTimes times;
-};
 
 /// A function without control flow, whose shapes all follow from its
 /// arguments. It is compiled for each set of shapes that it meets.
@@ -25,19 +18,22 @@ public:
                   std::vector<Tensor> &results);
 
 private:
-  llvm::Expected<CompiledModel *>
-  specialize(llvm::ArrayRef<Tensor *> arguments);
-  void bindArguments(mlir::FunctionOpInterface copy,
-                     llvm::ArrayRef<Tensor *> arguments);
+  llvm::Expected<std::shared_ptr<Specialization>>
+  specialize(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments);
+  llvm::Expected<CompiledForm> getForm(llvm::StringRef key,
+                                       llvm::ArrayRef<Tensor *> arguments,
+                                       std::vector<StepLabel> &labels);
+  void evictStale();
   void report(llvm::StringRef activity) const;
 
   mlir::FunctionOpInterface function;
   JitContext &context;
-  /// Those whose values, not only shapes, decide a shape or an axis.
+  HeldWeights weights;
   llvm::BitVector shapeArguments;
-  llvm::StringMap<std::unique_ptr<CompiledModel>> specializations;
-  /// Kept between runs, so that a lookup allocates nothing.
-  std::string key;
+  /// Empty until the disk cache needs it.
+  std::string fingerprint;
+  /// A run holds its own, so one may be evicted while it runs.
+  llvm::StringMap<std::shared_ptr<Specialization>> specializations;
 };
 
 } // namespace mps

@@ -1,86 +1,83 @@
 #include "lowering/Jit/KernelLibrary.h"
 
-#include "mlir/ExecutionEngine/ExecutionEngine.h"
-#include "llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/TargetSelect.h"
-#include "llvm/Target/TargetMachine.h"
+#include "runtime/HalfRoutines.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
 
-using namespace mlir;
+using namespace llvm;
 
 namespace mps {
-
-/// The loops are tiled and vectorised already, so only tidying is left. LLVM's
-/// full pipeline takes several times as long.
-static constexpr StringLiteral tidyingPasses =
-    "function(instsimplify,simplifycfg,early-cse,loop-mssa(loop-rotate,licm),"
-    "adce,simplifycfg)";
-
-static llvm::Error optimize(llvm::Module &module,
-                            llvm::TargetMachine &machine) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager components;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  llvm::ModulePassManager passes;
-  if (llvm::Error error = builder.parsePassPipeline(passes, tidyingPasses))
-    return error;
-  passes.run(module, modules);
-  return llvm::Error::success();
-}
-
-static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
-createHostMachine() {
-  static std::once_flag initialized;
-  std::call_once(initialized, [] {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-  });
-  auto builder = llvm::orc::JITTargetMachineBuilder::detectHost();
-  if (!builder)
-    return builder.takeError();
-  builder->getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  return builder->createTargetMachine();
-}
 
 KernelLibrary::KernelLibrary() = default;
 KernelLibrary::~KernelLibrary() = default;
 
-llvm::Expected<std::vector<KernelFunction>>
-KernelLibrary::compile(ModuleOp module, ArrayRef<std::string> names) {
-  std::vector<KernelFunction> kernels;
-  if (names.empty())
-    return kernels;
-  auto machine = createHostMachine();
-  if (!machine)
-    return machine.takeError();
-
-  auto transformer = [target = machine->get()](llvm::Module *llvmModule) {
-    return optimize(*llvmModule, *target);
+Error KernelLibrary::createLinker() {
+  if (Error error = orc::LLJITBuilder()
+                        .setPlatformSetUp(orc::setUpInactivePlatform)
+                        .create()
+                        .moveInto(linker))
+    return error;
+  orc::SymbolMap routines;
+  auto add = [&](StringRef name, auto *routine) {
+    routines[linker->mangleAndIntern(name)] =
+        orc::ExecutorSymbolDef::fromPtr(routine, JITSymbolFlags::Exported);
   };
-  ExecutionEngineOptions options;
-  options.transformer = transformer;
-  options.enableGDBNotificationListener = false;
-  options.enablePerfNotificationListener = false;
-  auto created = ExecutionEngine::create(module, options, std::move(*machine));
-  if (!created)
-    return created.takeError();
-  engine = std::move(*created);
+  add("__extendhfsf2", __extendhfsf2);
+  add("__extendhfdf2", __extendhfdf2);
+  add("__truncsfhf2", __truncsfhf2);
+  add("__truncdfhf2", __truncdfhf2);
+  add("__truncsfbf2", __truncsfbf2);
+  add("__truncdfbf2", __truncdfbf2);
+  orc::JITDylib &support = linker->getMainJITDylib();
+  // The process may have it only as a plugin's private dependency.
+  auto math = orc::DynamicLibrarySearchGenerator::Load("libm.so.6", '\0');
+  if (!math)
+    return math.takeError();
+  support.addGenerator(std::move(*math));
+  return support.define(orc::absoluteSymbols(std::move(routines)));
+}
 
-  for (const std::string &name : names) {
-    llvm::Expected<void *> address = engine->lookup(name);
-    if (!address)
-      return address.takeError();
-    kernels.push_back(reinterpret_cast<KernelFunction>(*address));
-  }
-  return kernels;
+std::shared_ptr<const LoadedKernel> KernelLibrary::find(StringRef name) const {
+  return kernels.lookup(name).lock();
+}
+
+Expected<std::shared_ptr<const LoadedKernel>>
+KernelLibrary::load(KernelCode code) {
+  if (std::shared_ptr<const LoadedKernel> known = find(code.name))
+    return known;
+  if (!linker)
+    if (Error error = createLinker())
+      return error;
+
+  // In a library of its own, a kernel can be loaded again while another thread
+  // is still letting go of the last copy.
+  orc::ExecutionSession &session = linker->getExecutionSession();
+  orc::JITDylib &library =
+      session.createBareJITDylib(std::to_string(loadCount++));
+  library.addToLinkOrder(linker->getMainJITDylib());
+  library.addToLinkOrder(linker->defaultLinkOrder());
+  std::shared_ptr<LoadedKernel> kernel(
+      new LoadedKernel{std::move(code)}, [&](LoadedKernel *unused) {
+        consumeError(session.removeJITDylib(library));
+        delete unused;
+      });
+  if (Error error = linker->addObjectFile(
+          library, MemoryBuffer::getMemBufferCopy(kernel->code.object)))
+    return error;
+  Expected<orc::ExecutorAddr> address =
+      linker->lookup(library, kernel->code.name);
+  if (!address)
+    return address.takeError();
+  kernel->function = address->toPtr<KernelFunction>();
+  kernels[kernel->code.name] = kernel;
+  return kernel;
+}
+
+void KernelLibrary::prune() {
+  for (auto &entry : make_early_inc_range(kernels))
+    if (entry.second.expired())
+      kernels.erase(entry.first());
 }
 
 } // namespace mps

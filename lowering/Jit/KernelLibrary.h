@@ -1,28 +1,41 @@
 #ifndef MPS_LOWERING_JIT_KERNELLIBRARY_H
 #define MPS_LOWERING_JIT_KERNELLIBRARY_H
 
-#include "mlir/IR/BuiltinOps.h"
-#include "runtime/Program.h"
+#include "lowering/Jit/CompiledForm.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
-namespace mlir {
-class ExecutionEngine;
-} // namespace mlir
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
 
 namespace mps {
 
-/// Kernels as machine code for this CPU, which lives as long as this does.
+struct LoadedKernel {
+  KernelCode code;
+  KernelFunction function = nullptr;
+};
+
+/// The kernels that an engine has in memory. Each is there once, for as long as
+/// something holds it, and must be let go before this is.
 class KernelLibrary {
 public:
   KernelLibrary();
   ~KernelLibrary();
 
-  /// Compiles a module of the LLVM dialect, and finds the named kernels.
-  llvm::Expected<std::vector<KernelFunction>>
-  compile(mlir::ModuleOp module, llvm::ArrayRef<std::string> names);
+  /// Null if no kernel of this name is loaded.
+  std::shared_ptr<const LoadedKernel> find(llvm::StringRef name) const;
+  llvm::Expected<std::shared_ptr<const LoadedKernel>> load(KernelCode code);
+
+  /// Forgets the kernels that have been let go.
+  void prune();
 
 private:
-  std::unique_ptr<mlir::ExecutionEngine> engine;
+  llvm::Error createLinker();
+
+  std::unique_ptr<llvm::orc::LLJIT> linker;
+  llvm::StringMap<std::weak_ptr<const LoadedKernel>> kernels;
+  uint64_t loadCount = 0;
 };
 
 } // namespace mps

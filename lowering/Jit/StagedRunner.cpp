@@ -5,13 +5,14 @@
 #include "dialect/Support/Errors.h"
 #include "lowering/Arguments.h"
 #include "lowering/Jit/Segments.h"
+#include "runtime/Steering.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
 namespace mps {
 
-/// The bits of the one element of a predicate or a loop bound.
+/// The bits of the one element of a loop bound.
 static FailureOr<uint64_t> readBits(Operation *op, const Tensor &tensor) {
   if (failed(verifyOneElement(op, tensor.getSpec().getElementCount())))
     return failure();
@@ -20,15 +21,10 @@ static FailureOr<uint64_t> readBits(Operation *op, const Tensor &tensor) {
   return bits;
 }
 
-static FailureOr<bool> readPredicate(Operation *op, Value declared,
-                                     const Tensor &tensor) {
-  FailureOr<uint64_t> bits = readBits(op, tensor);
-  if (failed(bits))
+static FailureOr<bool> readPredicate(Operation *op, const Tensor &tensor) {
+  if (failed(verifyOneElement(op, tensor.getSpec().getElementCount())))
     return failure();
-  // Shifting out the sign makes -0 false.
-  if (isa<FloatType>(elementTypeOf(declared)))
-    *bits <<= 65 - 8 * tensor.getSpec().getByteCount();
-  return *bits != 0;
+  return readPredicate(tensor.getSpec().type, tensor.data());
 }
 
 StagedRunner::StagedRunner(FunctionOpInterface entry, JitContext &context)
@@ -37,6 +33,7 @@ StagedRunner::StagedRunner(FunctionOpInterface entry, JitContext &context)
 
 llvm::Error StagedRunner::run(ArrayRef<Tensor *> arguments,
                               std::vector<Tensor> &results) {
+  std::scoped_lock lock(mutex);
   if (llvm::Error error =
           checkArguments(entry, arguments, context.options.precision))
     return error;
@@ -92,9 +89,8 @@ StagedRunner::runOp(Operation *op, const Values &operands, Frame &frame) {
           return operands;
         return Values{persistent.try_emplace(op, operands[0]).first->second};
       })
-      .Case([&](IfOp branch) -> Result {
-        FailureOr<bool> isTrue =
-            readPredicate(op, branch.getPredicate(), *operands[0]);
+      .Case([&](IfOp) -> Result {
+        FailureOr<bool> isTrue = readPredicate(op, *operands[0]);
         if (failed(isTrue))
           return failure();
         Region &taken = op->getRegion(*isTrue ? 0 : 1);
@@ -150,8 +146,7 @@ StagedRunner::runWhile(Operation *op, Values carried, Frame &frame) {
     next = runBlock(before, *next, frame);
     if (failed(next))
       break;
-    FailureOr<bool> goesOn =
-        readPredicate(op, before.back().getOperand(0), *next->front());
+    FailureOr<bool> goesOn = readPredicate(op, *next->front());
     if (failed(goesOn))
       break;
     next->erase(next->begin());

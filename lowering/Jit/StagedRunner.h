@@ -38,6 +38,8 @@ private:
 
   mlir::FunctionOpInterface entry;
   JitContext &context;
+  /// Runs take turns, since they share the variables.
+  std::mutex mutex;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   mlir::SymbolTable symbols;
   llvm::DenseMap<mlir::Operation *, std::unique_ptr<JitFunction>> segments;

@@ -22,9 +22,8 @@ inline constexpr llvm::StringLiteral tasksAttrName = "sched.tasks";
 inline constexpr llvm::StringLiteral vectorizeAttrName = "sched.vectorize";
 /// On @prepare and @run: the size of the arena.
 inline constexpr llvm::StringLiteral arenaAttrName = "sched.arena_bytes";
-/// On @prepare: the size of what it leaves for @run.
-inline constexpr llvm::StringLiteral constantsAttrName =
-    "sched.constants_bytes";
+/// On @prepare: the size of each constant that it leaves for @run.
+inline constexpr llvm::StringLiteral constantsAttrName = "sched.constant_bytes";
 
 inline constexpr llvm::StringLiteral prepareName = "prepare";
 inline constexpr llvm::StringLiteral runName = "run";

@@ -114,8 +114,9 @@ def Schedule_PrimitiveOp : Schedule_Op<"primitive", [Symbol]> {
 def Schedule_BufferOp : Schedule_Op<"buffer", [Pure]> {
   let summary = "Planned memory: a byte offset into one of the program's spaces";
   let description = [{
-    The space is "argument" or "result", with an index; "weight", with its
-    value; "arena"; or "constants". An i1 takes a byte.
+    The space is "argument", "result" or "constant", with an index; "weight",
+    with its value; or "arena", where in @prepare the index tells apart the
+    tensors that take turns at an offset. An i1 takes a byte.
   }];
   let arguments = (ins StrAttr:$space, DefaultValuedAttr<I64Attr, "0">:$index,
                        I64Attr:$offset,

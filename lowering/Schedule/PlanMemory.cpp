@@ -22,7 +22,7 @@ public:
     writePhase(sched::prepareName, plan.getPrepareSteps(),
                plan.prepareArenaBytes)
         ->setAttr(sched::constantsAttrName,
-                  builder.getIndexAttr(plan.constantsBytes));
+                  builder.getDenseI64ArrayAttr(plan.constantBytes));
     writePhase(sched::runName, plan.getRunSteps(), plan.runArenaBytes);
   }
 

@@ -219,13 +219,14 @@ void StoragePlan::assignOffsets() {
     if (storage.space != "arena")
       continue;
     if (storage.lastUse < firstRunStep) {
+      storage.index = std::ssize(prepareSlots);
       prepareSlots.push_back(&storage);
     } else if (storage.firstUse >= firstRunStep) {
       runSlots.push_back(&storage);
     } else {
-      storage.space = "constants";
-      storage.offset = constantsBytes;
-      constantsBytes += getPaddedBytes(storage);
+      storage.space = "constant";
+      storage.index = std::ssize(constantBytes);
+      constantBytes.push_back(getPaddedBytes(storage));
     }
   }
   prepareArenaBytes = layOutArena(prepareSlots);

@@ -57,7 +57,8 @@ public:
     return firstAlike.lookup(call);
   }
 
-  int64_t prepareArenaBytes = 0, runArenaBytes = 0, constantsBytes = 0;
+  int64_t prepareArenaBytes = 0, runArenaBytes = 0;
+  llvm::SmallVector<int64_t> constantBytes;
 
 private:
   void analyze();

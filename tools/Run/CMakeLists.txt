@@ -5,5 +5,7 @@ target_sources(MPSTools PRIVATE
   Generation.cpp
   Inputs.cpp
   Inspection.cpp
+  JitOptions.cpp
+  ProfileReport.cpp
   Report.cpp
   RunCommand.cpp)

@@ -1,5 +1,7 @@
 #include "tools/Run/Execution.h"
 
+#include "lowering/Profile.h"
+
 #include <cmath>
 
 using namespace llvm;
@@ -47,7 +49,7 @@ Error Execution::run(Engine &engine, Timing &timing, Console &console) {
 }
 
 Error Execution::benchmark(Engine &engine, uint64_t runCount, Timing &timing,
-                           Console &console) {
+                           Console &console, Profile *profile) {
   std::vector<std::pair<Tensor *, Tensor>> initialState;
   for (auto [port, argument] : zip(signature.arguments, arguments))
     if (port.isState)
@@ -55,6 +57,8 @@ Error Execution::benchmark(Engine &engine, uint64_t runCount, Timing &timing,
   if (Error error = run(engine, timing, console))
     return error;
   timing.runMs.clear();
+  if (profile)
+    profile->restart();
 
   console.setActivity("benchmarking");
   for (uint64_t i = 0; i < runCount; ++i) {

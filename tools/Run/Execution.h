@@ -46,9 +46,10 @@ public:
   llvm::Error run(Engine &engine, Timing &timing, Console &console);
 
   /// Times `runCount` runs after one that compiles and warms up. Each starts
-  /// from the same state, so the outputs are those of a single run.
+  /// from the same state, so the outputs are those of a single run. The
+  /// warm-up is taken out of the engine's `profile`.
   llvm::Error benchmark(Engine &engine, uint64_t runCount, Timing &timing,
-                        Console &console);
+                        Console &console, Profile *profile = nullptr);
 
   /// The results and the updated state, as getOutputNames orders them.
   std::vector<NamedView> getOutputs() const;

@@ -109,6 +109,7 @@ json::Value toJSON(const Timing &timing) {
       {"load_ms", timing.loadMs},
       {"compile_ms", timing.setup.compileMs},
       {"prepare_ms", timing.setup.prepareMs},
+      {"cache_hits", timing.setup.cacheHits},
       {"runs", timing.runMs.size()},
       {"run_ms", json::Object{{"min", timing.getRunQuantile(0)},
                               {"median", timing.getRunQuantile(0.5)},

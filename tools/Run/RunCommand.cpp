@@ -5,6 +5,7 @@
 #include "kernels/Threads.h"
 #include "tools/Run/Inspection.h"
 #include "tools/Run/Report.h"
+#include "tools/Support/FatalErrors.h"
 #include "tools/Tensors/TensorFile.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -38,6 +39,14 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
                       return makeInputError("expected 'declared' or 'wide'");
                     precision =
                         name == "wide" ? Precision::Wide : Precision::Declared;
+                    return Error::success();
+                  });
+  jit.addTo(parser);
+  parser.addValue("--timeout", "SECONDS", "give up after this long",
+                  [this](StringRef text) -> Error {
+                    if (!to_float(text, timeoutSeconds) ||
+                        !(timeoutSeconds > 0 && timeoutSeconds <= 1e9))
+                      return makeInputError("expected a positive number");
                     return Error::success();
                   });
   parser.addInteger("--threads", "N", "how many threads (default: one per CPU)",
@@ -121,21 +130,28 @@ Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
   const EngineFactory &createEngine =
       usesReference ? engines.reference : engines.jit;
   std::unique_ptr<Engine> engine = createEngine(
-      function, {.precision = precision, .reportProgress = [&](StringRef text) {
+      function,
+      jit.apply({.precision = precision, .reportProgress = [&](StringRef text) {
                    console.setActivity(text);
-                 }});
+                 }}));
   Execution execution(signature, std::move(*arguments));
-  if (Error error = benchmarkRuns ? execution.benchmark(*engine, *benchmarkRuns,
-                                                        timing, console)
-                                  : execution.run(*engine, timing, console))
+  if (Error error = benchmarkRuns
+                        ? execution.benchmark(*engine, *benchmarkRuns, timing,
+                                              console, jit.getProfile())
+                        : execution.run(*engine, timing, console))
     return error;
 
+  // A file that is half written must not be left behind.
+  exitAfter(0, "");
   std::vector<NamedView> outputs = execution.getOutputs();
   console.setActivity("reporting the results");
   if (!outputPath.empty())
     if (Error error = writeTensorFile(outputPath, outputs))
       return error;
-  return report(outputs, *expected);
+  Status status = report(outputs, *expected);
+  if (Error error = jit.reportProfile(tool, timing.runMs.size()))
+    return error;
+  return status;
 }
 
 Expected<Status> RunCommand::loadAndRun(StringRef path) {
@@ -156,6 +172,9 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
   std::string path;
   if (Error error = getModelPath(positional).moveInto(path))
     return error;
+  exitAfter(timeoutSeconds, formatv("stopped by --timeout after {0} s",
+                                    format("%g", timeoutSeconds))
+                                .str());
   tool.getConsole().setActivity("loading the model");
   if (inspects) {
     // Exit status 0 must not pass for a comparison or a file that never was.
@@ -169,6 +188,13 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
 
   sourcePaths = inputs.getPaths();
   sourcePaths.insert(sourcePaths.end(), {path, expect.path});
+  for (const std::string &source : sourcePaths)
+    if (sys::fs::equivalent(source, jit.tracePath))
+      return makeInputError(jit.tracePath +
+                            ": --trace would overwrite a file that is read");
+  if (usesReference)
+    if (Error error = jit.refuseFor("--engine reference"))
+      return error;
   if (threadCount)
     setThreadCount(static_cast<int>(*threadCount));
   Expected<Status> status = loadAndRun(path);

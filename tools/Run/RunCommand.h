@@ -6,6 +6,7 @@
 #include "tools/Run/Comparison.h"
 #include "tools/Run/Execution.h"
 #include "tools/Run/Inputs.h"
+#include "tools/Run/JitOptions.h"
 #include "tools/Support/Loading.h"
 
 namespace mps {
@@ -41,11 +42,13 @@ private:
   LoadOptions loading;
   InputOptions inputs;
   ExpectOptions expect;
+  JitOptions jit;
   std::string outputPath;
   std::string functionName;
   Precision precision = Precision::Declared;
   std::optional<uint64_t> threadCount;
   std::optional<uint64_t> benchmarkRuns;
+  double timeoutSeconds = 0;
   bool usesReference = false;
   bool inspects = false;
 };

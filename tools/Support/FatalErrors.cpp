@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <sys/time.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -67,6 +68,18 @@ void exitOnFatalErrors(const char *toolName, bool printsJSON) {
   reportsJSON = printsJSON;
   static std::once_flag installed;
   std::call_once(installed, installHandlers);
+}
+
+void exitAfter(double seconds, std::string message) {
+  static std::string timeoutMessage;
+  if (seconds > 0) {
+    timeoutMessage = std::move(message);
+    std::signal(SIGALRM, [](int) { exitWith(timeoutMessage); });
+  }
+  auto microseconds = static_cast<int64_t>(std::ceil(seconds * 1e6));
+  itimerval timer{
+      .it_value = {microseconds / 1'000'000, microseconds % 1'000'000}};
+  setitimer(ITIMER_REAL, &timer, nullptr);
 }
 
 } // namespace mps

@@ -1,6 +1,8 @@
 #ifndef MPS_TOOLS_SUPPORT_FATALERRORS_H
 #define MPS_TOOLS_SUPPORT_FATALERRORS_H
 
+#include <string>
+
 namespace mps {
 
 /// The last resort of the promise that a tool never dies of a signal: a fault,
@@ -8,6 +10,10 @@ namespace mps {
 /// A fault is reported as an "internal error", since it is always a bug.
 /// `toolName` must stay valid.
 void exitOnFatalErrors(const char *toolName, bool printsJSON);
+
+/// Ends the tool in the same way once `seconds` have passed, whatever it is
+/// doing. Zero calls that off. `message` must need no escaping in JSON.
+void exitAfter(double seconds, std::string message);
 
 } // namespace mps
 

@@ -1,0 +1,32 @@
+#ifndef MPS_LOWERING_JIT_JITCONTEXT_H
+#define MPS_LOWERING_JIT_JITCONTEXT_H
+
+#include "lowering/Jit/Compiler.h"
+#include "lowering/Jit/DiskCache.h"
+#include "lowering/Jit/Specialization.h"
+
+namespace mps {
+
+/// What all the functions of one engine share.
+struct JitContext {
+  JitContext(mlir::MLIRContext *context, Target target, EngineOptions options);
+
+  /// Forgets what no specialisation holds any more.
+  void prune();
+
+  const EngineOptions options;
+  WorkspacePool workspaces;
+
+  /// Guards the rest, the functions' tables and the MLIR context.
+  mutable std::mutex mutex;
+  SetupTimes times;
+  uint64_t useCount = 0;
+  KernelLibrary kernels;
+  PreparedPool prepared;
+  Compiler compiler;
+  std::optional<DiskCache> diskCache;
+};
+
+} // namespace mps
+
+#endif // MPS_LOWERING_JIT_JITCONTEXT_H

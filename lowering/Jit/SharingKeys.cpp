@@ -1,0 +1,76 @@
+#include "lowering/Jit/SharingKeys.h"
+
+#include "lowering/Jit/Fingerprint.h"
+#include "runtime/Archive.h"
+
+namespace mps {
+namespace {
+
+/// What is known of a tensor at some step of `prepare`.
+struct Content {
+  std::string key;
+  /// The lowest offset at which any step uses it.
+  size_t start = -1;
+  bool wasRead = false;
+  /// Its last form is all that other steps need, and its steps make no other.
+  bool canBeSkipped = true;
+};
+
+} // namespace
+
+Sharing getSharing(const Program &program,
+                   const std::vector<std::string> &weightKeys,
+                   PreparedPool &pool) {
+  std::map<std::pair<Space, size_t>, Content> contents;
+  auto getContent = [&](const Address &address) -> Content & {
+    return contents[{address.space, address.index}];
+  };
+  for (auto [index, key] : llvm::enumerate(weightKeys))
+    getContent({Space::Weight, index}).key = key;
+  for (auto [index, byteCount] : llvm::enumerate(program.constantBytes))
+    getContent({Space::Constant, index}).key = serialize(byteCount);
+  for (const Step &step : program.prepare.steps)
+    for (const Address &address : step.operands)
+      getContent(address).start =
+          address.space == Space::Arena
+              ? std::min(getContent(address).start, address.offset)
+              : 0;
+
+  Sharing sharing{pool};
+  sharing.packingKeys.resize(program.primitives.size());
+  for (const Step &step : program.prepare.steps) {
+    std::string text = serialize(step.kind, step.count);
+    for (const Address &address : step.operands)
+      if (const Content &content = getContent(address);
+          address.space != Space::None)
+        text += serialize(content.key, address.offset - content.start);
+
+    if (step.kind == Step::Kind::Kernel) {
+      text += program.kernels[step.index];
+    } else if (step.kind == Step::Kind::RunPrimitive) {
+      text += serialize(program.primitives[step.index]);
+    } else if (step.kind == Step::Kind::PackPrimitive) {
+      for (auto [index, operand] :
+           llvm::enumerate(program.primitives[step.index].operands))
+        if (operand.isPacked)
+          text += serialize(index, operand);
+      sharing.packingKeys[step.index] = getFingerprint(text);
+    }
+
+    for (auto [index, address] : llvm::enumerate(step.getOutputs())) {
+      Content &content = getContent(address);
+      content.key = getFingerprint(text + serialize(index));
+      content.canBeSkipped &= !content.wasRead && step.outputCount == 1;
+    }
+    for (const Address &address : step.getInputs())
+      getContent(address).wasRead = true;
+  }
+
+  for (size_t index : llvm::seq(program.constantBytes.size())) {
+    const Content &content = getContent({Space::Constant, index});
+    sharing.constantKeys.push_back(content.canBeSkipped ? content.key : "");
+  }
+  return sharing;
+}
+
+} // namespace mps

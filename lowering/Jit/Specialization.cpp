@@ -1,0 +1,83 @@
+#include "lowering/Jit/Specialization.h"
+
+#include "lowering/Jit/Fingerprint.h"
+#include "lowering/Jit/SharingKeys.h"
+#include "runtime/Archive.h"
+
+using namespace llvm;
+
+namespace mps {
+
+Error Specialization::load(CompiledForm form, KernelLibrary &library) {
+  program = std::move(form.program);
+  weights = std::move(form.weights);
+  for (KernelCode &code : form.kernels)
+    if (Error error =
+            library.load(std::move(code)).moveInto(kernels.emplace_back()))
+      return error;
+  return Error::success();
+}
+
+void Specialization::prepare(const HeldWeights &held, PreparedPool &pool) {
+  std::vector<KernelFunction> functions;
+  for (const std::shared_ptr<const LoadedKernel> &kernel : kernels)
+    functions.push_back(kernel->function);
+
+  std::vector<WeightData> data;
+  std::vector<std::string> keys;
+  for (const WeightSource &source : weights) {
+    std::span<const char> bytes = data.emplace_back(held.getData(source)).bytes;
+    // The model's own weights stay where they are for as long as the engine.
+    keys.push_back(source.held == WeightSource::none
+                       ? getFingerprint(source.bytes)
+                       : serialize(reinterpret_cast<uintptr_t>(bytes.data()),
+                                   bytes.size()));
+  }
+  Sharing sharing = getSharing(program, keys, pool);
+  executable.emplace(std::move(program), std::move(functions), std::move(data),
+                     &sharing);
+}
+
+void Specialization::reportTo(Profile &profile, std::vector<StepLabel> labels) {
+  const Program &running = executable->getProgram();
+  for (auto [step, label] : zip_equal(running.run.steps, labels)) {
+    if (step.kind == Step::Kind::Kernel) {
+      label.code = StringRef(running.kernels[step.index]).take_back(8);
+    } else if (step.kind == Step::Kind::RunPrimitive) {
+      label.code = executable->getPrimitive(step.index).describe();
+      label.flopCount = executable->getPrimitive(step.index).getFlopCount();
+    }
+  }
+  this->profile = &profile;
+  firstProfiledStep = profile.addSteps(std::move(labels));
+}
+
+void Specialization::run(ArrayRef<Tensor *> arguments,
+                         std::vector<Tensor> &results,
+                         Workspace &workspace) const {
+  const std::vector<TensorSpec> &specs = executable->getProgram().results;
+  if (results.size() > specs.size())
+    results.clear();
+  SmallVector<std::byte *, 128> addresses;
+  for (Tensor *argument : arguments)
+    addresses.push_back(argument->data());
+  for (auto [index, spec] : enumerate(specs)) {
+    if (index == results.size())
+      results.emplace_back(spec);
+    else if (results[index].getSpec() != spec)
+      results[index] = Tensor(spec);
+    addresses.push_back(results[index].data());
+  }
+
+  std::vector<Executable::Clock::time_point> times;
+  if (profile)
+    times.reserve(executable->getProgram().run.steps.size() + 1);
+  executable->run({.arguments = std::span(addresses).first(arguments.size()),
+                   .results = std::span(addresses).last(specs.size()),
+                   .workspace = workspace,
+                   .times = profile ? &times : nullptr});
+  if (profile)
+    profile->addRun(firstProfiledStep, times);
+}
+
+} // namespace mps

@@ -1,0 +1,63 @@
+#include "tools/Run/JitOptions.h"
+
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "tools/Run/ProfileReport.h"
+
+using namespace llvm;
+
+namespace mps {
+
+void JitOptions::addTo(OptionParser &parser) {
+  parser.addFlag("--deterministic",
+                 "give the same bits on any CPU and at any thread count",
+                 isDeterministic);
+  parser.addValue("--cpu", "NAME", "compile for an LLVM CPU, such as x86-64-v3",
+                  [this](StringRef name) {
+                    cpu = name;
+                    return checkRunnableCpu(name);
+                  });
+  parser.addFlag("--no-cache", "neither read nor write compiled code on disk",
+                 skipsCache);
+  parser.addFlag("--profile", "print the time and rates of each kernel",
+                 printsProfile);
+  parser.addValue("--trace", "FILE",
+                  "write each kernel's time as a Chrome trace",
+                  [this](StringRef path) {
+                    tracePath = path;
+                    return checkReplaceable(path);
+                  });
+}
+
+Error JitOptions::refuseFor(StringRef engine) const {
+  StringRef given = isDeterministic      ? "--deterministic"
+                    : !cpu.empty()       ? "--cpu"
+                    : printsProfile      ? "--profile"
+                    : !tracePath.empty() ? "--trace"
+                                         : "";
+  if (given.empty())
+    return Error::success();
+  return makeInputError(given + " cannot go with " + engine);
+}
+
+EngineOptions JitOptions::apply(EngineOptions options) {
+  options.cpu = cpu;
+  options.isDeterministic = isDeterministic;
+  options.usesDiskCache = !skipsCache;
+  options.profile = getProfile();
+  return options;
+}
+
+Profile *JitOptions::getProfile() {
+  return printsProfile || !tracePath.empty() ? &profile : nullptr;
+}
+
+Error JitOptions::reportProfile(Tool &tool, size_t runCount) const {
+  if (printsProfile) {
+    print(profile, runCount, tool.out());
+    tool.getReport()["profile"] = toJSON(profile, runCount);
+  }
+  return tracePath.empty() ? Error::success() : writeTrace(profile, tracePath);
+}
+
+} // namespace mps
