@@ -1,5 +1,6 @@
 #include "dialect/Model/Model.h"
 
+#include "dialect/CoreML/Import.h"
 #include "dialect/Model/GraphReader.h"
 #include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
@@ -45,7 +46,16 @@ llvm::Error Model::loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
   return bindWeights(*root, content);
 }
 
+llvm::Error Model::adopt(llvm::Expected<OwningOpRef<Operation *>> imported,
+                         ModelSummary &summary) {
+  if (llvm::Error error = std::move(imported).moveInto(root))
+    return error;
+  return acceptImportedGraph(*root, summary);
+}
+
 llvm::Error Model::loadPackage(StringRef folder, ModelSummary &summary) {
+  if (coreml::isModel(folder))
+    return adopt(coreml::importModel(folder, context.get(), summary), summary);
   llvm::Expected<Package> package = findPackage(folder);
   if (!package)
     return package.takeError();
@@ -69,7 +79,7 @@ llvm::Error Model::loadPackage(StringRef folder, ModelSummary &summary) {
 }
 
 llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
-  if (llvm::sys::fs::is_directory(path))
+  if (llvm::sys::fs::is_directory(path) || coreml::isModel(path))
     return loadPackage(path, summary);
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> buffer = readFile(path);
   if (!buffer)
@@ -84,10 +94,7 @@ llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
   if (onnx::isModel((*buffer)->getBuffer())) {
     summary.container = "onnx";
     summary.graphPath = path;
-    if (llvm::Error error =
-            onnx::importModel(**buffer, context.get(), summary).moveInto(root))
-      return error;
-    return acceptImportedGraph(*root, summary);
+    return adopt(onnx::importModel(**buffer, context.get(), summary), summary);
   }
   summary.container = isBytecode(**buffer) ? "bytecode" : "text";
   return loadGraph(std::move(*buffer), summary);

@@ -11,8 +11,8 @@ namespace mps {
 /// A verified graph with its weights, in a context of its own.
 class Model {
 public:
-  /// Loads bytecode, text, a package or ONNX, told apart by content. `summary`
-  /// is filled as far as loading comes, and gets the warnings.
+  /// Loads bytecode, text, a package, ONNX or Core ML. `summary` is filled as
+  /// far as loading comes, and gets the warnings.
   static llvm::Expected<Model> load(llvm::StringRef path,
                                     ModelSummary &summary);
   static llvm::Expected<Model> load(llvm::StringRef path);
@@ -32,6 +32,9 @@ private:
   Model();
 
   llvm::Error loadPath(llvm::StringRef path, ModelSummary &summary);
+  llvm::Error
+  adopt(llvm::Expected<mlir::OwningOpRef<mlir::Operation *>> imported,
+        ModelSummary &summary);
   llvm::Error loadPackage(llvm::StringRef folder, ModelSummary &summary);
   llvm::Error loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
                         ModelSummary &summary);

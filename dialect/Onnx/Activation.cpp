@@ -4,35 +4,15 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-static Tensor expm1OfNegative(Tensor x) {
-  return (x * 0.5).apply("tanh") * (x.apply("exponent") + 1);
-}
-
-static Tensor softplus(Tensor x) {
-  return x.apply("relu") + log1p((-x.apply("absolute")).apply("exponent"));
-}
-
-static Tensor hardSigmoid(Tensor x, double alpha, double beta) {
-  return (x * alpha + beta).apply("clamp", {x.constant(0), x.constant(1)});
-}
-
 static Tensor gelu(Node &node, Tensor x) {
   if (node.getChoice("approximate", {"none", "tanh"}) == "none")
     return x.apply("gelu");
-  // (1 + tanh(u)) / 2 is sigmoid(2 u), which does not cancel.
-  double twiceScale = std::sqrt(8 / llvm::numbers::pi);
-  return x * ((x + x * x * x * 0.044715) * twiceScale).apply("sigmoid");
+  return geluByTanh(x);
 }
 
 static Tensor swish(Node &node, Tensor x) {
   float alpha = node.getFloat("alpha", 1);
   return alpha == 1 ? x.apply("swish") : x * (x * alpha).apply("sigmoid");
-}
-
-Tensor getShift(Tensor x, Tensor axes) {
-  Tensor largest =
-      x.apply("reduction_max", axes, x.getEmitter().flag("keep_dims"));
-  return select(largest.apply("is_finite"), largest, 0);
 }
 
 Tensor logSoftmax(Tensor x, int64_t axis) {

@@ -1,13 +1,9 @@
 #include "dialect/Onnx/Constants.h"
 
-#include "dialect/Support/Files.h"
-
 using namespace mlir;
 
 namespace mps::onnx {
 
-/// A larger constant is a weight, and stays out of the IR.
-static constexpr int64_t maxInlineElements = 128;
 static constexpr int externalLocation = 1;
 
 std::string getTypeName(int64_t code) {
@@ -50,14 +46,7 @@ Type getElementType(int64_t code, Builder &builder) {
   return type;
 }
 
-template <typename T>
-static T unwrap(llvm::Expected<T> result) {
-  if (!result)
-    reject(llvm::toString(result.takeError()));
-  return std::move(*result);
-}
-
-ConstantReader::Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
+Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
   StringRef location;
   uint64_t offset = 0;
   std::optional<uint64_t> length;
@@ -70,18 +59,10 @@ ConstantReader::Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
                   10, entry.key() == "offset" ? offset : length.emplace()),
               "'" + text + "' is not a valid " + entry.key());
   }
-  std::shared_ptr<llvm::MemoryBuffer> &file = files[location];
-  if (!file)
-    file = unwrap(readFile(unwrap(resolveInside(folder, location))));
-  StringRef data = file->getBuffer();
-  require(offset <= data.size() && length.value_or(0) <= data.size() - offset,
-          "'" + location + "' is too short for '" + tensor.name() + "'");
-  return {data.substr(offset, length.value_or(StringRef::npos)), file,
-          file->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap};
+  return files.read(location, offset, length);
 }
 
-ConstantReader::Bytes ConstantReader::getBytes(const TensorProto &tensor,
-                                               Type elementType) {
+Bytes ConstantReader::getBytes(const TensorProto &tensor, Type elementType) {
   if (tensor.data_location() == externalLocation)
     return mapExternal(tensor);
   if (tensor.has_raw_data())
@@ -104,35 +85,10 @@ ConstantReader::Bytes ConstantReader::getBytes(const TensorProto &tensor,
 
 Tensor ConstantReader::read(const TensorProto &tensor) {
   Type element = getElementType(tensor.data_type(), emitter);
-  auto shape = llvm::to_vector_of<int64_t>(tensor.dims());
-  require(!llvm::is_contained(shape, dynamic) && fitsElementLimit(shape) &&
-              std::ssize(shape) <= maxRank,
-          "the tensor '" + tensor.name() + "' has an impossible shape");
-  auto type = RankedTensorType::get(shape, element);
-  unsigned width = element.isInteger(1) ? 8 : getBitWidth(element);
-  Bytes bytes = getBytes(tensor, element);
-  uint64_t needed = llvm::divideCeil(type.getNumElements() * width, 8);
-  require(bytes.data.size() == needed,
-          "the tensor '" + tensor.name() + "' has " + Twine(bytes.data.size()) +
-              " bytes, but needs " + Twine(needed));
-
-  ArrayRef<char> data(bytes.data.data(), bytes.data.size());
-  TypedAttr value;
-  if (type.getNumElements() > maxInlineElements || width < 8) {
-    auto *dialect = emitter.getContext()->getLoadedDialect<MPSDialect>();
-    Weight &weight = dialect->getWeights().add(
-        "weight",
-        UnmanagedAsmResourceBlob::allocateWithAlign(
-            data, 1, [owner = bytes.owner](void *, size_t, size_t) {}));
-    weight.isMapped = bytes.isMapped;
-    value = BufferTensorAttr::get(emitter.getContext(), type,
-                                  WeightHandle(&weight, dialect));
-  } else if (element.isInteger(1)) {
-    value = DenseElementsAttr::get(type, llvm::to_vector_of<bool>(data));
-  } else {
-    value = DenseElementsAttr::getFromRawBuffer(type, data);
-  }
-  return emitter.wrap(emitter.constant(value));
+  std::string subject = "the tensor '" + tensor.name() + "'";
+  RankedTensorType type = getConstantType(
+      llvm::to_vector_of<int64_t>(tensor.dims()), element, subject);
+  return makeConstant(emitter, type, getBytes(tensor, element), subject);
 }
 
 } // namespace mps::onnx

@@ -1,3 +1,4 @@
+#include "dialect/Import/ControlFlow.h"
 #include "dialect/Onnx/Formulas.h"
 
 using namespace mlir;

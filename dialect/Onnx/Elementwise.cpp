@@ -49,13 +49,6 @@ static constexpr Row binaryOps[] = {{"Add", "add"},
                                     {"Sub", "subtract"},
                                     {"Xor", "xor"}};
 
-Tensor log1p(Tensor x) {
-  // The quotient makes up for the rounding of the sum.
-  Tensor sum = x + 1;
-  return select((sum == 1) | (x == infinity), x,
-                sum.apply("logarithm") * (x / (sum - 1)));
-}
-
 static Results convertExpm1(Node &node) {
   Tensor x = node.input(0).widen();
   Tensor power = x.apply("exponent");

@@ -1,6 +1,6 @@
 // Ops that make a tensor from its description.
 
-#include "dialect/Onnx/Node.h"
+#include "dialect/Onnx/Formulas.h"
 
 using namespace mlir;
 
@@ -30,15 +30,7 @@ static Results convertEyeLike(Node &node) {
 
 static Results convertRange(Node &node) {
   node.ignore("stash_type");
-  auto read = [&](size_t index) {
-    Tensor x = node.input(index);
-    return x.isFloat() ? x.toF32() : x.toIndex();
-  };
-  Tensor start = read(0), span = read(1) - start, step = read(2);
-  Tensor count = start.isFloat()
-                     ? (span / step).apply("ceil").toIndex()
-                     : (span + select(step > 0, step - 1, step + 1)) / step;
-  return (start + node.emitter.range(atLeast(count, 0)).castLike(step) * step)
+  return makeRange(node.input(0), node.input(1), node.input(2))
       .castLike(node.input(0));
 }
 

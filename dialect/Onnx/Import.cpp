@@ -1,6 +1,6 @@
 #include "dialect/Onnx/Import.h"
 
-#include "dialect/IR/StructureOps.h"
+#include "dialect/Import/Module.h"
 #include "dialect/Onnx/Scope.h"
 #include "dialect/Support/Errors.h"
 #include "llvm/Support/Path.h"
@@ -88,74 +88,30 @@ static Type getInputType(const ValueInfoProto &input, Builder &builder) {
   return RankedTensorType::get(shape, element);
 }
 
-/// Shape arithmetic that turned out to be constant leaves unused ops behind.
-static void eraseUnused(Block &block) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (op.use_empty() && !op.hasTrait<OpTrait::IsTerminator>()) {
-      op.erase();
-      continue;
-    }
-    for (Region &region : op.getRegions())
-      eraseUnused(region.front());
-  }
-}
-
 static void buildMain(Source &source) {
   Emitter &emitter = source.emitter;
   const GraphProto &graph = source.model.graph();
-  auto function =
-      func::FuncOp::create(emitter, "main", emitter.getFunctionType({}, {}));
-  Block *body = function.addEntryBlock();
-  emitter.setInsertionPointToEnd(body);
-  auto getNaming = [&](StringRef key, size_t index, StringRef name) {
-    return emitter.getDictionaryAttr(emitter.getNamedAttr(
-        (key + Twine(index)).str(), emitter.getStringAttr(name)));
-  };
+  FunctionBuilder function(emitter, "main");
 
   // An input with an initialiser is a weight, as older exporters list them.
   llvm::StringSet<> initialized;
   for (const TensorProto &initializer : graph.initializer())
     initialized.insert(initializer.name());
   Scope scope(source, findOpset(source.model.opset_import(), 0));
-  SmallVector<DictionaryAttr> inputNames, outputNames;
-  for (const ValueInfoProto &input : graph.input()) {
-    if (initialized.contains(input.name()))
-      continue;
-    inputNames.push_back(getNaming("mps.arg", inputNames.size(), input.name()));
-    scope.define(input.name(),
-                 emitter.wrap(body->addArgument(getInputType(input, emitter),
-                                                emitter.getLoc())));
-  }
+  for (const ValueInfoProto &input : graph.input())
+    if (!initialized.contains(input.name()))
+      scope.define(
+          input.name(),
+          function.addInput(input.name(), getInputType(input, emitter)));
 
-  SmallVector<Value> results;
   Results outputs = scope.convert(graph);
   for (auto [port, output] : llvm::zip(graph.output(), outputs)) {
     int64_t declared = port.type().tensor_type().elem_type();
     require(declared == 0 || getElementType(declared, emitter) == output.type(),
             "the output '" + port.name() + "' is not of its declared type");
-    outputNames.push_back(getNaming("mps.output", results.size(), port.name()));
-    results.push_back(output.getValue());
+    function.addOutput(port.name(), output);
   }
-  func::ReturnOp::create(emitter, results);
-  function.setType(
-      emitter.getFunctionType(body->getArgumentTypes(), TypeRange(results)));
-  function.setAllArgAttrs(inputNames);
-  function.setAllResultAttrs(outputNames);
-  eraseUnused(*body);
-}
-
-static GraphSize measure(Operation *root) {
-  Survey survey(root->getContext());
-  root->walk([&](Operation *op) {
-    survey.noteOp(op->getName().getStringRef());
-    auto constant = dyn_cast<ConstantOp>(op);
-    if (constant && isa<BufferTensorAttr>(constant.getValue()))
-      survey.noteWeight(constant.getType());
-    else if (constant)
-      survey.noteInlineConstant(
-          getStorageBytes(constant.getType()).value_or(0));
-  });
-  return survey.getSize();
+  function.finish();
 }
 
 llvm::Expected<OwningOpRef<Operation *>>
@@ -170,20 +126,11 @@ importModel(const llvm::MemoryBuffer &file, MLIRContext *context,
   if (llvm::Error error = SupportCheck{*model, Builder(context)}.run())
     return error;
 
-  Emitter emitter(UnknownLoc::get(context), context);
-  OwningOpRef<Operation *> root(ModuleOp::create(emitter.getLoc()));
-  emitter.setInsertionPointToEnd(&root->getRegion(0).front());
   StringRef folder = llvm::sys::path::parent_path(file.getBufferIdentifier());
-  Source source{
-      *model, emitter, {emitter, model, folder.empty() ? "." : folder}};
-  try {
+  return buildModule(context, summary, [&](Emitter &emitter) {
+    Source source{*model, emitter, {emitter, model, folder}};
     buildMain(source);
-  } catch (const Failure &failure) {
-    return failure.isUnsupported ? makeUnsupportedError(failure.message)
-                                 : makeInputError(failure.message);
-  }
-  summary.size = measure(*root);
-  return root;
+  });
 }
 
 } // namespace mps::onnx

@@ -4,10 +4,6 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-static Tensor gatherAlong(Tensor x, Tensor indices, int64_t axis) {
-  return x.apply("gather_along_axis", {indices, x.getEmitter().integers(axis)});
-}
-
 static Results convertGather(Node &node) {
   Tensor x = node.input(0);
   int64_t axis = node.getInt("axis", 0);
@@ -34,13 +30,6 @@ static Results convertGatherElements(Node &node) {
       if (other != axis)
         x = x.slice(other, 0, indices.dim(other));
   return gatherAlong(x, wrapIndices(indices, x.dim(axis)), axis);
-}
-
-static Tensor getCoordinates(Tensor x, Tensor indices, int64_t batchRank) {
-  int64_t count = indices.staticExtent(-1);
-  require(batchRank >= 0 && batchRank <= x.rank() - count,
-          "has more coordinates than axes");
-  return wrapIndices(indices, x.dims(batchRank, batchRank + count));
 }
 
 static Results convertGatherND(Node &node) {
@@ -143,15 +132,6 @@ static Results convertOneHot(Node &node) {
   indices = indices.unsqueeze(axis);
   return select(indices == node.emitter.range(depth).along(axis, indices),
                 values.at(1), values.at(0));
-}
-
-Tensor reverseSequences(Tensor x, Tensor lengths, int64_t timeAxis,
-                        int64_t batchAxis) {
-  Tensor time = x.positions(timeAxis),
-         length = lengths.toIndex().along(batchAxis, x);
-  return gatherAlong(
-      x, select(time < length, length - 1 - time, time).broadcast({x.dims()}),
-      timeAxis);
 }
 
 void addIndexing(ConversionTable &table) {

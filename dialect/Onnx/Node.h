@@ -3,19 +3,15 @@
 #ifndef MPS_DIALECT_ONNX_NODE_H
 #define MPS_DIALECT_ONNX_NODE_H
 
-#include "dialect/Onnx/Tensor.h"
+#include "dialect/Import/Tensor.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mps::onnx {
 
+using namespace importer;
+
 class AttributeProto;
 class Scope;
-
-struct Results : llvm::SmallVector<Tensor> {
-  using SmallVector::SmallVector;
-  Results(Tensor only) : SmallVector({only}) {}
-  Results(llvm::SmallVector<Tensor> all) : SmallVector(std::move(all)) {}
-};
 
 using AttributeMap = llvm::StringMap<const AttributeProto *>;
 

@@ -1,4 +1,4 @@
-#include "dialect/Onnx/Node.h"
+#include "dialect/Onnx/Formulas.h"
 
 using namespace mlir;
 
@@ -110,15 +110,11 @@ static Results convertLpNormalization(Node &node) {
 }
 
 static Results convertLRN(Node &node) {
-  Tensor x = node.input(0).widen();
   int64_t size = node.getCount("size");
-  Tensor window = x.getEmitter().range(x.dim(1)).unsqueeze(1) +
-                  x.getEmitter().range(size) -
-                  node.emitter.integers((size - 1) / 2);
-  // A channel that is out of range reads 0.
-  Tensor mean = (x * x).gather(window, 1).mean(2).squeeze(2);
-  Tensor base = mean * node.getFloat("alpha", 1e-4F) + node.getFloat("bias", 1);
-  return (x / base.apply("power", x.constant(node.getFloat("beta", 0.75F))))
+  return normalizeLocally(node.input(0).widen(), size, (size - 1) / 2,
+                          node.getFloat("alpha", 1e-4F),
+                          node.getFloat("beta", 0.75F),
+                          node.getFloat("bias", 1))
       .castLike(node.input(0));
 }
 

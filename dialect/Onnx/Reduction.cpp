@@ -32,12 +32,6 @@ struct Reducer {
 
 } // namespace
 
-static Tensor logSumExp(const Reducer &reduce, Tensor x) {
-  Tensor shift = getShift(x, reduce.axes);
-  return reduce("sum", (x - shift).apply("exponent")).apply("logarithm") +
-         reduce("sum", shift);
-}
-
 static constexpr std::pair<StringRef, Tensor (*)(const Reducer &, Tensor)>
     formulas[] = {{"ReduceL1",
                    [](const Reducer &reduce, Tensor x) {
@@ -51,7 +45,10 @@ static constexpr std::pair<StringRef, Tensor (*)(const Reducer &, Tensor)>
                    [](const Reducer &reduce, Tensor x) {
                      return reduce("sum", x).apply("logarithm");
                    }},
-                  {"ReduceLogSumExp", logSumExp},
+                  {"ReduceLogSumExp",
+                   [](const Reducer &reduce, Tensor x) {
+                     return logSumExp(x, reduce.axes, reduce.attributes);
+                   }},
                   {"ReduceSumSquare", [](const Reducer &reduce, Tensor x) {
                      return reduce("sum", x * x);
                    }}};

@@ -159,6 +159,12 @@ def test_integer_product_is_exact_beyond_f32(tmp_path):
     assert_close(got, a.astype(np.int32) @ b.T.astype(np.int32))
 
 
+@pytest.mark.parametrize("count", [1, 2, 7, 200])
+def test_bool_constants(check, count):
+    text = "g (float[N] x) => (float[N] y) { n = Neg(x)\n y = Where(mask, x, n) }"
+    check(parse(text, mask=np.arange(count) % 3 == 1), x=normal(count))
+
+
 def test_external_data(check, tmp_path):
     check(save_with_external_data(tmp_path), x=normal(2, 20))
 

@@ -1,10 +1,10 @@
-#include "dialect/Onnx/Tensor.h"
+#include "dialect/Import/Tensor.h"
 
 #include "dialect/IR/StructureOps.h"
 
 using namespace mlir;
 
-namespace mps::onnx {
+namespace mps::importer {
 
 bool Tensor::hasRank() const { return isa<RankedTensorType>(value.getType()); }
 
@@ -234,4 +234,4 @@ Shape axesBetween(int64_t begin, int64_t end) {
   return llvm::to_vector(llvm::seq(begin, std::max(begin, end)));
 }
 
-} // namespace mps::onnx
+} // namespace mps::importer

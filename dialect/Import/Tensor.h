@@ -1,14 +1,14 @@
 // Tensor arithmetic for writing conversions. Unlike a decomposition's Term, it
 // takes operands that nothing has checked, and extents that are not yet known.
 
-#ifndef MPS_DIALECT_ONNX_TENSOR_H
-#define MPS_DIALECT_ONNX_TENSOR_H
+#ifndef MPS_DIALECT_IMPORT_TENSOR_H
+#define MPS_DIALECT_IMPORT_TENSOR_H
 
 #include "dialect/IR/GraphBuilder.h"
-#include "dialect/Onnx/Failure.h"
-#include "dialect/Onnx/KnownIntegers.h"
+#include "dialect/Import/Failure.h"
+#include "dialect/Import/KnownIntegers.h"
 
-namespace mps::onnx {
+namespace mps::importer {
 
 class Emitter;
 struct Extent;
@@ -88,6 +88,12 @@ public:
 private:
   Emitter *emitter = nullptr;
   mlir::Value value;
+};
+
+struct Results : llvm::SmallVector<Tensor> {
+  using SmallVector::SmallVector;
+  Results(Tensor only) : SmallVector({only}) {}
+  Results(llvm::SmallVector<Tensor> all) : SmallVector(std::move(all)) {}
 };
 
 /// A part of a list of integers: one number, or the elements of a tensor.
@@ -173,6 +179,6 @@ Tensor wrapIndices(Tensor indices, Tensor extents);
 /// The axes from `begin` to below `end`.
 Shape axesBetween(int64_t begin, int64_t end);
 
-} // namespace mps::onnx
+} // namespace mps::importer
 
-#endif // MPS_DIALECT_ONNX_TENSOR_H
+#endif // MPS_DIALECT_IMPORT_TENSOR_H

@@ -1,9 +1,9 @@
-#include "dialect/Onnx/Tensor.h"
+#include "dialect/Import/Tensor.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 
-namespace mps::onnx {
+namespace mps::importer {
 
 static std::optional<int64_t> getStaticCount(Value value) {
   if (!cast<TensorType>(value.getType()).hasStaticShape() ||
@@ -125,4 +125,4 @@ Tensor Emitter::range(Extent count) {
       .toIndex();
 }
 
-} // namespace mps::onnx
+} // namespace mps::importer

@@ -1,20 +1,21 @@
-// How the importer gives up. Any step of a conversion's formula can meet a bad
-// operand, so failures are thrown, and importModel turns them into errors. They
+// How an importer gives up. Any step of a conversion's formula can meet a bad
+// operand, so failures are thrown, and buildModule turns them into errors. They
 // must not pass through a callback of MLIR, which is built without exceptions.
 
-#ifndef MPS_DIALECT_ONNX_FAILURE_H
-#define MPS_DIALECT_ONNX_FAILURE_H
+#ifndef MPS_DIALECT_IMPORT_FAILURE_H
+#define MPS_DIALECT_IMPORT_FAILURE_H
 
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
 
-namespace mps::onnx {
+namespace mps::importer {
 
 struct Failure {
   std::string message;
   bool isUnsupported = false;
 };
 
-/// The model breaks ONNX's rules.
+/// The model breaks its format's rules.
 [[noreturn]] inline void reject(const llvm::Twine &message) {
   throw Failure{message.str()};
 }
@@ -29,6 +30,13 @@ inline void require(bool condition, const llvm::Twine &message) {
   throw Failure{("unsupported: " + feature).str(), true};
 }
 
-} // namespace mps::onnx
+template <typename T>
+T unwrap(llvm::Expected<T> result) {
+  if (!result)
+    reject(llvm::toString(result.takeError()));
+  return std::move(*result);
+}
 
-#endif // MPS_DIALECT_ONNX_FAILURE_H
+} // namespace mps::importer
+
+#endif // MPS_DIALECT_IMPORT_FAILURE_H

@@ -1,12 +1,12 @@
 // What is known of short integer vectors before the input shapes are. A shape
 // such as [?, ?, 12, 64] gives a reshape its rank and its static extents.
 
-#ifndef MPS_DIALECT_ONNX_KNOWNINTEGERS_H
-#define MPS_DIALECT_ONNX_KNOWNINTEGERS_H
+#ifndef MPS_DIALECT_IMPORT_KNOWNINTEGERS_H
+#define MPS_DIALECT_IMPORT_KNOWNINTEGERS_H
 
 #include "dialect/IR/ShapeRules.h"
 
-namespace mps::onnx {
+namespace mps::importer {
 
 class KnownIntegers {
 public:
@@ -27,6 +27,6 @@ private:
   llvm::DenseMap<mlir::Value, Elements> values;
 };
 
-} // namespace mps::onnx
+} // namespace mps::importer
 
-#endif // MPS_DIALECT_ONNX_KNOWNINTEGERS_H
+#endif // MPS_DIALECT_IMPORT_KNOWNINTEGERS_H

@@ -1,4 +1,4 @@
-#include "dialect/Onnx/KnownIntegers.h"
+#include "dialect/Import/KnownIntegers.h"
 
 #include "dialect/IR/SliceGeometry.h"
 #include "dialect/IR/SliceOps.h"
@@ -6,7 +6,7 @@
 
 using namespace mlir;
 
-namespace mps::onnx {
+namespace mps::importer {
 
 using Elements = KnownIntegers::Elements;
 using X = ArrayRef<int64_t>;
@@ -145,4 +145,4 @@ void KnownIntegers::propagate(Operation *op) {
     values[op->getResult(0)] = *elements;
 }
 
-} // namespace mps::onnx
+} // namespace mps::importer

@@ -1,0 +1,62 @@
+#include "dialect/Import/Constants.h"
+
+#include "dialect/Support/Files.h"
+
+using namespace mlir;
+
+namespace mps::importer {
+
+/// A larger constant is a weight, and stays out of the IR.
+static constexpr int64_t maxInlineElements = 128;
+
+Bytes DataFiles::read(StringRef name, uint64_t offset,
+                      std::optional<uint64_t> length) {
+  std::shared_ptr<llvm::MemoryBuffer> &file = files[name];
+  if (!file)
+    file = unwrap(readFile(unwrap(resolveInside(folder, name))));
+  StringRef data = file->getBuffer();
+  require(offset <= data.size() && length.value_or(0) <= data.size() - offset,
+          "'" + name + "' is too short for the data at offset " +
+              Twine(offset));
+  return {data.substr(offset, length.value_or(StringRef::npos)), file,
+          file->getBufferKind() == llvm::MemoryBuffer::MemoryBuffer_MMap};
+}
+
+RankedTensorType getConstantType(ArrayRef<int64_t> shape, Type element,
+                                 const Twine &subject) {
+  require(!llvm::is_contained(shape, dynamic) && fitsElementLimit(shape) &&
+              std::ssize(shape) <= maxRank,
+          subject + " has an impossible shape");
+  return RankedTensorType::get(shape, element);
+}
+
+Tensor makeConstant(Emitter &emitter, RankedTensorType type, const Bytes &bytes,
+                    const Twine &subject) {
+  Type element = type.getElementType();
+  unsigned width = element.isInteger(1) ? 8 : getBitWidth(element);
+  uint64_t needed = llvm::divideCeil(type.getNumElements() * width, 8);
+  require(bytes.data.size() == needed,
+          subject + " has " + Twine(bytes.data.size()) + " bytes, but needs " +
+              Twine(needed));
+
+  ArrayRef<char> data(bytes.data.data(), bytes.data.size());
+  TypedAttr value;
+  if (type.getNumElements() > maxInlineElements || width < 8) {
+    auto *dialect = emitter.getContext()->getLoadedDialect<MPSDialect>();
+    Weight &weight = dialect->getWeights().add(
+        "weight",
+        UnmanagedAsmResourceBlob::allocateWithAlign(
+            data, 1, [owner = bytes.owner](void *, size_t, size_t) {}));
+    weight.isMapped = bytes.isMapped;
+    value = BufferTensorAttr::get(emitter.getContext(), type,
+                                  WeightHandle(&weight, dialect));
+  } else if (element.isInteger(1)) {
+    value = DenseElementsAttr::get(
+        type, llvm::map_to_vector(data, [](char byte) { return byte != 0; }));
+  } else {
+    value = DenseElementsAttr::getFromRawBuffer(type, data);
+  }
+  return emitter.wrap(emitter.constant(value));
+}
+
+} // namespace mps::importer
