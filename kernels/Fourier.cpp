@@ -2,6 +2,7 @@
 // other lengths Bluestein's convolution with a chirp. It works in f64.
 
 #include "kernels/Operations.h"
+#include "kernels/Rounding.h"
 #include "kernels/Threads.h"
 
 #include <algorithm>
@@ -21,10 +22,22 @@ static Complex multiply(Complex a, Complex b) {
           a.real() * b.imag() + a.imag() * b.real()};
 }
 
+/// exp(-2 pi i * numerator / denominator). The C library's sine is not the same
+/// on every CPU, so this sums the series from the nearest quarter turn.
 static Complex getRoot(size_t numerator, size_t denominator) {
-  return std::polar(1.0, -2 * std::numbers::pi *
-                             static_cast<double>(numerator) /
-                             static_cast<double>(denominator));
+  size_t quarters = (4 * numerator + denominator / 2) / denominator;
+  auto rest = static_cast<int64_t>(quarters * denominator - 4 * numerator);
+  double angle = std::numbers::pi / 2 * static_cast<double>(rest) /
+                 static_cast<double>(denominator);
+  double sine = 1, cosine = 1;
+  for (int n = 18; n > 0; n -= 2) {
+    sine = 1 - sine * (angle * angle / (n * (n + 1)));
+    cosine = 1 - cosine * (angle * angle / (n * (n - 1)));
+  }
+  Complex root(cosine, sine * angle);
+  for (size_t i = 0; i < quarters % 4; ++i)
+    root = {root.imag(), -root.real()};
+  return root;
 }
 
 namespace {
@@ -116,8 +129,8 @@ private:
         x[k] = multiply(std::conj(x[k]), chirp[k]);
     }
     for (size_t k = 0; k < length; ++k)
-      output[k * inner] = {static_cast<float>(x[k].real()),
-                           static_cast<float>(sign * x[k].imag())};
+      output[k * inner] = {roundToFloat(x[k].real()),
+                           roundToFloat(sign * x[k].imag())};
   }
 
   size_t rowCount, length, inner, paddedLength;

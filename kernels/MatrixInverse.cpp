@@ -1,5 +1,6 @@
 #include "kernels/Layout.h"
 #include "kernels/Operations.h"
+#include "kernels/Rounding.h"
 #include "kernels/Threads.h"
 
 #include <algorithm>
@@ -108,7 +109,7 @@ void MatrixInverse::run(std::span<void *const> operands, void *scratch) const {
     matrix.substituteBack();
     for (int64_t i = 0; i < order; ++i)
       for (int64_t j = 0; j < order; ++j)
-        result[i * order + j] = static_cast<float>(matrix.getRow(i)[order + j]);
+        result[i * order + j] = roundToFloat(matrix.getRow(i)[order + j]);
   }
 }
 

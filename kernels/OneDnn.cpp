@@ -118,15 +118,15 @@ public:
             call.getScratchBytes()};
   }
 
-  void packWeights(const float *weights, float *packed,
+  void packWeights(const void *weights, void *packed,
                    void *scratch) const override {
     if (reorder)
       (*reorder)({weights, packed, scratch});
   }
 
-  void run(const float *input, const float *weights, float *result,
+  void run(const float *input, const void *weights, const Output &output,
            void *scratch) const override {
-    call({input, weights, result, scratch});
+    call({input, weights, output.matrix, scratch});
   }
 
 private:

@@ -4,6 +4,7 @@
 #define MPS_KERNELS_OPERATIONS_H
 
 #include "kernels/Primitive.h"
+#include "kernels/Simd/Routines.h"
 
 namespace mps {
 
@@ -12,6 +13,7 @@ std::unique_ptr<Primitive> createConvolution(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive>
 createTransposedConvolution(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec);
+std::unique_ptr<Primitive> createTranspose(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createSortIndices(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createFourierTransform(const PrimitiveSpec &spec);
 std::unique_ptr<Primitive> createMatrixInverse(const PrimitiveSpec &spec);
@@ -24,6 +26,22 @@ void require(const PrimitiveSpec &spec, bool holds, std::string_view need);
 std::vector<int64_t> getParameter(const PrimitiveSpec &spec,
                                   std::string_view name, size_t count,
                                   int64_t fallback);
+
+/// A contraction's result is then its EpilogueFunction, and the operands after
+/// it are that function's.
+inline bool hasEpilogue(const PrimitiveSpec &spec) {
+  return spec.operands.size() > 3;
+}
+
+inline const simd::Routines &getRoutines(const PrimitiveSpec &spec) {
+  return simd::getRoutines(spec.maxInstructionSet, spec.isDeterministic);
+}
+
+/// Whether oneDNN has tuned code here, within the limits of `spec`.
+bool mayUseLibrary(const PrimitiveSpec &spec);
+
+/// Whether it also has been asked for, with MPS_KERNELS=onednn.
+bool mustUseLibrary(const PrimitiveSpec &spec);
 
 } // namespace mps
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace mps {
@@ -15,6 +16,7 @@ struct Operation {
   std::string_view name;
   size_t operandCount;
   std::unique_ptr<Primitive> (*create)(const PrimitiveSpec &);
+  bool isContraction = false;
 };
 
 /// oneDNN sizes its scratch for the thread count that it is set up with, so
@@ -52,10 +54,11 @@ private:
 
 static constexpr auto operations = std::to_array<Operation>({
     {"fft", 2, createFourierTransform},
-    {"onednn.matmul", 3, createMatmul},
-    {"onednn.convolution", 3, createConvolution},
-    {"onednn.transposed_convolution", 3, createTransposedConvolution},
-    {"onednn.softmax", 2, createSoftmax},
+    {"matmul", 3, createMatmul, true},
+    {"convolution", 3, createConvolution, true},
+    {"transposed_convolution", 3, createTransposedConvolution, true},
+    {"softmax", 2, createSoftmax},
+    {"transpose", 2, createTranspose},
     {"sort.indices", 2, createSortIndices},
     {"matrix.inverse", 2, createMatrixInverse},
     {"boxes.suppress", 4, createSuppression},
@@ -80,20 +83,45 @@ std::vector<int64_t> getParameter(const PrimitiveSpec &spec,
   return values;
 }
 
+bool mayUseLibrary(const PrimitiveSpec &spec) {
+#ifdef __x86_64__
+  // Its own limit on the instruction set holds for the whole process.
+  return !spec.isDeterministic &&
+         spec.maxInstructionSet >= getHostInstructionSet();
+#else
+  return false;
+#endif
+}
+
+bool mustUseLibrary(const PrimitiveSpec &spec) {
+  const char *choice = std::getenv("MPS_KERNELS");
+  return choice && std::string_view(choice) == "onednn" && mayUseLibrary(spec);
+}
+
+static void checkContraction(const PrimitiveSpec &spec) {
+  using enum ElementType;
+  ElementType weights = spec.operands[1].type;
+  require(spec, spec.operands[0].type == F32 && spec.operands[2].type == F32,
+          "an input and a result of f32");
+  require(spec, weights == F32 || weights == F16 || weights == BF16,
+          "weights of f32, f16 or bf16");
+}
+
 std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec) {
   const auto *operation =
       std::ranges::find(operations, spec.name, &Operation::name);
   if (operation == operations.end())
     throw std::invalid_argument("there is no primitive named " + spec.name);
-  require(spec, spec.operands.size() == operation->operandCount,
+  require(spec,
+          spec.operands.size() == operation->operandCount ||
+              (operation->isContraction && hasEpilogue(spec)),
           std::to_string(operation->operandCount) + " operands");
+  if (operation->isContraction)
+    checkContraction(spec);
 
   int64_t elementCount = 0;
-  for (const PrimitiveOperand &operand : spec.operands) {
-    require(spec,
-            operand.type == ElementType::F32 ||
-                !spec.name.starts_with("onednn."),
-            "f32 operands");
+  for (const PrimitiveOperand &operand :
+       std::span(spec.operands).first(operation->operandCount)) {
     require(spec,
             std::ranges::all_of(operand.shape, [](int64_t n) { return n > 0; }),
             "operands that are not empty");

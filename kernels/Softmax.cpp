@@ -1,104 +1,40 @@
-#include "kernels/OneDnn.h"
+#include "kernels/Layout.h"
+#include "kernels/LibrarySoftmax.h"
 #include "kernels/Operations.h"
-#include "kernels/PrivateMemory.h"
-#include "kernels/Vectorised.h"
+#include "kernels/Threads.h"
 
 #include <algorithm>
-#include <limits>
-#include <optional>
 
 namespace mps {
-
-/// Gives one row the results that IEEE arithmetic has for infinities and NaN.
-/// oneDNN's exp clamps its argument, which loses them.
-MPS_VECTORISED static void repairRow(const UnalignedFloat *input, float *result,
-                                     int64_t length) {
-  constexpr float infinity = std::numeric_limits<float>::infinity();
-  int hasPoison = 0, hasMasked = 0, hasUnmasked = 0;
-#pragma omp simd reduction(| : hasPoison, hasMasked, hasUnmasked)
-  for (int64_t i = 0; i < length; ++i) {
-    hasPoison |= !(input[i] < infinity);
-    hasMasked |= input[i] == -infinity;
-    hasUnmasked |= input[i] != -infinity;
-  }
-  if (hasPoison || !hasUnmasked) {
-    std::fill_n(result, length, std::numeric_limits<float>::quiet_NaN());
-  } else if (hasMasked) {
-#pragma omp simd
-    for (int64_t i = 0; i < length; ++i)
-      result[i] = input[i] == -infinity ? 0 : result[i];
-  }
-}
-
 namespace {
 
 class Softmax final : public Primitive {
 public:
-  explicit Softmax(const PrimitiveOperand &input)
-      : isPacked(input.isPacked), rows(input.shape[0] * input.shape[2]),
-        length(input.shape[1]), softmax(onednn::createSoftmax(rows, length)) {
-    if (input.shape[2] == 1 || length == 1)
-      return;
-    Layout given = Layout::rowMajor(input.shape);
-    Layout axisLast = Layout::columnMajor(input.shape);
-    transposes = {onednn::createCopy(given, axisLast),
-                  onednn::createCopy(axisLast, given)};
-  }
+  explicit Softmax(const PrimitiveSpec &spec)
+      : routines(getRoutines(spec)), outer(spec.operands[0].shape[0]),
+        length(spec.operands[0].shape[1]), inner(spec.operands[0].shape[2]) {}
 
-  void pack(std::span<void *const> operands) override {
-    if (isPacked)
-      keptInput = PrivateMemory::copyOf(operands[0], floatBytes(rows * length));
-  }
+  std::string describe() const override { return routines.name; }
 
-  size_t getScratchBytes() const override {
-    if (!transposes)
-      return softmax.scratchBytes;
-    return getCopyBytes() +
-           std::max({softmax.scratchBytes, transposes->there.scratchBytes,
-                     transposes->back.scratchBytes});
-  }
-
-  std::string describe() const override { return softmax.description; }
-
-  void run(std::span<void *const> operands, void *scratch) const override {
-    const auto *input =
-        static_cast<const float *>(isPacked ? keptInput.data() : operands[0]);
+  void run(std::span<void *const> operands, void *) const override {
+    const auto *input = static_cast<const float *>(operands[0]);
     auto *result = static_cast<float *>(operands[1]);
-    if (!transposes) {
-      runOnRows(input, result, scratch);
-      return;
-    }
-    auto *copy = static_cast<float *>(scratch);
-    scratch = advanceBytes(scratch, getCopyBytes());
-    transposes->there.run(input, result, scratch);
-    runOnRows(result, copy, scratch);
-    transposes->back.run(copy, result, scratch);
+    constexpr int64_t taskColumns = 4 * simd::fixedLanes;
+    int64_t across = divideUp(inner, taskColumns);
+    shareOut(
+        outer * across, getThreadCount(), [&](int64_t begin, int64_t end, int) {
+          for (int64_t task = begin; task < end; ++task) {
+            int64_t column = task % across * taskColumns;
+            int64_t offset = task / across * length * inner + column;
+            routines.softmax({input + offset, result + offset, length, inner,
+                              std::min(taskColumns, inner - column)});
+          }
+        });
   }
 
 private:
-  /// oneDNN 2 has fast code only for a contiguous axis, so another is moved
-  /// last and back.
-  struct Transposes {
-    onednn::UnaryKernel there, back;
-  };
-
-  size_t getCopyBytes() const {
-    return alignScratch(floatBytes(rows * length));
-  }
-
-  void runOnRows(const float *input, float *result, void *scratch) const {
-    softmax.run(input, result, scratch);
-#pragma omp parallel for schedule(static)
-    for (int64_t row = 0; row < rows; ++row)
-      repairRow(input + row * length, result + row * length, length);
-  }
-
-  bool isPacked;
-  int64_t rows;
-  int64_t length;
-  onednn::UnaryKernel softmax;
-  std::optional<Transposes> transposes;
-  PrivateMemory keptInput;
+  const simd::Routines &routines;
+  int64_t outer, length, inner;
 };
 
 } // namespace
@@ -108,7 +44,13 @@ std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec) {
   require(spec,
           input.shape.size() == 3 && input.shape == spec.operands[1].shape,
           "an input and a result of one shape, of rank 3");
-  return std::make_unique<Softmax>(input);
+  require(spec,
+          input.type == ElementType::F32 && !input.isPacked &&
+              spec.operands[1].type == ElementType::F32,
+          "f32 operands that are not packed");
+  if (mustUseLibrary(spec))
+    return createLibrarySoftmax(input);
+  return std::make_unique<Softmax>(spec);
 }
 
 } // namespace mps

@@ -1,15 +1,12 @@
 #include "kernels/TapSum.h"
 
-#include "kernels/Layout.h"
-#include "kernels/Vectorised.h"
+#include "kernels/Gemm.h"
+#include "kernels/Threads.h"
 
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <numeric>
 
 namespace mps {
-
 namespace {
 
 /// The taps of one axis that reach a result cell: `count` of them, starting
@@ -36,6 +33,14 @@ struct AxisWalk {
 
   Reach getReach(int64_t position) const {
     return isTransposed ? getWindowsOver(position) : getWindowAt(position);
+  }
+
+  /// How many cells, from one with `reach` on, have its taps a stride apart.
+  int64_t countAlike(Reach reach) const {
+    if (isTransposed || reach.count != axis.kernelExtent)
+      return 1;
+    int64_t last = reach.cell + (axis.kernelExtent - 1) * axis.dilation;
+    return (sourceExtent - 1 - last) / axis.stride + 1;
   }
 
   Reach getWindowAt(int64_t position) const {
@@ -72,149 +77,225 @@ struct AxisWalk {
   int64_t cellStep = 1;
 };
 
-/// Distances in floats, in the source and in the weights.
-struct Offset {
-  int64_t source = 0;
-  int64_t weights = 0;
+/// Walks over the result in pieces of a row, small enough for L1.
+class TapSum {
+public:
+  /// Without weights, the source is [cell, tap, channel] of products.
+  TapSum(const ConvolutionShape &shape, bool hasWeights,
+         const simd::Routines &routines);
 
-  void add(Offset other) {
-    source += other.source;
-    weights += other.weights;
+  size_t getScratchBytes() const { return threadCount * getPieceBytes(); }
+  /// The weights are [tap, channel].
+  void run(const float *source, const float *weights, const Output &output,
+           void *scratch) const;
+
+private:
+  size_t getPieceBytes() const {
+    return alignScratch(floatBytes(pieceCells * channels));
   }
-};
+  void placeTaps(size_t axis, Reach reach, simd::TapRun &run) const;
+  void sumPiece(simd::TapRun run, int64_t row, int64_t begin,
+                int64_t end) const;
 
-/// The taps of one result cell.
-struct Window {
-  Offset first;
-  std::array<int64_t, 3> counts;
-};
-
-struct TapSum {
-  TapSum(const ConvolutionShape &shape, const float *source,
-         const float *weights, float *result);
-
-  const float *source;
-  /// Null if the source holds products.
-  const float *weights;
-  float *result;
-  int64_t channels;
-  int64_t imageStride;
+  const simd::Routines &routines;
+  int64_t batch, channels, pieceCells, imageStride;
   /// Padded in front with unit axes.
   std::array<AxisWalk, 3> walks;
   std::array<int64_t, 3> cellStrides{};
-  std::array<Offset, 3> tapStrides;
-  std::array<Offset, 3> steps;
-};
-
-template <int Width>
-struct Lanes {
-  using Vector [[gnu::vector_size(Width * sizeof(float))]] = float;
+  std::array<simd::TapOffset, 3> tapStrides;
+  int threadCount = getThreadCount();
 };
 
 } // namespace
 
-TapSum::TapSum(const ConvolutionShape &shape, const float *source,
-               const float *weights, float *result)
-    : source(source), weights(weights), result(result),
+TapSum::TapSum(const ConvolutionShape &shape, bool hasWeights,
+               const simd::Routines &routines)
+    : routines(routines), batch(shape.batch),
       channels(shape.getResultChannels()) {
+  constexpr int64_t floatsPerPiece = 2048, minPieceCells = 4;
+  pieceCells =
+      divideUp(floatsPerPiece, channels * minPieceCells) * minPieceCells;
   for (size_t i = 0; i < shape.axes.size(); ++i)
     walks[walks.size() - shape.axes.size() + i] = {shape.axes[i],
                                                    shape.isTransposed};
-  int64_t cellStride = weights ? channels : channels * shape.getTapCount();
+  int64_t cellStride = hasWeights ? channels : channels * shape.getTapCount();
   int64_t tapStride = channels;
   for (size_t i = walks.size(); i-- > 0;) {
-    const AxisWalk &walk = walks[i];
     cellStrides[i] = cellStride;
-    tapStrides[i] = weights ? Offset{0, tapStride} : Offset{tapStride, 0};
-    steps[i] = {walk.cellStep * cellStride +
-                    walk.tapStep * tapStrides[i].source,
-                walk.tapStep * tapStrides[i].weights};
-    cellStride *= walk.sourceExtent;
-    tapStride *= walk.axis.kernelExtent;
+    tapStrides[i] = hasWeights ? simd::TapOffset{0, tapStride}
+                               : simd::TapOffset{tapStride, 0};
+    cellStride *= walks[i].sourceExtent;
+    tapStride *= walks[i].axis.kernelExtent;
   }
   imageStride = cellStride;
 }
 
-/// Sums `Width` channels of one cell in registers.
-template <int Width>
-[[gnu::always_inline]] static inline void
-sumChannels(const TapSum &sum, const Window &window, int64_t channel,
-            float *cell) {
-  typename Lanes<Width>::Vector total = {}, term, weight;
-  Offset plane = window.first;
-  plane.add({channel, channel});
-  for (int64_t z = 0; z < window.counts[0]; ++z, plane.add(sum.steps[0])) {
-    Offset row = plane;
-    for (int64_t y = 0; y < window.counts[1]; ++y, row.add(sum.steps[1])) {
-      Offset at = row;
-      for (int64_t x = 0; x < window.counts[2]; ++x, at.add(sum.steps[2])) {
-        std::memcpy(&term, sum.source + at.source, sizeof(term));
-        if (sum.weights) {
-          std::memcpy(&weight, sum.weights + at.weights, sizeof(weight));
-          term *= weight;
-        }
-        total += term;
-      }
-    }
-  }
-  std::memcpy(cell + channel, &total, sizeof(total));
-}
-
-/// Sums the channels from `channel` on, in ever narrower blocks.
-template <int Width>
-[[gnu::always_inline]] static inline void
-sumCell(const TapSum &sum, const Window &window, int64_t channel, float *cell) {
-  for (; channel + Width <= sum.channels; channel += Width)
-    sumChannels<Width>(sum, window, channel, cell);
-  if constexpr (Width > 1)
-    if (channel < sum.channels)
-      sumCell<Width / 2>(sum, window, channel, cell);
-}
-
-[[gnu::always_inline]] static inline void
-placeWindow(const TapSum &sum, size_t axis, int64_t position, Window &window) {
-  Reach reach = sum.walks[axis].getReach(position);
-  window.first.add({reach.cell * sum.cellStrides[axis] +
-                        reach.tap * sum.tapStrides[axis].source,
-                    reach.tap * sum.tapStrides[axis].weights});
-  window.counts[axis] = reach.count;
+void TapSum::placeTaps(size_t axis, Reach reach, simd::TapRun &run) const {
+  const AxisWalk &walk = walks[axis];
+  run.counts[axis] = reach.count;
+  if (reach.count <= 0)
+    return;
+  run.source +=
+      reach.cell * cellStrides[axis] + reach.tap * tapStrides[axis].source;
+  run.weights += reach.tap * tapStrides[axis].weights;
+  run.steps[axis] = {walk.cellStep * cellStrides[axis] +
+                         walk.tapStep * tapStrides[axis].source,
+                     walk.tapStep * tapStrides[axis].weights};
 }
 
 /// Computes the cells from `begin` to `end` of one row along the last axis.
-MPS_VECTORISED static void sumRow(const TapSum &sum, int64_t row, int64_t begin,
-                                  int64_t end) {
-  int64_t depth = sum.walks[0].resultExtent;
-  int64_t height = sum.walks[1].resultExtent;
-  Window rowWindow{.first = {.source = row / height / depth * sum.imageStride}};
-  placeWindow(sum, 0, row / height % depth, rowWindow);
-  placeWindow(sum, 1, row % height, rowWindow);
+void TapSum::sumPiece(simd::TapRun rowRun, int64_t row, int64_t begin,
+                      int64_t end) const {
+  int64_t depth = walks[0].resultExtent, height = walks[1].resultExtent;
+  rowRun.source += row / height / depth * imageStride;
+  placeTaps(0, walks[0].getReach(row / height % depth), rowRun);
+  placeTaps(1, walks[1].getReach(row % height), rowRun);
 
-  float *cells = sum.result + row * sum.walks[2].resultExtent * sum.channels;
-  for (int64_t position = begin; position < end; ++position) {
-    Window window = rowWindow;
-    placeWindow(sum, 2, position, window);
-    sumCell<64>(sum, window, 0, cells + position * sum.channels);
+  const AxisWalk &walk = walks[2];
+  rowRun.cellStride = walk.axis.stride * cellStrides[2];
+  for (int64_t position = begin; position < end;) {
+    simd::TapRun run = rowRun;
+    Reach reach = walk.getReach(position);
+    placeTaps(2, reach, run);
+    run.cells = std::min(walk.countAlike(reach), end - position);
+    run.sums += (position - begin) * channels;
+    routines.sumTaps(run);
+    position += run.cells;
   }
 }
 
-void sumWeightedTaps(const ConvolutionShape &shape, const float *source,
-                     const float *weights, float *result) {
-  TapSum sum(shape, source, weights, result);
-  int64_t width = sum.walks[2].resultExtent;
-  int64_t rows =
-      shape.batch * sum.walks[0].resultExtent * sum.walks[1].resultExtent;
-  // Rows are cut up because audio has only one.
-  constexpr int64_t floatsPerPiece = 8192;
-  int64_t piece = divideUp(floatsPerPiece, sum.channels);
-#pragma omp parallel for collapse(2) schedule(static)
-  for (int64_t row = 0; row < rows; ++row)
-    for (int64_t begin = 0; begin < width; begin += piece)
-      sumRow(sum, row, begin, std::min(begin + piece, width));
+void TapSum::run(const float *source, const float *weights,
+                 const Output &output, void *scratch) const {
+  int64_t width = walks[2].resultExtent;
+  int64_t rows = batch * walks[0].resultExtent * walks[1].resultExtent;
+  int64_t pieces = divideUp(width, pieceCells);
+  shareOut(
+      rows * pieces, threadCount, [&](int64_t begin, int64_t end, int thread) {
+        auto *own = reinterpret_cast<float *>(
+            advanceBytes(scratch, thread * getPieceBytes()));
+        for (int64_t task = begin; task < end; ++task) {
+          int64_t row = task / pieces, first = task % pieces * pieceCells;
+          int64_t count = std::min(pieceCells, width - first);
+          int64_t cell = row * width + first;
+          float *sums = output.matrix ? output.matrix + cell * channels : own;
+          sumPiece({.source = source,
+                    .weights = weights,
+                    .channels = channels,
+                    .sums = sums},
+                   row, first, first + count);
+          if (!output.matrix)
+            output.deliver(sums, channels, cell, count, 0, channels);
+        }
+      });
 }
 
-void sumTapProducts(const ConvolutionShape &shape, const float *products,
-                    float *result) {
-  sumWeightedTaps(shape, products, /*weights=*/nullptr, result);
+namespace {
+
+class Depthwise final : public WeightedKernel {
+public:
+  Depthwise(const ConvolutionShape &shape, const simd::Routines &routines)
+      : routines(routines), sum(shape, /*hasWeights=*/true, routines),
+        channels(shape.groups), taps(shape.getTapCount()) {}
+
+  std::string describe() const override {
+    return std::string(routines.name) + " depthwise";
+  }
+  std::string getPackedForm() const override {
+    return "depthwise " + std::to_string(channels) + " " + std::to_string(taps);
+  }
+  bool takesEpilogue() const override { return true; }
+
+  Footprint getFootprint() const override {
+    return {floatBytes(channels * taps), 0, sum.getScratchBytes()};
+  }
+
+  void packWeights(const void *weights, void *packed, void *) const override {
+    routines.copyMatrix(
+        {weights, 1, taps, taps, channels, packed, channels, sizeof(float)});
+  }
+
+  void run(const float *input, const void *weights, const Output &output,
+           void *scratch) const override {
+    sum.run(input, static_cast<const float *>(weights), output, scratch);
+  }
+
+private:
+  const simd::Routines &routines;
+  TapSum sum;
+  int64_t channels, taps;
+};
+
+class OverlapAdd final : public WeightedKernel {
+public:
+  OverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+             const simd::Routines &routines)
+      : sum(shape, /*hasWeights=*/false, routines),
+        columns(shape.getTapCount() * shape.getResultChannels()),
+        productBytes(
+            alignScratch(floatBytes(shape.getSourceCells() * columns))) {
+    // The weights are [O, C, taps], and a column is a tap and a result channel.
+    int64_t sourceStride = shape.getTapCount();
+    int64_t resultStride = shape.inputChannels * shape.getTapCount();
+    if (shape.isTransposed)
+      std::swap(sourceStride, resultStride);
+    product =
+        createGemm({.rows = shape.getSourceCells(),
+                    .depth = shape.getSourceChannels(),
+                    .columns = columns,
+                    .rhsType = weights.type,
+                    .rhsDepth = {sourceStride},
+                    .rhsColumns = {resultStride, shape.getResultChannels(), 1},
+                    .packsRhs = weights.isPacked},
+                   routines);
+  }
+
+  std::string describe() const override {
+    return product->describe() + " + overlap-add";
+  }
+  std::string getPackedForm() const override {
+    return product->getPackedForm();
+  }
+  bool takesEpilogue() const override { return true; }
+
+  Footprint getFootprint() const override {
+    Footprint footprint = product->getFootprint();
+    footprint.runScratchBytes =
+        productBytes +
+        std::max(footprint.runScratchBytes, sum.getScratchBytes());
+    return footprint;
+  }
+
+  void packWeights(const void *weights, void *packed,
+                   void *scratch) const override {
+    product->packWeights(weights, packed, scratch);
+  }
+
+  void run(const float *input, const void *weights, const Output &output,
+           void *scratch) const override {
+    auto *products = static_cast<float *>(scratch);
+    scratch = advanceBytes(scratch, productBytes);
+    product->run(input, weights, {columns, products}, scratch);
+    sum.run(products, /*weights=*/nullptr, output, scratch);
+  }
+
+private:
+  TapSum sum;
+  int64_t columns;
+  size_t productBytes;
+  std::unique_ptr<WeightedKernel> product;
+};
+
+} // namespace
+
+std::unique_ptr<WeightedKernel>
+createDepthwise(const ConvolutionShape &shape, const simd::Routines &routines) {
+  return std::make_unique<Depthwise>(shape, routines);
+}
+
+std::unique_ptr<WeightedKernel>
+createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+                 const simd::Routines &routines) {
+  return std::make_unique<OverlapAdd>(shape, weights, routines);
 }
 
 } // namespace mps

@@ -1,20 +1,23 @@
-// The one loop of our own convolutions: each result cell sums, channel by
-// channel, over the kernel's taps that connect it to a source cell.
+// Convolutions whose result is a sum over taps, channel by channel.
 
 #ifndef MPS_KERNELS_TAPSUM_H
 #define MPS_KERNELS_TAPSUM_H
 
 #include "kernels/ConvolutionShape.h"
+#include "kernels/Simd/Routines.h"
+#include "kernels/WeightedKernel.h"
 
 namespace mps {
 
-/// Sums source[cell, channel] * weights[tap, channel].
-void sumWeightedTaps(const ConvolutionShape &shape, const float *source,
-                     const float *weights, float *result);
+/// One f32 filter for each channel, in either direction.
+std::unique_ptr<WeightedKernel> createDepthwise(const ConvolutionShape &shape,
+                                                const simd::Routines &routines);
 
-/// Sums products[cell, tap, channel].
-void sumTapProducts(const ConvolutionShape &shape, const float *products,
-                    float *result);
+/// Multiplies every source cell by the weights of all taps in one product, then
+/// adds those up where they overlap. There must be one group.
+std::unique_ptr<WeightedKernel>
+createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+                 const simd::Routines &routines);
 
 } // namespace mps
 

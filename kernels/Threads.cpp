@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdexcept>
 #include <string>
+#include <unistd.h>
 
 namespace mps {
 
@@ -16,5 +17,27 @@ void setThreadCount(int count) {
 int getThreadCount() { return omp_get_max_threads(); }
 
 ScopedThreadCount::~ScopedThreadCount() { omp_set_num_threads(previous); }
+
+void shareOut(int64_t count, int threadCount, ShareFunction work,
+              const void *context) {
+  if (count == 1 || threadCount == 1) {
+    work(context, 0, count, 0);
+    return;
+  }
+#pragma omp parallel num_threads(threadCount)
+  {
+    int threads = omp_get_num_threads(), thread = omp_get_thread_num();
+    int64_t begin = count * thread / threads;
+    int64_t end = count * (thread + 1) / threads;
+    if (begin < end)
+      work(context, begin, end, thread);
+  }
+}
+
+int64_t getL2Bytes() {
+  constexpr int64_t usualBytes = 512 << 10;
+  static const int64_t bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  return bytes > 0 ? bytes : usualBytes;
+}
 
 } // namespace mps

@@ -1,12 +1,13 @@
 #ifndef MPS_KERNELS_WEIGHTEDKERNEL_H
 #define MPS_KERNELS_WEIGHTEDKERNEL_H
 
+#include "kernels/Output.h"
 #include "kernels/Primitive.h"
 
 namespace mps {
 
-/// One way to compute a result from an input and weights. It holds no data and
-/// does not care which operands are constant, so kernels can be nested.
+/// One way to compute a result from an input and weights. It holds no data, so
+/// kernels can be nested.
 class WeightedKernel {
 public:
   struct Footprint {
@@ -20,17 +21,27 @@ public:
 
   virtual std::string describe() const = 0;
   virtual Footprint getFootprint() const = 0;
-  virtual void packWeights(const float *weights, float *packed,
+  /// As Primitive::getPackedForm.
+  virtual std::string getPackedForm() const { return {}; }
+  /// If not, the output must be a matrix.
+  virtual bool takesEpilogue() const { return false; }
+
+  virtual void packWeights(const void *weights, void *packed,
                            void *scratch) const {}
-  virtual void run(const float *input, const float *weights, float *result,
-                   void *scratch) const = 0;
+  virtual void run(const float *input, const void *weights,
+                   const Output &output, void *scratch) const = 0;
 };
+
+/// Gives f16 or bf16 weights to a kernel that takes only f32.
+std::unique_ptr<WeightedKernel>
+widenWeightsFor(std::unique_ptr<WeightedKernel> kernel,
+                const PrimitiveSpec &spec);
 
 /// Makes a primitive of a kernel, for the operands (input, weights, result).
 /// Weights that `spec` calls packed are packed once, and others in each run.
-std::unique_ptr<Primitive>
-makePrimitive(const PrimitiveSpec &spec,
-              std::unique_ptr<WeightedKernel> kernel);
+std::unique_ptr<Primitive> makePrimitive(const PrimitiveSpec &spec,
+                                         std::unique_ptr<WeightedKernel> kernel,
+                                         int64_t multiplyAddCount);
 
 } // namespace mps
 

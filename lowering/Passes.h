@@ -17,6 +17,10 @@ inline constexpr llvm::StringLiteral deterministicAttrName =
 /// On a result of the entry function: the argument whose final state it is.
 inline constexpr llvm::StringLiteral stateOfAttrName = "mps.state_of";
 
+inline bool isDeterministic(mlir::Operation *op) {
+  return op->getParentOfType<mlir::ModuleOp>()->hasAttr(deterministicAttrName);
+}
+
 } // namespace mps
 
 #endif // MPS_LOWERING_PASSES_H

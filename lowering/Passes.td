@@ -34,6 +34,10 @@ def BindShapesPass : FunctionPass<"mps-bind-shapes"> {
   ];
 }
 
+def ShareHeadsPass : FunctionPass<"mps-share-heads"> {
+  let summary = "Has a matmul broadcast the heads that a model repeats";
+}
+
 def WidenPrecisionPass : FunctionPass<"mps-widen-precision"> {
   let summary = "Carries f16 and bf16 results as f32";
 }
@@ -69,6 +73,14 @@ def OutlineKernelsPass : ModulePass<"mps-outline-kernels"> {
   let dependentDialects = ["::mps::sched::ScheduleDialect"];
 }
 
+def CallTransposesPass : ModulePass<"mps-call-transposes"> {
+  let summary = "Replaces each kernel that only transposes with a primitive";
+}
+
+def FuseEpiloguesPass : ModulePass<"mps-fuse-epilogues"> {
+  let summary = "Has each contraction call the kernel that reads its sums";
+}
+
 def PlanMemoryPass : ModulePass<"mps-plan-memory"> {
   let summary = "Splits @prepare from @run, and gives every tensor an address";
   let dependentDialects = ["::mps::sched::ScheduleDialect"];
@@ -82,6 +94,11 @@ def BuildLoopsPass : FunctionPass<"mps-build-loops"> {
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect"
   ];
+}
+
+def CanonicalizeNaNsPass : FunctionPass<"mps-canonicalize-nans"> {
+  let summary = "In a deterministic module, gives computed NaNs one pattern";
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
 }
 
 def LegalizeTypesPass : FunctionPass<"mps-legalize-types"> {

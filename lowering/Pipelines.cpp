@@ -32,6 +32,7 @@ void buildGraphPipeline(OpPassManager &pm, Precision precision) {
   OpPassManager &function = pm.nest<func::FuncOp>();
   function.addPass(createRemoveVariablesPass());
   function.addPass(createBindShapesPass());
+  function.addPass(createShareHeadsPass());
   if (precision == Precision::Wide)
     function.addPass(createWidenPrecisionPass());
   function.addPass(createCSEPass());
@@ -53,6 +54,8 @@ void buildSchedulePipeline(OpPassManager &pm) {
   function.addPass(createChooseLayoutsPass());
   function.addPass(createExpandConcatsPass());
   pm.addPass(createOutlineKernelsPass());
+  pm.addPass(createCallTransposesPass());
+  pm.addPass(createFuseEpiloguesPass());
   pm.addPass(createPlanMemoryPass());
   addContract(pm, {"affine.apply", "arith", "func.func", "func.return",
                    "linalg", "math", "scf", "sched", "tensor"});
@@ -61,6 +64,7 @@ void buildSchedulePipeline(OpPassManager &pm) {
 void buildKernelPipeline(OpPassManager &pm) {
   OpPassManager &function = pm.nest<func::FuncOp>();
   function.addPass(createBuildLoopsPass());
+  function.addPass(createCanonicalizeNaNsPass());
   function.addPass(createLegalizeTypesPass());
   function.addPass(createVectorizeLoopsPass());
   function.addPass(createCSEPass());

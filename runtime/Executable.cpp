@@ -1,28 +1,18 @@
 #include "runtime/Executable.h"
 
+#include "kernels/Threads.h"
 #include "runtime/Steering.h"
 
 #include <algorithm>
 #include <cstring>
-#include <omp.h>
 
 namespace mps {
 
-/// Gives each thread one contiguous share, so that consecutive kernels over
-/// the same rows find them in the same core's cache.
 static void launch(KernelFunction kernel, void *const *operands,
                    int64_t taskCount) {
-  if (taskCount == 1 || omp_get_max_threads() == 1) {
-    kernel(operands, 0, taskCount);
-    return;
-  }
-#pragma omp parallel default(none) shared(kernel, operands, taskCount)
-  {
-    int64_t threads = omp_get_num_threads();
-    int64_t thread = omp_get_thread_num();
-    kernel(operands, taskCount * thread / threads,
-           taskCount * (thread + 1) / threads);
-  }
+  shareOut(
+      taskCount, taskCount == 1 ? 1 : getThreadCount(),
+      [&](int64_t begin, int64_t end, int) { kernel(operands, begin, end); });
 }
 
 Executable::Executable(Program program, std::vector<KernelFunction> kernels,
@@ -75,6 +65,8 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
     return constants[address.index]->data() + address.offset;
   case Space::Variables:
     return frame.variables + address.offset;
+  case Space::Kernel:
+    return reinterpret_cast<void *>(kernels[address.index]);
   }
   return nullptr;
 }

@@ -25,12 +25,14 @@ enum class Space : uint8_t {
   Constant,
   /// Holds what lasts from run to run. It starts as zeros.
   Variables,
+  /// No memory: the code of a kernel, which a primitive calls as its epilogue.
+  Kernel,
 };
 
 struct Address {
   Space space = Space::None;
-  /// Which argument, result, weight or constant. In the arena of `prepare`, it
-  /// tells apart the tensors that take turns at an offset.
+  /// Which argument, result, weight, constant or kernel. In the arena of
+  /// `prepare`, it tells apart the tensors that take turns at an offset.
   size_t index = 0;
   size_t offset = 0;
 };

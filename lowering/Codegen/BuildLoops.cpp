@@ -2,6 +2,7 @@
 // and then into the loops that were planned from those.
 
 #include "dialect/IR/ShapeRules.h"
+#include "lowering/Codegen/EpilogueLoops.h"
 #include "lowering/Codegen/LoopPlan.h"
 #include "lowering/Passes.h"
 #include "lowering/Schedule/Ops.h"
@@ -183,24 +184,12 @@ static bool isOrdered(func::FuncOp kernel) {
   return scatter && !scatter.getCombiner().empty();
 }
 
-/// Splits a loop that a reshape divides, so that its division goes away.
-static bool splitOneLoop(Shape &extents, const IndexSpace &space) {
-  for (auto [loop, innerExtent] : space.getSuggestedSplits()) {
-    if (loop >= extents.size())
-      continue;
-    extents[loop] /= innerExtent;
-    extents.insert(extents.begin() + loop + 1, innerExtent);
-    return true;
-  }
-  return false;
-}
-
 static void buildLoops(func::FuncOp kernel) {
   Shape extents = getLoopExtents(kernel);
   std::optional<LoopNest> trial;
   do
     trial.emplace(kernel, extents, getPlainLoops(extents));
-  while (splitOneLoop(extents, trial->getSpace()));
+  while (trial->getSpace().splitOneLoop(extents));
 
   LoopNest nest(kernel, extents,
                 isOrdered(kernel)
@@ -220,7 +209,9 @@ namespace {
 
 struct BuildLoops final : impl::BuildLoopsPassBase<BuildLoops> {
   void runOnOperation() override {
-    if (getOperation()->hasAttr(sched::kernelAttrName))
+    if (getOperation()->hasAttr(sched::epilogueAttrName))
+      buildEpilogueLoops(getOperation());
+    else if (getOperation()->hasAttr(sched::kernelAttrName))
       buildLoops(getOperation());
   }
 };

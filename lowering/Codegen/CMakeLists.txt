@@ -1,7 +1,9 @@
 target_sources(MPSLowering PRIVATE
   BuildLoops.cpp
+  CanonicalizeNaNs.cpp
   ConvertToLLVM.cpp
   ElementEmitter.cpp
+  EpilogueLoops.cpp
   LaneWidener.cpp
   LegalizeTypes.cpp
   LoopPlan.cpp

@@ -1,6 +1,8 @@
 // Each kernel becomes a KernelFunction of runtime/Program.h: the runtime shares
-// out the parallel loop, and passes the buffers in a table.
+// out the parallel loop, and passes the buffers in a table. An epilogue takes
+// the same table, and its tile in place of tasks.
 
+#include "lowering/Codegen/EpilogueLoops.h"
 #include "lowering/Passes.h"
 #include "lowering/Schedule/Ops.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -24,14 +26,13 @@ namespace mps {
 #include "lowering/Passes.h.inc"
 
 static void takeTaskRange(func::FuncOp kernel) {
+  if (kernel->hasAttr(sched::epilogueAttrName))
+    return;
   ImplicitLocOpBuilder builder(kernel.getLoc(), kernel.getContext());
   Block &body = kernel.front();
   Value begin = body.addArgument(builder.getIndexType(), kernel.getLoc());
   Value end = body.addArgument(builder.getIndexType(), kernel.getLoc());
   kernel.setType(builder.getFunctionType(body.getArgumentTypes(), {}));
-  kernel.setPublic();
-  kernel->setDiscardableAttrs(builder.getDictionaryAttr({}));
-
   kernel.walk([&](scf::ParallelOp parallel) {
     builder.setInsertionPoint(parallel);
     auto loop =
@@ -44,11 +45,10 @@ static void takeTaskRange(func::FuncOp kernel) {
   });
 }
 
-static void takeOperandTable(LLVM::LLVMFuncOp kernel) {
+static void takeOperandTable(LLVM::LLVMFuncOp kernel, int32_t bufferCount) {
   Block &entry = kernel.front();
   auto builder = ImplicitLocOpBuilder::atBlockBegin(kernel.getLoc(), &entry);
   auto pointer = LLVM::LLVMPointerType::get(kernel.getContext());
-  int32_t bufferCount = static_cast<int32_t>(entry.getNumArguments()) - 2;
   Value table = entry.insertArgument(bufferCount, pointer, kernel.getLoc());
   for (int32_t i = 0; i < bufferCount; ++i) {
     Value slot = LLVM::GEPOp::create(builder, pointer, pointer, table,
@@ -93,11 +93,19 @@ struct ConvertKernelsToLLVM final
     : impl::ConvertKernelsToLLVMPassBase<ConvertKernelsToLLVM> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    DenseMap<StringRef, int32_t> bufferCounts;
     for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {
-      if (op.hasAttr(sched::kernelAttrName))
-        takeTaskRange(cast<func::FuncOp>(op));
-      else
+      if (!op.hasAttr(sched::kernelAttrName)) {
         op.erase();
+        continue;
+      }
+      auto kernel = cast<func::FuncOp>(op);
+      bufferCounts[kernel.getName()] =
+          kernel.getNumArguments() -
+          (op.hasAttr(sched::epilogueAttrName) ? tileArgumentCount : 0);
+      takeTaskRange(kernel);
+      kernel.setPublic();
+      kernel->setDiscardableAttrs(DictionaryAttr::get(&getContext()));
     }
     if (failed(convertToLLVM(module))) {
       signalPassFailure();
@@ -112,7 +120,7 @@ struct ConvertKernelsToLLVM final
     });
     for (auto kernel : module.getOps<LLVM::LLVMFuncOp>())
       if (!kernel.isExternal())
-        takeOperandTable(kernel);
+        takeOperandTable(kernel, bufferCounts[kernel.getName()]);
   }
 };
 

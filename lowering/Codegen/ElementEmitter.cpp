@@ -48,6 +48,11 @@ void ElementEmitter::bind(IndexVariable loop, Value value) {
   bindings[loop] = {current, value};
 }
 
+void ElementEmitter::define(Value tensor, const IndexExpr &offset,
+                            Value element) {
+  current->elements[{tensor.getAsOpaquePointer(), {offset}}] = element;
+}
+
 ElementEmitter::Scope *
 ElementEmitter::getHomeScope(ArrayRef<IndexExpr> indices) const {
   unsigned depth = 0;

@@ -48,6 +48,10 @@ public:
   /// Gives a loop variable its value in the open block. Null stands for 0.
   void bind(IndexVariable loop, mlir::Value value);
 
+  /// Gives the element at `offset` of a tensor that has no buffer its value in
+  /// the open block.
+  void define(mlir::Value tensor, const IndexExpr &offset, mlir::Value element);
+
   mlir::Value emitElement(mlir::Value tensor, const Indices &indices);
   mlir::Value emitIndex(const IndexExpr &expr, bool isAddress = false);
 

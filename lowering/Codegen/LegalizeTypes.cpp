@@ -111,7 +111,9 @@ struct LegalizeTypes final : impl::LegalizeTypesPassBase<LegalizeTypes> {
 
     Builder builder(kernel);
     for (Value buffer : kernel.getArguments()) {
-      auto type = cast<MemRefType>(buffer.getType());
+      auto type = dyn_cast<MemRefType>(buffer.getType());
+      if (!type)
+        continue;
       Type element = type.getElementType();
       if (isNarrow(element)) {
         buffer.setType(type.clone(getBitsType(element)));

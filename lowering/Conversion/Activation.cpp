@@ -9,9 +9,12 @@ namespace mps {
 static Value lowerSoftmax(LoweringBuilder &builder, SoftmaxOp op) {
   ArrayRef<int64_t> shape = shapeOf(op);
   Shape folded = foldAround(shape, *getAxis(op, op.getAxis(), rankOf(op)));
-  Value input = builder.reshape(builder.get(op.getInput()), folded);
-  return builder.reshape(builder.callLibrary("onednn.softmax", input, folded),
-                         shape);
+  Value input =
+      builder.convertFloats(builder.reshape(builder.get(op.getInput()), folded),
+                            builder.getF32Type());
+  Value result =
+      builder.callPrimitive("softmax", input, input.getType()).front();
+  return builder.reshape(builder.finishSums(result, elementTypeOf(op)), shape);
 }
 
 void addActivationLowerings(LoweringTable &table) {

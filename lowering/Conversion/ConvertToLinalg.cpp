@@ -1,3 +1,4 @@
+#include "dialect/IR/ElementwiseOps.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Passes.h"
@@ -17,6 +18,14 @@ namespace mps {
 
 #define MPS_CONVERSION(Name) void add##Name##Lowerings(LoweringTable &table);
 #include "dialect/IR/Families.def"
+
+Value LoweringBuilder::getNarrow(Value operand) const {
+  auto cast = operand.getDefiningOp<CastOp>();
+  if (cast && elementTypeOf(operand).isF32() &&
+      isa<Float16Type, BFloat16Type>(elementTypeOf(cast->getOperand(0))))
+    return get(cast->getOperand(0));
+  return get(operand);
+}
 
 Value LoweringBuilder::mapOperands(ArrayRef<int64_t> shape, ValueRange operands,
                                    Body body) {

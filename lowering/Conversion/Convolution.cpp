@@ -1,4 +1,4 @@
-// Every convolution runs with its channels last, where oneDNN is fastest. The
+// Every convolution runs with its channels last, to fill the vector lanes. The
 // permutes around neighbouring ones cancel when layouts are chosen.
 
 #include "dialect/IR/ConvolutionOps.h"
@@ -54,12 +54,14 @@ static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
   Shape filters = {geometry.outputShape[channelAxis],
                    geometry.inputShape[channelAxis] / geometry.groups};
   filters.append(collect(geometry.window, &WindowAxis::kernelExtent));
-  Value weights = builder.reshape(
-      builder.permute(builder.get(geometry.weights), geometry.weightsOrder),
-      filters);
-  Value result = builder.callLibrary(
-      primitive, {getChannelsLast(builder, data, geometry), weights},
-      getChannelsLast(resultShape, geometry), getParameters(builder, geometry));
+  Value weights =
+      builder.reshape(builder.permute(builder.getNarrow(geometry.weights),
+                                      geometry.weightsOrder),
+                      filters);
+  Value result =
+      builder.contract(primitive, getChannelsLast(builder, data, geometry),
+                       weights, getChannelsLast(resultShape, geometry),
+                       elementTypeOf(data), getParameters(builder, geometry));
   return restoreOrder(builder, result, resultShape, geometry.dataOrder);
 }
 
@@ -102,9 +104,9 @@ static Value findWeightsGradient(LoweringBuilder &builder,
       builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
   Value windows = builder.reshape(unfoldInput(builder, geometry),
                                   {groups, filterSize, cellCount});
-  Value result = builder.callLibrary("onednn.matmul", {gradient, windows},
-                                     {groups, filterCount, filterSize},
-                                     builder.getParameter("transpose_rhs", 1));
+  Value result = builder.contract(
+      "matmul", gradient, windows, {groups, filterCount, filterSize},
+      elementTypeOf(gradient), builder.getParameter("transpose_rhs", 1));
   return restoreOrder(builder, result, geometry.weightsShape,
                       geometry.weightsOrder);
 }
@@ -119,8 +121,7 @@ static Value lower(LoweringBuilder &builder, Operation *op,
   if (!geometry.weights)
     return findWeightsGradient(builder, geometry);
   return convolve(builder,
-                  geometry.input ? "onednn.convolution"
-                                 : "onednn.transposed_convolution",
+                  geometry.input ? "convolution" : "transposed_convolution",
                   op->getOperand(0), shapeOf(result), geometry);
 }
 

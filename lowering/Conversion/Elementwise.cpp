@@ -1,4 +1,5 @@
 #include "dialect/IR/ElementwiseOps.h"
+#include "dialect/IR/StructureOps.h"
 #include "lowering/Conversion/DoubleMath.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Conversion/Transcendentals.h"
@@ -32,9 +33,7 @@ static Scalar floorModulo(Scalar x, Scalar y) {
   return select(y == 0, zero, rest);
 }
 
-static Scalar power(Scalar x, Scalar y) {
-  if (x.isFloat())
-    return f64::pow(toF64(x), toF64(y));
+static Scalar raiseInteger(Scalar x, Scalar y) {
   // A negative power truncates to 0, unless the base is 1 or -1.
   Scalar result = ((y >= 0) | (abs(x) == 1)).to(x.getType());
   for (unsigned bit : llvm::seq(x.getType().getIntOrFloatBitWidth())) {
@@ -122,7 +121,6 @@ static constexpr auto rows = std::to_array<Row>({
      [](X x) { return select(x[1] == 0, x[1].constant(0), x[0] / x[1]); }},
     {"modulo", [](X x) { return modulo(x[0], x[1]); }},
     {"floor_modulo", [](X x) { return floorModulo(x[0], x[1]); }},
-    {"power", [](X x) { return power(x[0], x[1]); }},
     {"atan2", [](X x) { return f64::atan2(toF64(x[0]), toF64(x[1])); }},
     {"maximum", [](X x) { return maximumNumber(x[0], x[1]); }},
     {"minimum", [](X x) { return minimumNumber(x[0], x[1]); }},
@@ -155,7 +153,39 @@ static Value lowerSelect(LoweringBuilder &builder, SelectOp op) {
                      [](X x) { return select(x[0] != 0, x[1], x[2]); });
 }
 
+/// The value of a constant exponent from 2 to 8, if that is what `exponent` is.
+static std::optional<int> getSmallExponent(Value exponent) {
+  if (auto cast = exponent.getDefiningOp<CastOp>();
+      cast && elementTypeOf(exponent).isF32())
+    exponent = cast->getOperand(0);
+  auto constant = exponent.getDefiningOp<ConstantOp>();
+  auto splat =
+      constant ? dyn_cast<SplatElementsAttr>(constant.getValue()) : nullptr;
+  if (!splat || !isa<FloatType>(splat.getElementType()))
+    return std::nullopt;
+  double value = splat.getSplatValue<APFloat>().convertToDouble();
+  if (value >= 2 && value <= 8 && value == std::floor(value))
+    return static_cast<int>(value);
+  return std::nullopt;
+}
+
+/// Not a row, since a square or a cube needs no logarithm.
+static Value lowerPower(LoweringBuilder &builder, PowerOp op) {
+  std::optional<int> exponent = getSmallExponent(op->getOperand(1));
+  return builder.mapOperands(shapeOf(op), op->getOperands(), [&](X x) {
+    if (!x[0].isFloat())
+      return raiseInteger(x[0], x[1]);
+    Scalar base = toF64(x[0].to(builder.getF32Type())), result = base;
+    if (!exponent)
+      result = f64::pow(base, toF64(x[1].to(builder.getF32Type())));
+    for (int i = 1; i < exponent.value_or(0); ++i)
+      result = result * base;
+    return result.to(elementTypeOf(op));
+  });
+}
+
 void addElementwiseLowerings(LoweringTable &table) {
+  table.add(lowerPower);
   for (const Row &row : rows)
     table.addElementwise(row.mnemonic, row.formula, row.tosa);
   table.add(lowerSelect);

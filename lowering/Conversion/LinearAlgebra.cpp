@@ -1,25 +1,45 @@
 #include "dialect/IR/LinearAlgebraOps.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Schedule/Ops.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 
 namespace mps {
 
+/// The kernels pack their right operand, and run their vectors along its
+/// columns. So weights times a few vectors are best computed transposed.
+static bool prefersTransposed(MatmulOp op, Value lhs) {
+  constexpr int64_t fewColumns = 16;
+  ArrayRef<int64_t> matrix = shapeOf(op).take_back(2);
+  return lhs.getDefiningOp<sched::WeightOp>() && matrix[1] < fewColumns &&
+         matrix[0] > matrix[1];
+}
+
 static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
-                      Value rhs) {
-  return builder.callLibrary(
-      "onednn.matmul",
-      {builder.raiseRank(lhs, rankOf(op)), builder.raiseRank(rhs, rankOf(op))},
-      shapeOf(op),
-      {builder.getParameter("transpose_lhs", op.getTransposeLhs()),
-       builder.getParameter("transpose_rhs", op.getTransposeRhs())});
+                      Value rhs, Type type) {
+  Shape order = llvm::to_vector(llvm::seq(rankOf(op)));
+  bool transposeLhs = op.getTransposeLhs(), transposeRhs = op.getTransposeRhs();
+  if (prefersTransposed(op, lhs)) {
+    std::swap(order.end()[-2], order.back());
+    std::swap(lhs, rhs);
+    std::tie(transposeLhs, transposeRhs) =
+        std::pair(!transposeRhs, !transposeLhs);
+  }
+  Value product =
+      builder.contract("matmul", builder.raiseRank(lhs, rankOf(op)),
+                       builder.raiseRank(rhs, rankOf(op)),
+                       applyPermutation(shapeOf(op), order), type,
+                       {builder.getParameter("transpose_lhs", transposeLhs),
+                        builder.getParameter("transpose_rhs", transposeRhs)});
+  return builder.permute(product, order);
 }
 
 static Value lowerMatmul(LoweringBuilder &builder, MatmulOp op) {
   Type type = elementTypeOf(op);
   if (!isa<ComplexType>(type))
-    return multiply(builder, op, builder.get(op.getLhs()),
-                    builder.get(op.getRhs()));
+    return multiply(builder, op, builder.getNarrow(op.getLhs()),
+                    builder.getNarrow(op.getRhs()), type);
 
   auto getPart = [&](Value operand, Scalar ComplexScalar::*part) {
     return builder.mapOperands(
@@ -32,7 +52,8 @@ static Value lowerMatmul(LoweringBuilder &builder, MatmulOp op) {
   for (auto lhsPart : {&ComplexScalar::re, &ComplexScalar::im})
     for (auto rhsPart : {&ComplexScalar::re, &ComplexScalar::im})
       products.push_back(multiply(builder, op, getPart(op.getLhs(), lhsPart),
-                                  getPart(op.getRhs(), rhsPart)));
+                                  getPart(op.getRhs(), rhsPart),
+                                  builder.getF32Type()));
   return builder.map(shapeOf(op), products, [&](ArrayRef<Scalar> x) {
     return ComplexScalar{x[0] - x[3], x[1] + x[2]}.pack(type);
   });

@@ -237,6 +237,10 @@ Scalar isNaN(Scalar x) {
   return compare(x, x, FloatTest::UNO, IntegerTest::ne, IntegerTest::ne);
 }
 
+Scalar canonicalizeNaN(Scalar x) {
+  return select(isNaN(x), x.constant(NAN), x);
+}
+
 Scalar hasSignBit(Scalar x) {
   return (x.isFloat()
               ? x.bitcast(x.getBuilder().getIntegerType(getWidth(x.getType())))

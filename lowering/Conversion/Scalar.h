@@ -92,6 +92,8 @@ Scalar floor(Scalar x);
 Scalar rint(Scalar x);
 Scalar copySign(Scalar x, Scalar sign);
 Scalar isNaN(Scalar x);
+/// Makes any NaN the positive quiet one with no payload.
+Scalar canonicalizeNaN(Scalar x);
 Scalar hasSignBit(Scalar x);
 /// -1, 0 or 1, and 0 for NaN.
 Scalar sign(Scalar x);

@@ -1,5 +1,6 @@
 #include "lowering/Conversion/TensorBuilder.h"
 
+#include "lowering/Passes.h"
 #include "lowering/Schedule/Ops.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -239,24 +240,34 @@ SmallVector<Value>
 TensorBuilder::callPrimitive(StringRef name, ValueRange inputs,
                              TypeRange resultTypes,
                              ArrayRef<NamedAttribute> parameters) {
-  return sched::LibraryCallOp::create(*this, resultTypes, name, inputs,
-                                      getDictionaryAttr(parameters))
+  return sched::LibraryCallOp::create(
+             *this, resultTypes, name, inputs, getDictionaryAttr(parameters),
+             /*is_contraction=*/false, /*epilogue=*/nullptr,
+             /*sums_type=*/nullptr)
       .getResults();
 }
 
-Value TensorBuilder::callLibrary(StringRef name, ValueRange inputs,
-                                 ArrayRef<int64_t> resultShape,
-                                 ArrayRef<NamedAttribute> parameters) {
-  if (llvm::any_of(inputs, [](Value input) { return isEmpty(shapeOf(input)); }))
-    return splat(resultShape, getZeroAttr(elementTypeOf(inputs.front())));
-  SmallVector<Value> widened = llvm::map_to_vector(
-      inputs, [&](Value input) { return convertFloats(input, getF32Type()); });
-  Value result =
-      sched::LibraryCallOp::create(
-          *this, RankedTensorType::get(resultShape, getF32Type()), name,
-          widened, getDictionaryAttr(parameters), /*packs_constants=*/true)
-          .getResult(0);
-  return convertFloats(result, elementTypeOf(inputs.front()));
+Value TensorBuilder::finishSums(Value sums, Type elementType) {
+  if (isDeterministic(sums.getDefiningOp()))
+    sums = map(shapeOf(sums), sums,
+               [](ArrayRef<Scalar> x) { return canonicalizeNaN(x[0]); });
+  return convertFloats(sums, elementType);
+}
+
+Value TensorBuilder::contract(StringRef name, Value input, Value weights,
+                              ArrayRef<int64_t> resultShape, Type elementType,
+                              ArrayRef<NamedAttribute> parameters) {
+  if (isEmpty(shapeOf(input)) || isEmpty(shapeOf(weights)))
+    return splat(resultShape, getZeroAttr(elementType));
+  input = convertFloats(input, getF32Type());
+  if (!isa<Float16Type, BFloat16Type>(elementTypeOf(weights)))
+    weights = convertFloats(weights, getF32Type());
+  Value sums = callPrimitive(name, {input, weights},
+                             RankedTensorType::get(resultShape, getF32Type()),
+                             parameters)
+                   .front();
+  sums.getDefiningOp<sched::LibraryCallOp>().setIsContraction(true);
+  return finishSums(sums, elementType);
 }
 
 NamedAttribute TensorBuilder::getParameter(StringRef name,

@@ -67,12 +67,15 @@ public:
                 mlir::TypeRange resultTypes,
                 llvm::ArrayRef<mlir::NamedAttribute> parameters = {});
 
-  /// Calls a primitive that sums in f32 and packs its constant inputs, and
-  /// rounds the result to the type of the first input. An empty input gives
-  /// zeros.
-  mlir::Value callLibrary(llvm::StringRef name, mlir::ValueRange inputs,
-                          llvm::ArrayRef<int64_t> resultShape,
-                          llvm::ArrayRef<mlir::NamedAttribute> parameters = {});
+  /// Rounds the f32 result of a primitive to `elementType`.
+  mlir::Value finishSums(mlir::Value sums, mlir::Type elementType);
+
+  /// Calls a matmul or a convolution, which sums in f32 and packs its constant
+  /// inputs. An empty input gives zeros.
+  mlir::Value contract(llvm::StringRef name, mlir::Value input,
+                       mlir::Value weights, llvm::ArrayRef<int64_t> resultShape,
+                       mlir::Type elementType,
+                       llvm::ArrayRef<mlir::NamedAttribute> parameters);
   mlir::NamedAttribute getParameter(llvm::StringRef name,
                                     llvm::ArrayRef<int64_t> values);
 

@@ -3,4 +3,5 @@ target_sources(MPSLowering PRIVATE
   FoldIntegers.cpp
   IsolateEntry.cpp
   RemoveVariables.cpp
+  ShareHeads.cpp
   WidenPrecision.cpp)

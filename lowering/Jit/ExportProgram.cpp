@@ -10,6 +10,9 @@ using namespace mlir;
 
 namespace mps {
 
+/// The operand of a contraction that is its result, or else its epilogue.
+static constexpr size_t epilogueIndex = 2;
+
 static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
   PrimitiveSpec spec{op.getCallee().str()};
   for (NamedAttribute parameter : op.getParameters())
@@ -18,12 +21,19 @@ static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
   FunctionType signature = op.getSignature();
   for (Type type : llvm::concat<const Type>(signature.getInputs(),
                                             signature.getResults())) {
-    TensorSpec tensor = getTensorSpec(type);
     size_t index = spec.operands.size();
+    // An epilogue's operands may have any type, and are only passed on.
+    TensorSpec tensor =
+        op.getEpilogue() && index >= epilogueIndex
+            ? TensorSpec{ElementType::UI8, {sched::getByteCount(type)}}
+            : getTensorSpec(type);
     spec.operands.push_back(
         {tensor.type, tensor.shape,
          index < op.getPacked().size() && op.getPacked()[index]});
   }
+  if (op.getEpilogue())
+    spec.operands.insert(spec.operands.begin() + epilogueIndex,
+                         {.shape = getTensorSpec(*op.getSumsType()).shape});
   return spec;
 }
 
@@ -80,11 +90,15 @@ private:
       step.outputCount = primitive.getSignature().getNumResults();
     auto buffer = buffers.begin();
     for (const PrimitiveOperand &operand :
-         result.program.primitives[step.index].operands)
-      step.operands.push_back(operand.isPacked ==
-                                      (kind == Step::Kind::PackPrimitive)
-                                  ? getAddress(*buffer++)
-                                  : Address());
+         result.program.primitives[step.index].operands) {
+      if (operand.isPacked != (kind == Step::Kind::PackPrimitive))
+        step.operands.emplace_back();
+      else if (primitive.getEpilogue() && step.operands.size() == epilogueIndex)
+        step.operands.push_back(
+            {Space::Kernel, indices[symbols.lookup(*primitive.getEpilogue())]});
+      else
+        step.operands.push_back(getAddress(*buffer++));
+    }
     return step;
   }
 

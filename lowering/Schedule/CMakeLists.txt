@@ -8,8 +8,10 @@ mps_tablegen(MPSScheduleGenerated Ops.td Ops.cpp.inc -gen-op-defs)
 target_sources(MPSLowering PRIVATE
   Access.cpp
   ArenaLayout.cpp
+  CallTransposes.cpp
   ChooseLayouts.cpp
   ExpandConcats.cpp
+  FuseEpilogues.cpp
   FusionPlan.cpp
   IndexSpace.cpp
   Ops.cpp

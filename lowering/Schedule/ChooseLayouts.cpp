@@ -5,6 +5,7 @@
 #include "lowering/Conversion/TensorBuilder.h"
 #include "lowering/Passes.h"
 #include "lowering/Schedule/Access.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -37,7 +38,8 @@ static std::optional<Preference> getPreference(Value operand, Indices indices,
   }
   Operation *producer = operand.getDefiningOp();
   if (auto generic = dyn_cast_if_present<linalg::GenericOp>(producer);
-      generic && generic.getNumDpsInputs() == 0)
+      generic && generic.getNumDpsInputs() == 0 &&
+      getExtractedTensors(generic).empty())
     return std::nullopt;
   IndexExpr offset = linearize(indices, shapeOf(operand));
 
@@ -67,6 +69,25 @@ static void keepBetter(std::optional<Preference> &best,
     best = std::move(other);
 }
 
+/// A window or a padding reads its operand with tensor.extract.
+static std::optional<Preference> getPreference(tensor::ExtractOp read,
+                                               const Indices &dims,
+                                               const Indices &loops,
+                                               IndexSpace &space) {
+  Indices indices;
+  for (Value index : read.getIndices()) {
+    auto apply = index.getDefiningOp<affine::AffineApplyOp>();
+    if (!apply)
+      return std::nullopt;
+    Indices operands;
+    for (Value operand : apply.getOperands())
+      operands.push_back(
+          dims[operand.getDefiningOp<linalg::IndexOp>().getDim()]);
+    indices.push_back(space.apply(apply.getMap(), operands).front());
+  }
+  return getPreference(read.getTensor(), indices, loops, space);
+}
+
 static void restoreOrder(TensorBuilder &builder, Operation *op, Value permuted,
                          ArrayRef<int64_t> order) {
   op->getResult(0).replaceAllUsesWith(
@@ -84,6 +105,9 @@ static void chooseLayout(linalg::GenericOp op) {
   for (auto [input, map] : llvm::zip(op.getInputs(), maps))
     keepBetter(best,
                getPreference(input, space.apply(map, dims), loops, space));
+  op.walk([&](tensor::ExtractOp read) {
+    keepBetter(best, getPreference(read, dims, loops, space));
+  });
   if (!best || llvm::is_sorted(best->order))
     return;
 

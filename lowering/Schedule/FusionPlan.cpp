@@ -40,6 +40,18 @@ static bool isCheap(Operation *op) {
                     linalg::IndexOp>);
 }
 
+/// One op on a tensor and things much smaller, as in x - mean. A norm reads
+/// that twice, from a row that is in the cache.
+static bool isCheapTwice(linalg::GenericOp op) {
+  auto isWhole = [&](Value input) {
+    return elementCountOf(input) == elementCountOf(op.getResult(0));
+  };
+  return op.isAllParallelLoops() && op.getBody()->getOperations().size() == 2 &&
+         isa<arith::AddFOp, arith::SubFOp, arith::MulFOp>(
+             op.getBody()->front()) &&
+         llvm::count_if(op.getInputs(), isWhole) == 1;
+}
+
 namespace {
 
 struct Kernel {
@@ -74,6 +86,7 @@ private:
   void requireBuffer(Value value);
   Read startKernel(Value result, ArrayRef<int64_t> shape);
   bool canFuse(Value value, const std::set<Read> &reads);
+  bool runsOncePerElement(Value value, const Read &read);
   void readOperands(Operation *op, const Read &read);
 
   std::vector<Kernel> kernels;
@@ -123,10 +136,17 @@ bool FusionPlanner::canFuse(Value value, const std::set<Read> &reads) {
     return llvm::all_of(op->getOperands(), isEmptyOp) ||
            llvm::none_of(reads, isFull);
 
-  const Read &read = *reads.begin();
-  const Kernel &kernel = kernels[read.kernel];
-  if (reads.size() > 1 || !read.indices || isFull(read))
+  if (reads.size() > 1 &&
+      (reads.size() > 2 || reads.begin()->kernel != reads.rbegin()->kernel ||
+       !isCheapTwice(cast<linalg::GenericOp>(op))))
     return false;
+  return llvm::all_of(reads, [&](const Read &read) {
+    return read.indices && !isFull(read) && runsOncePerElement(value, read);
+  });
+}
+
+bool FusionPlanner::runsOncePerElement(Value value, const Read &read) {
+  const Kernel &kernel = kernels[read.kernel];
   if (!kernel.isConstant && usesWeights.contains(value) &&
       !usesArguments.contains(value))
     return false;
@@ -136,7 +156,7 @@ bool FusionPlanner::canFuse(Value value, const std::set<Read> &reads) {
       kernel.space.getRunCount(kernel.space.getInnermostLoop(*read.indices));
   if (runCount > static_cast<double>(elementCountOf(value)))
     return false;
-  return cast<linalg::GenericOp>(op).isAllParallelLoops() ||
+  return value.getDefiningOp<linalg::GenericOp>().isAllParallelLoops() ||
          runCount >= std::min(minParallelRows, kernel.elementCount) ||
          kernel.elementCount <= maxSerialElements;
 }

@@ -95,6 +95,17 @@ IndexExpr IndexSpace::addQuotient(const Quotient &quotient) {
   return IndexExpr::of(entry->second);
 }
 
+bool IndexSpace::splitOneLoop(SmallVectorImpl<int64_t> &extents) const {
+  for (auto [loop, innerExtent] : splits) {
+    if (loop >= extents.size())
+      continue;
+    extents[loop] /= innerExtent;
+    extents.insert(extents.begin() + loop + 1, innerExtent);
+    return true;
+  }
+  return false;
+}
+
 IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
   IndexExpr whole;
   IndexExpr rest(dividend.constant);

@@ -47,13 +47,6 @@ public:
     auto operator<=>(const Quotient &) const = default;
   };
 
-  /// A quotient would vanish if this loop ran as an outer loop and an inner
-  /// one of `innerExtent`.
-  struct Split {
-    IndexVariable loop;
-    int64_t innerExtent;
-  };
-
   /// A counter from 0 to `extent`, nested in the loop `parent`.
   IndexVariable addLoop(int64_t extent, std::optional<IndexVariable> parent);
 
@@ -82,9 +75,17 @@ public:
   std::optional<int64_t> getStride(const IndexExpr &expr,
                                    IndexVariable loop) const;
 
-  llvm::ArrayRef<Split> getSuggestedSplits() const { return splits; }
+  /// Given the extents of the first loops, splits one that a reshape divides,
+  /// so that the division goes away. Returns whether there was one.
+  bool splitOneLoop(llvm::SmallVectorImpl<int64_t> &extents) const;
 
 private:
+  /// A quotient would vanish if this loop ran as an outer loop and an inner
+  /// one of `innerExtent`.
+  struct Split {
+    IndexVariable loop;
+    int64_t innerExtent;
+  };
   struct Variable {
     int64_t min = 0, max = 0;
     /// The variable itself, or the innermost loop of its dividend.

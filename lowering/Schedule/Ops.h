@@ -16,6 +16,9 @@ namespace mps::sched {
 
 /// Marks a function as a kernel.
 inline constexpr llvm::StringLiteral kernelAttrName = "sched.kernel";
+/// On a kernel that is an EpilogueFunction: which argument is the sums, and how
+/// many columns they have.
+inline constexpr llvm::StringLiteral epilogueAttrName = "sched.epilogue";
 /// On a kernel: the trip count of its parallel loop, if it has one.
 inline constexpr llvm::StringLiteral tasksAttrName = "sched.tasks";
 /// On a loop: its iterations should become vector lanes.

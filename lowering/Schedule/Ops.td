@@ -24,8 +24,15 @@ def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
 
 def Schedule_LibraryCallOp : Schedule_Op<"library_call", [Pure]> {
   let summary = "Calls a primitive of kernels/";
+  let description = [{
+    A contraction has two inputs, and packs those that are constant. With an
+    epilogue it gives its sums to that kernel, which takes the remaining inputs
+    and writes the result.
+  }];
   let arguments = (ins StrAttr:$callee, Variadic<AnyStaticShapeTensor>:$inputs,
-                       DictionaryAttr:$parameters, UnitAttr:$packs_constants);
+                       DictionaryAttr:$parameters, UnitAttr:$is_contraction,
+                       OptionalAttr<FlatSymbolRefAttr>:$epilogue,
+                       OptionalAttr<TypeAttr>:$sums_type);
   let results = (outs Variadic<AnyStaticShapeTensor>:$outputs);
   let assemblyFormat = [{
     $callee `(` $inputs `)` $parameters attr-dict `:`
@@ -105,7 +112,9 @@ def Schedule_PrimitiveOp : Schedule_Op<"primitive", [Symbol]> {
   let arguments = (ins SymbolNameAttr:$sym_name, StrAttr:$callee,
                        DictionaryAttr:$parameters,
                        TypeAttrOf<FunctionType>:$signature,
-                       DenseBoolArrayAttr:$packed);
+                       DenseBoolArrayAttr:$packed,
+                       OptionalAttr<FlatSymbolRefAttr>:$epilogue,
+                       OptionalAttr<TypeAttr>:$sums_type);
   let assemblyFormat = [{
     $sym_name `=` $callee $parameters `packed` $packed attr-dict `:` $signature
   }];

@@ -33,14 +33,14 @@ private:
       return;
     }
     SmallVector<bool> packed =
-        llvm::map_to_vector(call.getInputs(), [&](Value input) {
-          return plan.isPacked(call, input);
+        llvm::map_to_vector(call->getOpOperands(), [&](OpOperand &input) {
+          return plan.isPacked(input);
         });
     auto primitive = sched::PrimitiveOp::create(
         builder, call.getLoc(), ("primitive_" + Twine(primitiveCount++)).str(),
         call.getCallee(), call.getParameters(),
         builder.getFunctionType(call.getOperandTypes(), call.getResultTypes()),
-        packed);
+        packed, call.getEpilogueAttr(), call.getSumsTypeAttr());
     primitives[call] = primitive.getName();
   }
 

@@ -85,22 +85,26 @@ void StoragePlan::analyze() {
 void StoragePlan::findAlikeCalls() {
   std::map<std::vector<const void *>, Operation *> known;
   for (auto call : function.getOps<sched::LibraryCallOp>()) {
-    std::vector<const void *> key = {call.getCalleeAttr().getAsOpaquePointer(),
-                                     call.getParameters().getAsOpaquePointer()};
-    for (Value input : call.getInputs())
-      key.push_back(isPacked(call, input)
-                        ? input.getAsOpaquePointer()
-                        : input.getType().getAsOpaquePointer());
+    std::vector<const void *> key = {
+        call.getCalleeAttr().getAsOpaquePointer(),
+        call.getParameters().getAsOpaquePointer(),
+        call.getEpilogueAttr().getAsOpaquePointer(),
+        call.getSumsTypeAttr().getAsOpaquePointer()};
+    for (OpOperand &input : call->getOpOperands())
+      key.push_back(isPacked(input)
+                        ? input.get().getAsOpaquePointer()
+                        : input.get().getType().getAsOpaquePointer());
     for (Type type : call.getResultTypes())
       key.push_back(type.getAsOpaquePointer());
     firstAlike[call] = known.try_emplace(std::move(key), call).first->second;
   }
 }
 
-bool StoragePlan::isPacked(Operation *call, Value input) const {
-  auto library = dyn_cast<sched::LibraryCallOp>(call);
-  return library && library.getPacksConstants() && runOps.contains(call) &&
-         isa<OpResult>(input) && !runOps.contains(input.getDefiningOp());
+bool StoragePlan::isPacked(OpOperand &input) const {
+  auto call = dyn_cast<sched::LibraryCallOp>(input.getOwner());
+  Operation *producer = input.get().getDefiningOp();
+  return call && call.getIsContraction() && input.getOperandNumber() < 2 &&
+         runOps.contains(call) && producer && !runOps.contains(producer);
 }
 
 Placement StoragePlan::allocate(Type type) {
@@ -150,9 +154,9 @@ bool StoragePlan::canUpdateInPlace(Operation *call, Value destination) const {
 
 void StoragePlan::planPacking(Operation *call) {
   SmallVector<Placement> operands;
-  for (Value input : call->getOperands())
-    if (isPacked(call, input))
-      operands.push_back(getPlacement(input));
+  for (OpOperand &input : call->getOpOperands())
+    if (isPacked(input))
+      operands.push_back(getPlacement(input.get()));
   if (!operands.empty())
     addStep(Kind::Pack, call, std::move(operands));
 }
@@ -161,9 +165,9 @@ void StoragePlan::planCall(Operation *call) {
   auto kernelCall = dyn_cast<sched::KernelCallOp>(call);
   Value destination = kernelCall ? kernelCall.getDestination() : nullptr;
   SmallVector<Placement> operands;
-  for (Value input : call->getOperands().drop_back(destination ? 1 : 0))
-    if (!isPacked(call, input))
-      operands.push_back(getPlacement(input));
+  for (OpOperand &input : call->getOpOperands().drop_back(destination ? 1 : 0))
+    if (!isPacked(input))
+      operands.push_back(getPlacement(input.get()));
 
   for (Value result : call->getResults()) {
     Placement output;

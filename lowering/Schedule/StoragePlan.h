@@ -49,7 +49,7 @@ public:
   }
 
   /// Whether a library call receives this input once, in @prepare.
-  bool isPacked(mlir::Operation *call, mlir::Value input) const;
+  bool isPacked(mlir::OpOperand &input) const;
 
   /// The first library call that does the same on the same packed inputs. The
   /// two share a primitive.

@@ -2,14 +2,23 @@ import numpy as np
 import pytest
 
 from support.arrays import reseed
-from support.engine import ENGINES, Engine
+from support.engine import Engine
 from support.graph import VARIANTS, Graph
+
+# The first test of each op family also compares deterministic bits; with --slow, all do.
+_seen_modules = set()
 
 
 @pytest.fixture
-def engines(tmp_path):
+def engines(request, tmp_path):
     """Every op test reaches mps-run through here."""
-    return [Engine(tmp_path, name) for name in ENGINES]
+    variant = getattr(request.node, "callspec", None) and request.node.callspec.params.get("graph")
+    # Deterministic code answers for one variant, which checks its numbers at no extra cost.
+    options = ("--deterministic",) if variant == "dynamic" else ()
+    is_first = request.module not in _seen_modules
+    _seen_modules.add(request.module)
+    checks = is_first or (variant == "static" and request.config.getoption("--slow"))
+    return [Engine(tmp_path, "jit", options, checks), Engine(tmp_path, "reference")]
 
 
 @pytest.fixture(params=VARIANTS)

@@ -9,6 +9,7 @@ import safetensors
 import safetensors.numpy
 
 from support.arrays import ALL_TYPES, c64, type_name
+from support.determinism import check_same_bits
 from support.tools import run_tool
 
 _FILE_TYPES = {
@@ -17,13 +18,14 @@ _FILE_TYPES = {
 _FILE_TYPES["BOOL"] = _FILE_TYPES.pop("I1")
 _FILE_TYPES["C64"] = c64
 
-ENGINES = ("jit", "reference")
-
 
 @dataclass(frozen=True)
 class Engine:
     folder: Path
     name: str
+    options: tuple = ()
+    # Also runs each graph deterministically on several CPUs, and compares the bits.
+    checks_determinism: bool = False
 
     def run(self, text, inputs, precision):
         """Returns the results by name. Safetensors is used because .npz has no bf16."""
@@ -34,7 +36,9 @@ class Engine:
         if inputs:
             safetensors.numpy.save_file(inputs, given)
             arguments += ["--inputs", given]
-        run_tool("mps-run", *arguments, env=os.environ | {"MPS_VERIFY_PASSES": "1"})
+        if self.checks_determinism:
+            check_same_bits(arguments, results)
+        run_tool("mps-run", *arguments, *self.options, env=os.environ | {"MPS_VERIFY_PASSES": "1"})
         return {
             name: np.frombuffer(entry["data"], _FILE_TYPES[entry["dtype"]]).reshape(entry["shape"])
             for name, entry in safetensors.deserialize(results.read_bytes())

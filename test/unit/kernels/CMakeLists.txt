@@ -3,7 +3,7 @@ mps_add_unit_test(MPSKernelTests
           ThreadsTest.cpp
   LIBRARIES MPSKernels)
 
-# Without AVX-512, oneDNN and our choice of kernels both take other routes.
+# Without AVX-512, oneDNN takes other routes.
 add_test(NAME MPSKernelTests.avx2 COMMAND MPSKernelTests)
 set_tests_properties(MPSKernelTests.avx2 PROPERTIES
                      ENVIRONMENT DNNL_MAX_CPU_ISA=AVX2)

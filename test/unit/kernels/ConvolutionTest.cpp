@@ -1,6 +1,7 @@
 #include "kernels/Layout.h"
 #include "test/unit/kernels/Harness.h"
 
+#include <cmath>
 #include <random>
 
 using namespace mps;
@@ -41,13 +42,13 @@ static PrimitiveSpec toSpec(const Convolution &op) {
   }
   input.push_back(op.inputChannels);
   output.push_back(op.outputChannels);
-  PrimitiveSpec spec = makeSpec("onednn.convolution", {input, weights, output});
+  PrimitiveSpec spec = makeSpec("convolution", {input, weights, output});
   spec.parameters = parameters;
   return spec;
 }
 
 static PrimitiveSpec transpose(PrimitiveSpec spec) {
-  spec.name = "onednn.transposed_convolution";
+  spec.name = "transposed_convolution";
   std::swap(spec.operands[0], spec.operands[2]);
   return spec;
 }
@@ -179,6 +180,64 @@ TEST(Convolution, TransposedDepthwiseLeavesUnreachedCellsZero) {
     expected.insert(expected.end(), 4, value);
   expectResult(transpose(toSpec({4, 4, {{8, 3, 2}}, 4})),
                {Floats(12, 1), Floats(12, 1)}, expected);
+}
+
+TEST(Convolution, DeterministicBitsAreTheSameEverywhere) {
+  Axis same{18, 3, 1, 1, 1, 1}, strided{19, 4, 2, 1, 2, 1};
+  for (const Convolution &op :
+       std::vector<Convolution>{{64, 32, {same, same}},
+                                {20, 3, {same, same}},
+                                {12, 40, {strided, strided}, 4},
+                                {37, 37, {same, strided}, 37}}) {
+    PrimitiveSpec forward = toSpec(op);
+    forward.operands[1].isPacked = true;
+    for (const PrimitiveSpec &spec : {forward, transpose(forward)})
+      expectSameBits(spec, {fractions(spec.operands[0].shape, 1),
+                            fractions(spec.operands[1].shape, 2)});
+  }
+}
+
+/// Checks each result to within `tolerance` of the largest finite one.
+static void checkWinograd(const Convolution &op, const Floats &input,
+                          double tolerance) {
+  PrimitiveSpec spec = toSpec(op);
+  spec.operands[1].isPacked = true;
+  Floats weights = fractions(spec.operands[1].shape, 2);
+  std::vector<double> expected(multiplyAll(spec.operands[2].shape));
+  forEachProduct(op, [&](int64_t i, int64_t w, int64_t o) {
+    expected[o] += static_cast<double>(input[i]) * weights[w];
+  });
+  double largest = 0;
+  for (double value : expected)
+    largest = std::isinf(value) ? largest : std::max(largest, std::abs(value));
+
+  for (int index : {0, 2, 3}) {
+    Route route(index, spec);
+    ASSERT_NE(createPrimitive(spec)->describe().find("winograd"),
+              std::string::npos);
+    Floats result = runPrimitive(spec, {input, weights});
+    for (size_t i = 0; i < result.size(); ++i)
+      ASSERT_TRUE(result[i] == expected[i] ||
+                  std::abs(result[i] - expected[i]) <= tolerance * largest)
+          << result[i] << " for " << expected[i] << " at " << i << " of "
+          << largest;
+  }
+}
+
+TEST(Convolution, WinogradStaysWithinItsDocumentedError) {
+  for (const Convolution &op : std::vector<Convolution>{
+           {32, 32, {{30, 3, 1, 1, 1, 1}, {29, 3, 1, 1, 1, 1}}},
+           {48, 80, {{13, 3}, {9, 3, 1, 1, 4, 0}}, 1, 2},
+           {256, 144, {{14, 3, 1, 1, 1, 1}, {14, 3, 1, 1, 1, 1}}},
+           {512, 64, {{7, 3, 1, 1, 1, 1}, {7, 3, 1, 1, 1, 1}}}})
+    checkWinograd(op, fractions(toSpec(op).operands[0].shape, 1), 1e-5);
+}
+
+TEST(Convolution, WinogradKeepsAnInfinityToItsWindows) {
+  Convolution op{32, 32, {{16, 3, 1, 1, 1, 1}, {16, 3, 1, 1, 1, 1}}};
+  Floats input = fractions(toSpec(op).operands[0].shape, 1);
+  input[(5 * 16 + 6) * 32] = std::numeric_limits<float>::infinity();
+  checkWinograd(op, input, 1e-5);
 }
 
 TEST(Convolution, ModelShapesGetTunedCode) {

@@ -27,12 +27,31 @@ PrimitiveSpec makeSpec(std::string name, const std::vector<Shape> &shapes);
 Floats runPrimitive(const PrimitiveSpec &spec,
                     const std::vector<Floats> &inputs);
 
-/// Checks the exact result, with each choice of packed inputs.
-void expectResult(PrimitiveSpec spec, const std::vector<Floats> &inputs,
+/// One way to run a primitive. While it lives, it is the way that is taken.
+class Route {
+public:
+  /// Our kernels on each instruction set, deterministic or not, and oneDNN.
+  static constexpr int count = 6;
+  Route(int index, PrimitiveSpec &spec);
+  ~Route();
+  Route(const Route &) = delete;
+  Route &operator=(const Route &) = delete;
+};
+
+/// Checks the exact result on each route, with each choice of packed inputs and
+/// of the weights' type, and through an epilogue.
+void expectResult(const PrimitiveSpec &spec, const std::vector<Floats> &inputs,
                   const Floats &expected);
 
+/// Seeded values from -1 to 1, whose sums depend on their order.
+Floats fractions(const Shape &shape, unsigned seed);
+
+/// Checks that deterministic results have one set of bits on each instruction
+/// set and thread count.
+void expectSameBits(PrimitiveSpec spec, const std::vector<Floats> &inputs);
+
 /// Fails the test if oneDNN would run its reference loops.
-void expectTunedCode(const PrimitiveSpec &spec);
+void expectTunedCode(PrimitiveSpec spec);
 
 } // namespace mps::test
 

@@ -1,6 +1,8 @@
 #include "kernels/Layout.h"
+#include "kernels/PrivateMemory.h"
 #include "test/unit/kernels/Harness.h"
 
+#include <cmath>
 #include <random>
 
 using namespace mps;
@@ -32,7 +34,7 @@ static Shape getResultBatch(const Matmul &op) {
 
 static PrimitiveSpec toSpec(const Matmul &op) {
   PrimitiveSpec spec = makeSpec(
-      "onednn.matmul",
+      "matmul",
       {appendMatrix(op.lhsBatch, op.rows, op.depth, op.transposeLhs),
        appendMatrix(op.rhsBatch, op.depth, op.columns, op.transposeRhs),
        appendMatrix(getResultBatch(op), op.rows, op.columns, false)});
@@ -116,6 +118,60 @@ TEST(Matmul, LongSumsAreExact) {
                Floats(size_t{2} * 16 * 16, depth));
 }
 
+TEST(Matmul, DeterministicBitsAreTheSameEverywhere) {
+  for (const Matmul &op :
+       std::vector<Matmul>{{1, 1100, 333},
+                           {77, 530, 70},
+                           {300, 70, 1},
+                           {9, 33, 50, {3}, {3}, true, true}}) {
+    PrimitiveSpec spec = toSpec(op);
+    expectSameBits(spec, {fractions(spec.operands[0].shape, 1),
+                          fractions(spec.operands[1].shape, 2)});
+  }
+}
+
+/// Each case is c + a * b, where rounding to f64 first would give another f32.
+TEST(Matmul, EmulatedFmaRoundsOnce) {
+  PrimitiveSpec spec = toSpec({1, 2, 1});
+  spec.isDeterministic = true;
+  spec.maxInstructionSet = InstructionSet::Baseline;
+  constexpr float infinity = std::numeric_limits<float>::infinity();
+  for (auto [a, b, c] : std::vector<std::array<float, 3>>{
+           {0x1.001p0F, 0x1.001p0F, 0x1p-80F},
+           {0x1.001p0F, 0x1.003p0F, -0x1p-80F},
+           {-0x1.001p0F, 0x1.001p0F, -0x1p-80F},
+           {0x1.000002p-75F, 0x1.fffffcp-76F, 0x1.fffffcp-127F},
+           {infinity, 2, 1}})
+    EXPECT_EQ(runPrimitive(spec, {{c, a}, {1, b}})[0], std::fma(a, b, c));
+}
+
+TEST(Matmul, WidensEveryHalf) {
+  // Each is the sum of one weight times 1.
+  std::vector<uint16_t> halves(1 << 16);
+  std::iota(halves.begin(), halves.end(), 0);
+  PrimitiveSpec spec = toSpec({1, 1, std::ssize(halves)});
+  spec.operands[1].type = ElementType::F16;
+  for (int index = 0; index < Route::count; ++index) {
+    Route route(index, spec);
+    std::unique_ptr<Primitive> primitive = createPrimitive(spec);
+    PrivateMemory scratch(primitive->getScratchBytes());
+    Floats one = {1}, result(halves.size());
+    primitive->run(
+        std::vector<void *>{one.data(), halves.data(), result.data()},
+        scratch.data());
+    for (int bits : halves) {
+      int exponent = bits >> 10 & 31, fraction = bits & 1023;
+      double size = exponent == 0 ? std::ldexp(fraction, -24)
+                                  : std::ldexp(fraction + 1024, exponent - 25);
+      if (exponent == 31 && fraction != 0)
+        ASSERT_TRUE(std::isnan(result[bits]));
+      else
+        ASSERT_EQ(result[bits],
+                  (bits >> 15 ? -1 : 1) * (exponent == 31 ? HUGE_VAL : size));
+    }
+  }
+}
+
 TEST(Matmul, ModelShapesGetTunedCode) {
   for (Matmul op : std::vector<Matmul>{{1, 896, 4864},
                                        {64, 2048, 8192},
@@ -134,12 +190,12 @@ TEST(Matmul, ModelShapesGetTunedCode) {
 
 TEST(Matmul, RejectsBadSpecs) {
   for (const PrimitiveSpec &spec : {
-           makeSpec("onednn.matmul", {{2, 3}, {4, 5}, {2, 5}}),
-           makeSpec("onednn.matmul", {{2, 2, 3}, {3, 3, 5}, {3, 2, 5}}),
-           makeSpec("onednn.matmul", {{2, 2, 3}, {3, 5}, {2, 2, 5}}),
-           makeSpec("onednn.matmul", {{2, 0}, {0, 5}, {2, 5}}),
-           makeSpec("onednn.matmul", {{2, 3}, {3, 5}}),
-           makeSpec("onednn.product", {{2, 3}, {3, 5}, {2, 5}}),
+           makeSpec("matmul", {{2, 3}, {4, 5}, {2, 5}}),
+           makeSpec("matmul", {{2, 2, 3}, {3, 3, 5}, {3, 2, 5}}),
+           makeSpec("matmul", {{2, 2, 3}, {3, 5}, {2, 2, 5}}),
+           makeSpec("matmul", {{2, 0}, {0, 5}, {2, 5}}),
+           makeSpec("matmul", {{2, 3}, {3, 5}}),
+           makeSpec("product", {{2, 3}, {3, 5}, {2, 5}}),
        })
     EXPECT_THROW(createPrimitive(spec), std::invalid_argument);
 }

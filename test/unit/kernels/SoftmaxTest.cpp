@@ -9,16 +9,16 @@ using namespace mps::test;
 static constexpr float infinity = std::numeric_limits<float>::infinity();
 
 static PrimitiveSpec toSpec(const Shape &shape) {
-  return makeSpec("onednn.softmax", {shape, shape});
+  return makeSpec("softmax", {shape, shape});
 }
 
 /// Compares with the textbook formula in double precision, whose infinities and
 /// NaNs are the ones wanted.
-static void check(const Shape &shape, const Floats &input,
-                  bool isPacked = false) {
-  SCOPED_TRACE(testing::PrintToString(shape));
+static void checkRoute(const Shape &shape, const Floats &input, int index) {
+  SCOPED_TRACE(testing::PrintToString(shape) + " by route " +
+               std::to_string(index));
   PrimitiveSpec spec = toSpec(shape);
-  spec.operands[0].isPacked = isPacked;
+  Route route(index, spec);
   Floats result = runPrimitive(spec, {input});
   int64_t length = shape[1], inner = shape[2];
   for (int64_t row = 0; row < shape[0] * inner; ++row) {
@@ -40,6 +40,11 @@ static void check(const Shape &shape, const Floats &input,
   }
 }
 
+static void check(const Shape &shape, const Floats &input) {
+  for (int index = 0; index < Route::count; ++index)
+    checkRoute(shape, input, index);
+}
+
 TEST(Softmax, OddSizes) {
   for (int64_t outer : {1, 3})
     for (int64_t length : {1, 2, 15, 16, 67, 1000})
@@ -49,8 +54,14 @@ TEST(Softmax, OddSizes) {
       }
 }
 
-TEST(Softmax, PackedInput) {
-  check({2, 9, 3}, smallIntegers({2, 9, 3}, 1), /*isPacked=*/true);
+TEST(Softmax, KeepsSubnormalResults) {
+  EXPECT_EQ(runPrimitive(toSpec({1, 3, 1}), {{0, -100, -105}}),
+            (Floats{1, static_cast<float>(std::exp(-100.0)), 0}));
+}
+
+TEST(Softmax, DeterministicBitsAreTheSameEverywhere) {
+  for (const Shape &shape : {Shape{40, 1237, 1}, {3, 301, 83}})
+    expectSameBits(toSpec(shape), {fractions(shape, 1)});
 }
 
 TEST(Softmax, LargeValuesDoNotOverflow) {

@@ -61,9 +61,10 @@ TEST(Threads, OneDnnSharesOurPool) {
   expectInNewProcess(
       [] {
         setThreadCount(3);
-        // Softmax runs oneDNN's parallel code, and then our own.
+        // This softmax runs oneDNN's parallel code, and then our own.
+        setenv("MPS_KERNELS", "onednn", /*replace=*/1);
         Shape shape{512, 512, 1};
-        runPrimitive(makeSpec("onednn.softmax", {shape, shape}),
+        runPrimitive(makeSpec("softmax", {shape, shape}),
                      {smallIntegers(shape, 1)});
         return countThreadsOfProcess();
       },
@@ -75,7 +76,7 @@ TEST(Threads, SmallWorkStaysOnOneThread) {
       [] {
         setThreadCount(3);
         Shape shape{8, 16, 1};
-        runPrimitive(makeSpec("onednn.softmax", {shape, shape}),
+        runPrimitive(makeSpec("softmax", {shape, shape}),
                      {smallIntegers(shape, 1)});
         return countThreadsOfProcess();
       },
@@ -85,7 +86,7 @@ TEST(Threads, SmallWorkStaysOnOneThread) {
 TEST(Threads, CallersWithOtherCountsShareAPrimitive) {
   constexpr int64_t size = 96;
   Shape shape{size, size};
-  PrimitiveSpec spec = makeSpec("onednn.matmul", {shape, shape, shape});
+  PrimitiveSpec spec = makeSpec("matmul", {shape, shape, shape});
   spec.operands[1].isPacked = true;
   ScopedThreadCount threads(2);
   std::unique_ptr<Primitive> primitive = createPrimitive(spec);

@@ -1,0 +1,75 @@
+// The sums of a depthwise convolution, with channels in the lanes.
+
+#ifndef MPS_KERNELS_SIMD_TAPS_H
+#define MPS_KERNELS_SIMD_TAPS_H
+
+#include "kernels/Simd/Routines.h"
+#include "kernels/Simd/Vector.h"
+
+namespace mps::simd {
+
+/// Sums `Width` channels of `Cells` cells in registers.
+template <typename Target, bool HasWeights, int Cells, int Width>
+MPS_INLINE void sumTapBlock(const TapRun &run, int64_t cell, int64_t channel) {
+  using Lanes = Floats<Width>;
+  Lanes sums[Cells] = {};
+  const float *source = run.source + cell * run.cellStride + channel;
+  for (int64_t z = 0; z < run.counts[0]; ++z) {
+    for (int64_t y = 0; y < run.counts[1]; ++y) {
+      TapOffset at{z * run.steps[0].source + y * run.steps[1].source,
+                   z * run.steps[0].weights + y * run.steps[1].weights};
+#pragma clang loop unroll(disable)
+      for (int64_t x = 0; x < run.counts[2]; ++x) {
+        Lanes weight = {};
+        if constexpr (HasWeights)
+          weight = load<Lanes>(run.weights + at.weights + channel);
+#pragma unroll
+        for (int i = 0; i < Cells; ++i) {
+          auto term = load<Lanes>(source + at.source + i * run.cellStride);
+          sums[i] = HasWeights ? multiplyAdd<Target>(term, weight, sums[i])
+                               : sums[i] + term;
+        }
+        at.source += run.steps[2].source;
+        at.weights += run.steps[2].weights;
+      }
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < Cells; ++i)
+    store(run.sums + (cell + i) * run.channels + channel, sums[i]);
+}
+
+/// Sums the channels from `channel` on, in ever narrower blocks.
+template <typename Target, bool HasWeights, int Cells, int Width>
+MPS_INLINE void sumTapChannels(const TapRun &run, int64_t cell,
+                               int64_t channel) {
+  for (; channel + Width <= run.channels; channel += Width)
+    sumTapBlock<Target, HasWeights, Cells, Width>(run, cell, channel);
+  if constexpr (Width > 1)
+    if (channel < run.channels)
+      sumTapChannels<Target, HasWeights, Cells, Width / 2>(run, cell, channel);
+}
+
+template <typename Target, bool HasWeights>
+void sumTapCells(TapRun run) {
+  constexpr int lanes = Target::lanes;
+  constexpr int blockCells = 4;
+  constexpr int blockWidth = (Target::accumulators >= 16 ? 4 : 2) * lanes;
+  int64_t cell = 0;
+  for (; cell + blockCells <= run.cells; cell += blockCells)
+    sumTapChannels<Target, HasWeights, blockCells, blockWidth>(run, cell, 0);
+  for (; cell < run.cells; ++cell)
+    sumTapChannels<Target, HasWeights, 1, 8 * lanes>(run, cell, 0);
+}
+
+template <typename Target>
+void sumTaps(const TapRun &run) {
+  if (run.weights)
+    sumTapCells<Target, true>(run);
+  else
+    sumTapCells<Target, false>(run);
+}
+
+} // namespace mps::simd
+
+#endif // MPS_KERNELS_SIMD_TAPS_H

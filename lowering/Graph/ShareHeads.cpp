@@ -1,0 +1,131 @@
+// Models spell grouped-query attention by repeating each head of the keys and
+// values. A matmul that broadcasts over the group reads the cache where it
+// lies.
+
+#include "dialect/IR/ElementwiseOps.h"
+#include "dialect/IR/GraphBuilder.h"
+#include "dialect/IR/IndexingOps.h"
+#include "dialect/IR/LinearAlgebraOps.h"
+#include "dialect/IR/MovementOps.h"
+#include "lowering/Passes.h"
+
+using namespace mlir;
+
+namespace mps {
+
+#define GEN_PASS_DEF_SHAREHEADSPASS
+#include "lowering/Passes.h.inc"
+
+namespace {
+
+/// A tensor in which each slice of `source` along `axis` stands `count` times
+/// in a row.
+struct Repetition {
+  Value source;
+  int64_t axis, count;
+};
+
+} // namespace
+
+static Shape insertAfter(ArrayRef<int64_t> shape, int64_t axis, int64_t outer,
+                         int64_t inner) {
+  Shape split(shape);
+  split[axis] = outer;
+  split.insert(split.begin() + axis + 1, inner);
+  return split;
+}
+
+static std::optional<Repetition> findRepetition(GatherAlongAxisOp op) {
+  Value indices = op.getIndices();
+  if (auto broadcast = indices.getDefiningOp<BroadcastToOp>())
+    indices = broadcast.getInput();
+  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
+  Shape shape(shapeOf(op));
+  int64_t extent = std::exchange(shape[axis], shapeOf(op.getInput())[axis]);
+  if (!isConstantInts(indices) || rankOf(indices) != rankOf(op) ||
+      shapeOf(indices)[axis] != extent || elementCountOf(indices) != extent ||
+      ArrayRef(shape) != shapeOf(op.getInput()) || shape[axis] == 0 ||
+      extent % shape[axis] != 0)
+    return std::nullopt;
+  int64_t count = extent / shape[axis];
+  for (auto [position, index] : llvm::enumerate(getConstantInts(indices)))
+    if (index != static_cast<int64_t>(position) / count)
+      return std::nullopt;
+  return Repetition{op.getInput(), axis, count};
+}
+
+static std::optional<Repetition> findRepetition(ReshapeOp op) {
+  auto broadcast = op.getInput().getDefiningOp<BroadcastToOp>();
+  if (!broadcast || rankOf(broadcast) != rankOf(op) + 1)
+    return std::nullopt;
+  for (int64_t axis : llvm::seq(rankOf(op))) {
+    int64_t heads = shapeOf(broadcast)[axis];
+    int64_t count = shapeOf(broadcast)[axis + 1];
+    if (count > 1 &&
+        insertAfter(shapeOf(op), axis, heads, count) == shapeOf(broadcast) &&
+        insertAfter(shapeOf(op), axis, heads, 1) ==
+            shapeOf(broadcast.getInput())) {
+      Shape shape(shapeOf(op));
+      shape[axis] = heads;
+      return Repetition{GraphBuilder(op).reshape(broadcast.getInput(), shape),
+                        axis, count};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Looks through at most `depth` casts and permutes.
+static std::optional<Repetition> findRepetition(Value value, int depth) {
+  if (auto gather = value.getDefiningOp<GatherAlongAxisOp>())
+    return findRepetition(gather);
+  if (auto reshape = value.getDefiningOp<ReshapeOp>())
+    return findRepetition(reshape);
+  Operation *op = value.getDefiningOp();
+  if (depth == 0 || !isa_and_present<CastOp, PermuteOp>(op))
+    return std::nullopt;
+  std::optional<Repetition> found =
+      findRepetition(op->getOperand(0), depth - 1);
+  if (!found)
+    return std::nullopt;
+  GraphBuilder builder(op);
+  if (auto permute = dyn_cast<PermuteOp>(op)) {
+    Shape order = *getAxes(op, permute.getPermutation(), rankOf(value));
+    found->axis = llvm::find(order, found->axis) - order.begin();
+    found->source = builder.permute(found->source, order);
+  }
+  found->source = builder.cast(found->source, elementTypeOf(value));
+  return found;
+}
+
+static void shareHeads(MatmulOp op) {
+  Value lhs = op.getLhs(), rhs = op.getRhs();
+  if (rankOf(lhs) != rankOf(rhs) || rankOf(rhs) == maxRank ||
+      elementCountOf(lhs) == 0 || elementCountOf(rhs) == 0)
+    return;
+  std::optional<Repetition> found = findRepetition(rhs, /*depth=*/3);
+  if (!found || found->axis >= rankOf(rhs) - 2 ||
+      shapeOf(lhs)[found->axis] != shapeOf(rhs)[found->axis])
+    return;
+  GraphBuilder builder(op);
+  auto split = [&](Value tensor, int64_t count) {
+    return builder.reshape(
+        tensor, insertAfter(shapeOf(tensor), found->axis,
+                            shapeOf(found->source)[found->axis], count));
+  };
+  Value product = builder.apply(
+      "matmul", {split(lhs, found->count), split(found->source, 1)},
+      {builder.flag("transpose_lhs", op.getTransposeLhs()),
+       builder.flag("transpose_rhs", op.getTransposeRhs())});
+  op.replaceAllUsesWith(builder.reshape(product, shapeOf(op)));
+  op.erase();
+}
+
+namespace {
+
+struct ShareHeads final : impl::ShareHeadsPassBase<ShareHeads> {
+  void runOnOperation() override { getOperation().walk(shareHeads); }
+};
+
+} // namespace
+
+} // namespace mps
