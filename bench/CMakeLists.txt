@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED CONFIG)
 
-add_executable(mps-bench FusedChain.cpp Primitives.cpp)
+add_executable(mps-bench Graphs.cpp Limits.cpp Main.cpp Primitives.cpp)
 mps_use_mlir(mps-bench)
-target_link_libraries(mps-bench PRIVATE MPSLowering benchmark::benchmark_main)
+target_link_libraries(mps-bench PRIVATE MPSLowering benchmark::benchmark)
 set_target_properties(mps-bench PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

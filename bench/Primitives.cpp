@@ -1,37 +1,44 @@
-// Times the primitives on the shapes of real models, with packed weights.
+// Times the primitives on the shapes of real models, as they run by default and
+// by oneDNN alone.
 
+#include "bench/Benchmarks.h"
 #include "kernels/Layout.h"
 #include "kernels/Primitive.h"
 #include "runtime/Buffer.h"
 
 #include <algorithm>
-#include <benchmark/benchmark.h>
 #include <random>
 
 using namespace mps;
 
-static Buffer makeRandomFloats(int64_t count) {
-  Buffer buffer(floatBytes(count));
-  std::minstd_rand random;
-  std::uniform_real_distribution<float> uniform(-1, 1);
-  std::generate_n(reinterpret_cast<float *>(buffer.data()), count,
-                  [&] { return uniform(random); });
+/// Numbers of both signs between 1/2 and 1, in f32 or f16.
+static Buffer makeRandom(const PrimitiveOperand &operand) {
+  size_t words =
+      divideUp(multiplyAll(operand.shape) * getByteWidth(operand.type), 4);
+  Buffer buffer(words * 4);
+  bool isHalf = operand.type == ElementType::F16;
+  std::mt19937 random;
+  std::generate_n(reinterpret_cast<uint32_t *>(buffer.data()), words, [&] {
+    return isHalf ? (random() & 0x83ff83ff) | 0x38003800
+                  : (random() & 0x807fffff) | 0x3f000000;
+  });
   return buffer;
 }
 
 static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
-                          int64_t multiplyAdds) {
+                          bool usesLibrary) {
   std::vector<Buffer> buffers;
   std::vector<void *> packed, live;
-  int64_t elementCount = 0;
+  size_t byteCount = 0;
   for (const PrimitiveOperand &operand : spec.operands) {
-    int64_t count = multiplyAll(operand.shape);
-    void *data = buffers.emplace_back(makeRandomFloats(count)).data();
+    void *data = buffers.emplace_back(makeRandom(operand)).data();
     packed.push_back(operand.isPacked ? data : nullptr);
     live.push_back(operand.isPacked ? nullptr : data);
-    elementCount += count;
+    byteCount += multiplyAll(operand.shape) * getByteWidth(operand.type);
   }
+  setenv("MPS_KERNELS", usesLibrary ? "onednn" : "", /*replace=*/1);
   std::unique_ptr<Primitive> primitive = createPrimitive(spec);
+  unsetenv("MPS_KERNELS");
   primitive->pack(packed);
   Buffer scratch(primitive->getScratchBytes());
 
@@ -41,114 +48,110 @@ static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
     primitive->run(live, scratch.data());
 
   state.SetLabel(primitive->describe());
-  state.SetBytesProcessed(state.iterations() * floatBytes(elementCount));
-  if (multiplyAdds != 0)
-    state.counters["flops"] = {2.0 * multiplyAdds,
+  state.SetBytesProcessed(state.iterations() * byteCount);
+  if (primitive->getFlopCount() != 0)
+    state.counters["flops"] = {static_cast<double>(primitive->getFlopCount()),
                                benchmark::Counter::kIsIterationInvariantRate};
 }
 
-static void matmul(benchmark::State &state) {
-  int64_t rows = state.range(0), depth = state.range(1);
-  int64_t columns = state.range(2);
-  timePrimitive(state,
-                {"onednn.matmul",
-                 {{"transpose_rhs", {1}}},
-                 {{.shape = {rows, depth}},
-                  {.shape = {columns, depth}, .isPacked = true},
-                  {.shape = {rows, columns}}}},
-                rows * depth * columns);
+using Shape = std::vector<int64_t>;
+
+static PrimitiveSpec linear(int64_t rows, int64_t depth, int64_t columns,
+                            ElementType type = ElementType::F32) {
+  return {"matmul",
+          {{"transpose_rhs", {1}}},
+          {{.shape = {rows, depth}},
+           {type, {columns, depth}, /*isPacked=*/true},
+           {.shape = {rows, columns}}}};
 }
 
-/// A square image and a square kernel, padded to keep the size.
-static void convolution2d(benchmark::State &state) {
-  int64_t size = state.range(0), channels = state.range(1);
-  int64_t kernel = state.range(2), groups = state.range(3);
-  PrimitiveOperand image{.shape = {1, size, size, channels}};
-  PrimitiveOperand weights{
-      .shape = {channels, channels / groups, kernel, kernel}, .isPacked = true};
-  std::vector<int64_t> padding(2, kernel / 2);
-  timePrimitive(
-      state,
-      {"onednn.convolution",
-       {{"groups", {groups}}, {"pad_before", padding}, {"pad_after", padding}},
-       {image, weights, image}},
-      size * size * multiplyAll(weights.shape));
+/// Neither operand is constant.
+static PrimitiveSpec product(int64_t batch, int64_t rows, int64_t depth,
+                             int64_t columns, bool transposeRhs = false) {
+  return {"matmul",
+          {{"transpose_rhs", {transposeRhs}}},
+          {{.shape = {batch, rows, depth}},
+           {.shape = transposeRhs ? Shape{batch, columns, depth}
+                                  : Shape{batch, depth, columns}},
+           {.shape = {batch, rows, columns}}}};
+}
+
+/// A square image and a square kernel, padded to keep the size at stride 1.
+static PrimitiveSpec image(int64_t size, int64_t inputs, int64_t outputs,
+                           int64_t kernel, int64_t stride = 1,
+                           int64_t groups = 1) {
+  Shape padding(2, kernel / 2);
+  return {
+      "convolution",
+      {{"groups", {groups}},
+       {"strides", {stride, stride}},
+       {"pad_before", padding},
+       {"pad_after", padding}},
+      {{.shape = {1, size, size, inputs}},
+       {.shape = {outputs, inputs / groups, kernel, kernel}, .isPacked = true},
+       {.shape = {1, size / stride, size / stride, outputs}}}};
 }
 
 /// The causal filter of an audio decoder.
-static void convolution1d(benchmark::State &state) {
+static PrimitiveSpec causal(int64_t length, int64_t inputs, int64_t outputs,
+                            int64_t groups = 1) {
   constexpr int64_t kernel = 7;
-  int64_t length = state.range(0), inputs = state.range(1);
-  int64_t outputs = state.range(2), groups = state.range(3);
-  PrimitiveOperand weights{.shape = {outputs, inputs / groups, kernel},
-                           .isPacked = true};
-  timePrimitive(state,
-                {"onednn.convolution",
-                 {{"groups", {groups}}, {"pad_before", {kernel - 1}}},
-                 {{.shape = {1, length, inputs}},
-                  weights,
-                  {.shape = {1, length, outputs}}}},
-                length * multiplyAll(weights.shape));
+  return {"convolution",
+          {{"groups", {groups}}, {"pad_before", {kernel - 1}}},
+          {{.shape = {1, length, inputs}},
+           {.shape = {outputs, inputs / groups, kernel}, .isPacked = true},
+           {.shape = {1, length, outputs}}}};
 }
 
 /// The upsampling of an audio decoder, which halves the channels.
-static void transposedConvolution(benchmark::State &state) {
-  int64_t length = state.range(0), channels = state.range(1);
-  int64_t stride = state.range(2);
-  PrimitiveOperand weights{.shape = {channels, channels / 2, 2 * stride},
-                           .isPacked = true};
-  timePrimitive(state,
-                {"onednn.transposed_convolution",
-                 {{"strides", {stride}}},
-                 {{.shape = {1, length, channels}},
-                  weights,
-                  {.shape = {1, (length + 1) * stride, channels / 2}}}},
-                length * multiplyAll(weights.shape));
+static PrimitiveSpec upsampling(int64_t length, int64_t channels,
+                                int64_t stride) {
+  return {"transposed_convolution",
+          {{"strides", {stride}}},
+          {{.shape = {1, length, channels}},
+           {.shape = {channels, channels / 2, 2 * stride}, .isPacked = true},
+           {.shape = {1, (length + 1) * stride, channels / 2}}}};
 }
 
-static void softmax(benchmark::State &state) {
-  PrimitiveOperand data{
-      .shape = {state.range(0), state.range(1), state.range(2)}};
-  timePrimitive(state, {"onednn.softmax", {}, {data, data}}, 0);
+static PrimitiveSpec softmax(const Shape &shape) {
+  return {"softmax", {}, {{.shape = shape}, {.shape = shape}}};
 }
 
-/// Rates must come from the wall clock, since several threads do the work.
-static void useWallClock(benchmark::internal::Benchmark *benchmark) {
-  benchmark->UseRealTime()->Unit(benchmark::kMillisecond);
+void mps::bench::registerPrimitives() {
+  constexpr auto f16 = ElementType::F16;
+  const std::vector<std::pair<std::string, PrimitiveSpec>> cases = {
+      {"gemm/1024x1024x1024", linear(1024, 1024, 1024)},
+      {"gemm/1024x1024x1024/unpacked", product(1, 1024, 1024, 1024)},
+      {"gemm/128x768x3072", linear(128, 768, 3072)},
+      {"gemm/128x3072x768", linear(128, 3072, 768)},
+      {"gemm/64x2048x8192/f16", linear(64, 2048, 8192, f16)},
+      {"gemm/204800x32x128", linear(204800, 32, 128)},
+      {"gemm/12x128x64x128/scores", product(12, 128, 64, 128, true)},
+      {"gemm/12x128x128x64/context", product(12, 128, 128, 64)},
+      {"gemv/4096x16384", linear(1, 4096, 16384)},
+      {"gemv/4096x16384/f16", linear(1, 4096, 16384, f16)},
+      {"gemv/4096x4096/unpacked", product(1, 1, 4096, 4096)},
+      {"gemv/4096x4096/column", product(1, 4096, 4096, 1)},
+      {"dense/224x3x64/7x7/stride2", image(224, 3, 64, 7, 2)},
+      {"dense/56x64x64/3x3", image(56, 64, 64, 3)},
+      {"dense/56x128x128/3x3/stride2", image(56, 128, 128, 3, 2)},
+      {"dense/14x256x256/3x3", image(14, 256, 256, 3)},
+      {"dense/7x512x512/3x3", image(7, 512, 512, 3)},
+      {"dense/56x64x256/1x1", image(56, 64, 256, 1)},
+      {"dense/56x128x128/3x3/groups32", image(56, 128, 128, 3, 1, 32)},
+      {"dense/64x64x2048/7", causal(64, 64, 2048)},
+      {"dense/204800x32x1/7", causal(204800, 32, 1)},
+      {"depthwise/56x144/3x3", image(56, 144, 144, 3, 1, 144)},
+      {"depthwise/112x96/3x3/stride2", image(112, 96, 96, 3, 2, 96)},
+      {"depthwise/204800x32/7", causal(204800, 32, 32, 32)},
+      {"transposed/64x2048/stride8", upsampling(64, 2048, 8)},
+      {"transposed/102400x64/stride2", upsampling(102400, 64, 2)},
+      {"softmax/1536x128", softmax({1536, 128, 1})},
+      {"softmax/1x151936", softmax({1, 151936, 1})},
+      {"softmax/21x65536/strided", softmax({1, 21, 65536})},
+  };
+  for (const auto &[name, spec] : cases) {
+    add(name + "/default", timePrimitive, spec, /*usesLibrary=*/false);
+    add(name + "/onednn", timePrimitive, spec, /*usesLibrary=*/true);
+  }
 }
-
-BENCHMARK(matmul)
-    ->Apply(useWallClock)
-    ->ArgNames({"m", "k", "n"})
-    ->Args({1, 896, 4864})
-    ->Args({64, 2048, 8192})
-    ->Args({1024, 1024, 1024})
-    ->Args({204800, 32, 128});
-
-BENCHMARK(convolution2d)
-    ->Apply(useWallClock)
-    ->ArgNames({"size", "channels", "kernel", "groups"})
-    ->Args({56, 64, 3, 1})
-    ->Args({14, 256, 3, 1})
-    ->Args({56, 144, 3, 144});
-
-BENCHMARK(convolution1d)
-    ->Apply(useWallClock)
-    ->ArgNames({"length", "in", "out", "groups"})
-    ->Args({64, 64, 2048, 1})
-    ->Args({204800, 32, 1, 1})
-    ->Args({64, 2048, 2048, 2048})
-    ->Args({204800, 32, 32, 32});
-
-BENCHMARK(transposedConvolution)
-    ->Apply(useWallClock)
-    ->ArgNames({"length", "channels", "stride"})
-    ->Args({64, 2048, 8})
-    ->Args({102400, 64, 2});
-
-BENCHMARK(softmax)
-    ->Apply(useWallClock)
-    ->ArgNames({"outer", "n", "inner"})
-    ->Args({1536, 128, 1})
-    ->Args({1, 151936, 1})
-    ->Args({1, 21, 65536});
