@@ -20,10 +20,24 @@ static Tensor applyScale(Call &call, StringRef mnemonic, Tensor x,
                       type)[0];
 }
 
+/// Repeats each entry of a parameter over its block of `data`.
+static Tensor spreadBlocks(Tensor blocks, Tensor data) {
+  for (int64_t axis = 0; axis < blocks.ofRank(data.rank()).rank(); ++axis) {
+    int64_t count = blocks.staticExtent(axis), extent = data.staticExtent(axis);
+    require(count > 0 && extent % count == 0, "the blocks do not fit the data");
+    if (count > 1)
+      blocks = blocks.gather(data.getEmitter().range(extent) / (extent / count),
+                             axis);
+  }
+  return blocks.toF32();
+}
+
 static Tensor shiftAndScale(Call &call, Tensor data) {
-  if (data.isFloat())
-    refuse("float data");
-  return applyScale(call, "dequantize", data, call.optional("offset"));
+  Tensor offset = call.optional("offset");
+  if (!data.isFloat())
+    return applyScale(call, "dequantize", data, offset);
+  return (offset ? data.toF32() - spreadBlocks(offset, data) : data.toF32()) *
+         spreadBlocks(call.input("scale"), data);
 }
 
 static Tensor lookUp(Call &call, Tensor indices) {

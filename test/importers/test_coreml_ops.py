@@ -467,8 +467,8 @@ def test_compressed_weights_of_ios_18(check_pairs):
     shape, x, scale = (6, 35), normal(35), normal(2, 7)
     mask = draw("uint1", *shape)
     pairs = []
-    for name in ("int4", "uint4", "int8"):
-        data, offset = draw(name, *shape), draw(name, 2, 7)
+    operands = [(draw(name, *shape), draw(name, 2, 7)) for name in ("int4", "uint4", "int8")]
+    for data, offset in [*operands, (normal(*shape), scale + 1)]:
         want = (data.astype(np.float32) - spread(offset, shape)) * spread(scale, shape)
         options = {"scale": scale, "offset": offset}
 
