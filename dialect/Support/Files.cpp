@@ -93,4 +93,18 @@ Error prefixError(const Twine &subject, Error error) {
                        : makeInputError(message);
 }
 
+bool isWithin(StringRef path, StringRef outer) {
+  SmallString<256> absolute = path;
+  SmallString<256> resolved;
+  std::ignore = sys::fs::make_absolute(absolute);
+  sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
+  std::ignore = sys::fs::real_path(path, resolved);
+  for (StringRef start : {absolute.str(), resolved.str()})
+    for (StringRef part = start; !part.empty();
+         part = sys::path::parent_path(part))
+      if (sys::fs::equivalent(part, outer))
+        return true;
+  return false;
+}
+
 } // namespace mps

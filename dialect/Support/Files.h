@@ -21,6 +21,9 @@ readFile(const llvm::Twine &path);
 llvm::Expected<std::string> resolveInside(llvm::StringRef folder,
                                           llvm::StringRef name);
 
+/// True if `path` is `outer` or lies in it, before or after following links.
+bool isWithin(llvm::StringRef path, llvm::StringRef outer);
+
 /// Checks that `path` is a regular file, or a new name in an existing folder.
 llvm::Error checkReplaceable(llvm::StringRef path);
 

@@ -3,6 +3,7 @@
 #ifndef MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
 #define MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
 
+#include "tools/Convert/ExportOptions.h"
 #include "tools/Support/Loading.h"
 
 namespace mps {
@@ -17,8 +18,7 @@ public:
 private:
   Tool &tool;
   LoadOptions loading;
-  std::string outputPath;
-  Version version = newestVersion;
+  ExportOptions output;
 };
 
 } // namespace mps

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace mps {
 
-void JitOptions::addTo(OptionParser &parser) {
+void JitOptions::addCodeOptionsTo(OptionParser &parser) {
   parser.addFlag("--deterministic",
                  "give the same bits on any CPU and at any thread count",
                  isDeterministic);
@@ -19,6 +19,10 @@ void JitOptions::addTo(OptionParser &parser) {
                   });
   parser.addFlag("--no-cache", "neither read nor write compiled code on disk",
                  skipsCache);
+}
+
+void JitOptions::addTo(OptionParser &parser) {
+  addCodeOptionsTo(parser);
   parser.addFlag("--profile", "print the time and rates of each kernel",
                  printsProfile);
   parser.addValue("--trace", "FILE",

@@ -13,6 +13,8 @@ class JitOptions {
 public:
   /// Adds --deterministic, --cpu, --no-cache, --profile and --trace.
   void addTo(OptionParser &parser);
+  /// Adds only the first three.
+  void addCodeOptionsTo(OptionParser &parser);
 
   /// Fails if one is given that `engine`, which does not compile, would ignore.
   llvm::Error refuseFor(llvm::StringRef engine) const;

@@ -14,8 +14,31 @@ static constexpr size_t previewLength = 8;
 /// Enough to tell any two f32 values apart.
 static constexpr int exactDigits = 9;
 
-static void print(const Comparison &comparison, ArrayView value,
-                  raw_ostream &os) {
+static std::string describe(Tolerance tolerance) {
+  if (tolerance.isExact())
+    return "exact";
+  std::string text;
+  raw_string_ostream os(text);
+  os << format("atol %g, rtol %g", tolerance.absolute, tolerance.relative);
+  if (tolerance.ulps > 0)
+    os << format(", ulps %g", tolerance.ulps);
+  return text;
+}
+
+static void printRemedies(const Comparison &comparison, raw_ostream &os) {
+  if (comparison.nonFiniteCount > 0) {
+    os << "  no tolerance would pass: " << comparison.nonFiniteCount
+       << " differ in a NaN or an infinity\n";
+    return;
+  }
+  const Tolerance &least = comparison.smallestPassing;
+  os << format("  smallest to pass, changing one: atol %g", least.absolute);
+  if (std::isfinite(least.relative))
+    os << format(", or rtol %g", least.relative);
+  os << format(", or ulps %g\n", least.ulps);
+}
+
+void print(const Comparison &comparison, ArrayView value, raw_ostream &os) {
   if (!comparison.shapesAgree) {
     os << "  MISMATCH: expected the shape of " << comparison.expectedType
        << "\n";
@@ -26,16 +49,23 @@ static void print(const Comparison &comparison, ArrayView value,
   else
     os << "  MISMATCH in " << comparison.mismatchCount << " of " << value.size()
        << " elements";
-  os << format(": max error %.3Lg (atol %g, rtol %g)\n",
-               comparison.maxAbsoluteError, comparison.tolerance.absolute,
-               comparison.tolerance.relative);
-  if (const auto &worst = comparison.worst)
-    os << "  worst at " << interleaved_array(worst->position) << ": got "
-       << formatNumber(worst->got, value.type, exactDigits) << ", expected "
-       << (value.type.isComplex || worst->want == std::trunc(worst->want.real())
-               ? formatNumber(worst->want, value.type, exactDigits)
-               : formatNumber(worst->want, ScalarType(), exactDigits))
-       << "\n";
+  os << format(": max error %.3Lg (", comparison.maxAbsoluteError)
+     << describe(comparison.tolerance) << ")\n";
+  const auto &worst = comparison.worst;
+  if (!worst)
+    return;
+  os << "  worst at " << interleaved_array(worst->position) << ": got "
+     << formatNumber(worst->got, value.type, exactDigits) << ", expected "
+     << (value.type.isComplex || worst->want == std::trunc(worst->want.real())
+             ? formatNumber(worst->want, value.type, exactDigits)
+             : formatNumber(worst->want, ScalarType(), exactDigits))
+     << "\n  error percentiles: ";
+  ListSeparator separator;
+  for (auto [percent, error] :
+       zip(Comparison::percents, comparison.errorPercentiles))
+    os << separator << format("p%d %.3Lg", percent, error);
+  os << "\n";
+  printRemedies(comparison, os);
 }
 
 void print(const OutputReport &output, raw_ostream &os) {
@@ -73,14 +103,30 @@ static json::Value toJSON(ComplexNumber element, ScalarType type) {
   return number;
 }
 
-static json::Value toJSON(const Comparison &comparison, ScalarType type) {
+/// Null for a limit that no number reaches.
+static json::Value toJSON(double limit) {
+  return std::isfinite(limit) ? json::Value(limit) : nullptr;
+}
+
+json::Value toJSON(const Comparison &comparison, ScalarType type) {
   json::Object object{{"passed", comparison.passed()},
                       {"expected_type", comparison.expectedType},
                       {"atol", comparison.tolerance.absolute},
-                      {"rtol", comparison.tolerance.relative}};
+                      {"rtol", comparison.tolerance.relative},
+                      {"ulps", comparison.tolerance.ulps}};
   if (comparison.shapesAgree) {
     object["mismatches"] = comparison.mismatchCount;
     object["max_abs_error"] = toJSON(comparison.maxAbsoluteError, ScalarType());
+    object["non_finite_mismatches"] = comparison.nonFiniteCount;
+    json::Object percentiles;
+    for (auto [percent, error] :
+         zip(Comparison::percents, comparison.errorPercentiles))
+      percentiles["p" + std::to_string(percent)] = toJSON(error, ScalarType());
+    object["error_percentiles"] = std::move(percentiles);
+    const Tolerance &least = comparison.smallestPassing;
+    object["smallest_passing"] = json::Object{{"atol", toJSON(least.absolute)},
+                                              {"rtol", toJSON(least.relative)},
+                                              {"ulps", toJSON(least.ulps)}};
   }
   if (const auto &worst = comparison.worst)
     object["worst"] = json::Object{{"index", json::Array(worst->position)},

@@ -18,9 +18,12 @@ struct OutputReport {
   std::optional<Comparison> comparison;
 };
 
+void print(const Comparison &comparison, ArrayView value,
+           llvm::raw_ostream &os);
 void print(const OutputReport &output, llvm::raw_ostream &os);
 void print(const Timing &timing, llvm::raw_ostream &os);
 
+llvm::json::Value toJSON(const Comparison &comparison, ScalarType type);
 llvm::json::Value toJSON(const OutputReport &output);
 llvm::json::Value toJSON(const Timing &timing);
 

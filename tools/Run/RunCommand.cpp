@@ -1,8 +1,10 @@
 #include "tools/Run/RunCommand.h"
 
+#include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
-#include "kernels/Threads.h"
+#include "tools/Run/EngineChoice.h"
 #include "tools/Run/Inspection.h"
 #include "tools/Run/Report.h"
 #include "tools/Support/FatalErrors.h"
@@ -13,7 +15,6 @@ using namespace llvm;
 
 namespace mps {
 
-static constexpr uint64_t maxThreads = 1024;
 static constexpr uint64_t maxBenchmarkRuns = 100'000'000;
 
 RunCommand::RunCommand(Tool &tool, Engines engines)
@@ -23,24 +24,12 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
   parser.addString("--output", "FILE",
                    "write the results: .npz, .safetensors or .npy", outputPath);
   expect.addTo(parser);
-  parser.addValue("--engine", "jit|reference",
-                  "compile (default), or interpret slowly in f64",
-                  [this](StringRef name) -> Error {
-                    if (name != "jit" && name != "reference")
-                      return makeInputError("expected 'jit' or 'reference'");
-                    usesReference = name == "reference";
-                    return Error::success();
-                  });
+  tolerances.addTo(parser);
+  parser.addString("--junit", "FILE", "write the comparisons as JUnit XML",
+                   junitPath);
+  addEngineOption(parser, usesReference);
   loading.addTo(parser);
-  parser.addValue("--precision", "declared|wide",
-                  "wide carries f16 and bf16 as f32 (default declared)",
-                  [this](StringRef name) -> Error {
-                    if (name != "declared" && name != "wide")
-                      return makeInputError("expected 'declared' or 'wide'");
-                    precision =
-                        name == "wide" ? Precision::Wide : Precision::Declared;
-                    return Error::success();
-                  });
+  addPrecisionOption(parser, precision);
   jit.addTo(parser);
   parser.addValue("--timeout", "SECONDS", "give up after this long",
                   [this](StringRef text) -> Error {
@@ -49,8 +38,7 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
                       return makeInputError("expected a positive number");
                     return Error::success();
                   });
-  parser.addInteger("--threads", "N", "how many threads (default: one per CPU)",
-                    1, maxThreads, threadCount);
+  addThreadsOption(parser);
   parser.addString("--function", "NAME", "the function to run (default: main)",
                    functionName);
   parser.addFlag("--inspect", "describe the model instead of running it",
@@ -63,27 +51,46 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
   tool.getReport()["timing"] = toJSON(timing);
 }
 
-Error RunCommand::checkOutputPath(size_t outputCount) const {
-  if (outputPath.empty())
-    return Error::success();
-  for (const std::string &source : sourcePaths)
-    if (sys::fs::equivalent(source, outputPath))
-      return makeInputError(outputPath +
-                            ": --output would overwrite a file that is read");
-  return checkTensorFilePath(outputPath, outputCount);
+Error RunCommand::checkOptions() const {
+  if (!expect.expectsResults() && !tolerances.isEmpty())
+    return makeInputError("--atol, --rtol and --ulps need --expect");
+  if (!expect.expectsResults() && !junitPath.empty())
+    return makeInputError("--junit needs --expect");
+  if (expect.isList() && (!outputPath.empty() || benchmarkRuns))
+    return makeInputError("--output and --benchmark take only one case");
+  return usesReference ? jit.refuseFor("--engine reference") : Error::success();
 }
 
-Status RunCommand::report(ArrayRef<NamedView> outputs,
+Error RunCommand::checkWrittenPaths(StringRef modelPath) const {
+  std::vector<std::string> sources = {modelPath.str()};
+  for (const Case &given : cases) {
+    append_range(sources, given.inputs.getPaths());
+    sources.push_back(given.expectedPath);
+  }
+  for (auto [option, path] : {std::pair("--output", outputPath),
+                              {"--junit", junitPath},
+                              {"--trace", jit.tracePath}})
+    for (const std::string &source : sources)
+      if (sys::fs::equivalent(source, path))
+        return makeInputError(path + ": " + option +
+                              " would overwrite a file that is read");
+  return junitPath.empty() ? Error::success() : checkReplaceable(junitPath);
+}
+
+Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
                           ArrayRef<NamedArray> expected) {
+  if (expect.isList())
+    tool.out() << "case " << given.expectedPath << "\n";
+  std::vector<OutputReport> reports;
   json::Array described;
   std::vector<std::string> failed;
   std::vector<std::string> unchecked;
   for (const auto &[name, value] : outputs) {
-    OutputReport output{name, value};
+    OutputReport &output = reports.emplace_back(name, value);
     const auto *want = std::ranges::find(expected, name, &NamedArray::name);
     if (want != expected.end())
       output.comparison = compare(value, want->array.view(),
-                                  expect.getTolerance(name, value.type));
+                                  tolerances.getTolerance(name, value.type));
     else if (!expected.empty())
       unchecked.push_back(name);
     if (output.failed())
@@ -91,67 +98,122 @@ Status RunCommand::report(ArrayRef<NamedView> outputs,
     print(output, tool.out());
     described.push_back(toJSON(output));
   }
-  tool.getReport()["outputs"] = std::move(described);
+  junit.addCase(given.expectedPath, reports);
+  if (expect.isList())
+    tool.getReport()
+        .try_emplace("cases", json::Array())
+        .first->second.getAsArray()
+        ->push_back(json::Object{{"expect", toValidUTF8(given.expectedPath)},
+                                 {"status", failed.empty() ? "ok" : "mismatch"},
+                                 {"outputs", std::move(described)}});
+  else
+    tool.getReport()["outputs"] = std::move(described);
   if (benchmarkRuns)
     print(timing, tool.out());
   tool.out().flush();
 
   if (!unchecked.empty())
-    tool.getConsole().warn(expect.path + " has nothing to compare with " +
+    tool.getConsole().warn(given.expectedPath +
+                           " has nothing to compare with " +
                            quoteNames(unchecked));
   if (failed.empty())
     return Status::Ok;
-  tool.getConsole().error("results differ from " + expect.path + ": " +
+  tool.getConsole().error("results differ from " + given.expectedPath + ": " +
                           quoteNames(failed));
   return Status::Mismatch;
 }
 
-Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
-  // All that can be wrong with the command is found before compiling.
+Expected<Status> RunCommand::runCase(const Case &given,
+                                     const Signature &signature,
+                                     Engine &engine) {
+  // All that can be wrong with the case is found before compiling.
   Console &console = tool.getConsole();
-  Signature signature = getSignature(function);
-  std::vector<std::string> outputNames = getOutputNames(signature);
-  if (!expect.path.empty() && !inputs.hasInputs() &&
+  if (!given.expectedPath.empty() && !given.inputs.hasInputs() &&
       !signature.arguments.empty())
     return makeInputError("--expect needs the inputs that give those results; "
                           "pass them with --input or --inputs");
-  if (Error error = checkOutputPath(outputNames.size()))
-    return error;
   console.setActivity("reading the inputs");
   Expected<std::vector<Tensor>> arguments =
-      getArguments(inputs, signature, precision, console);
+      getArguments(given.inputs, signature, precision, console);
   if (!arguments)
-    return arguments.takeError();
-  Expected<std::vector<NamedArray>> expected =
-      readExpected(expect, outputNames);
-  if (!expected)
-    return expected.takeError();
+    return expect.isList() ? prefixError("case " + given.expectedPath,
+                                         arguments.takeError())
+                           : arguments.takeError();
+  std::vector<NamedArray> expected;
+  if (!given.expectedPath.empty())
+    if (Error error =
+            readExpected(given.expectedPath, getOutputNames(signature))
+                .moveInto(expected))
+      return error;
 
-  const EngineFactory &createEngine =
-      usesReference ? engines.reference : engines.jit;
-  std::unique_ptr<Engine> engine = createEngine(
-      function,
-      jit.apply({.precision = precision, .reportProgress = [&](StringRef text) {
-                   console.setActivity(text);
-                 }}));
   Execution execution(signature, std::move(*arguments));
   if (Error error = benchmarkRuns
-                        ? execution.benchmark(*engine, *benchmarkRuns, timing,
+                        ? execution.benchmark(engine, *benchmarkRuns, timing,
                                               console, jit.getProfile())
-                        : execution.run(*engine, timing, console))
+                        : execution.run(engine, timing, console))
     return error;
 
   // A file that is half written must not be left behind.
-  exitAfter(0, "");
+  if (&given == &cases.back())
+    exitAfter(0, "");
   std::vector<NamedView> outputs = execution.getOutputs();
   console.setActivity("reporting the results");
   if (!outputPath.empty())
     if (Error error = writeTensorFile(outputPath, outputs))
       return error;
-  Status status = report(outputs, *expected);
+  return report(given, outputs, expected);
+}
+
+/// True if a run can leave something behind for the next.
+static bool hasOwnVariables(mlir::FunctionOpInterface function) {
+  return function->getParentOp()
+      ->walk([](VariableOp) { return mlir::WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
+Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
+  Signature signature = getSignature(function);
+  std::vector<std::string> outputNames = getOutputNames(signature);
+  if (Error error = tolerances.checkNames(outputNames))
+    return error;
+  if (!outputPath.empty())
+    if (Error error = checkTensorFilePath(outputPath, outputNames.size()))
+      return error;
+
+  const EngineFactory &createEngine =
+      usesReference ? engines.reference : engines.jit;
+  EngineOptions options = jit.apply(
+      {.precision = precision, .reportProgress = [this](StringRef text) {
+         tool.getConsole().setActivity(text);
+       }});
+  std::unique_ptr<Engine> engine;
+  Status worst = Status::Ok;
+  for (const Case &given : cases) {
+    if (!engine || hasOwnVariables(function))
+      engine = createEngine(function, options);
+    Expected<Status> status = runCase(given, signature, *engine);
+    if (!status)
+      return status;
+    worst = std::max(worst, *status);
+  }
   if (Error error = jit.reportProfile(tool, timing.runMs.size()))
     return error;
-  return status;
+  return worst;
+}
+
+/// An error is written too, so that no earlier report can pass for this run's.
+Expected<Status> RunCommand::writeJUnit(Expected<Status> status) {
+  exitAfter(0, "");
+  if (status) {
+    if (Error error = junit.write(junitPath))
+      return error;
+    return status;
+  }
+  Error error = status.takeError();
+  junit.addError(toStringWithoutConsuming(error));
+  if (Error unwritten = junit.write(junitPath))
+    tool.getConsole().error(toString(std::move(unwritten)));
+  return error;
 }
 
 Expected<Status> RunCommand::loadAndRun(StringRef path) {
@@ -178,28 +240,24 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
   tool.getConsole().setActivity("loading the model");
   if (inspects) {
     // Exit status 0 must not pass for a comparison or a file that never was.
-    if (!expect.path.empty() || !outputPath.empty() || benchmarkRuns)
+    if (expect.expectsResults() || !junitPath.empty() || !outputPath.empty() ||
+        benchmarkRuns)
       return makeInputError("--inspect runs nothing, and cannot go with "
-                            "--expect, --output or --benchmark");
+                            "--expect, --junit, --output or --benchmark");
     if (Error error = inspectModel(path, functionName, loading, tool))
       return error;
     return Status::Ok;
   }
 
-  sourcePaths = inputs.getPaths();
-  sourcePaths.insert(sourcePaths.end(), {path, expect.path});
-  for (const std::string &source : sourcePaths)
-    if (sys::fs::equivalent(source, jit.tracePath))
-      return makeInputError(jit.tracePath +
-                            ": --trace would overwrite a file that is read");
-  if (usesReference)
-    if (Error error = jit.refuseFor("--engine reference"))
-      return error;
-  if (threadCount)
-    setThreadCount(static_cast<int>(*threadCount));
+  if (Error error = checkOptions())
+    return error;
+  if (Error error = expect.getCases(inputs).moveInto(cases))
+    return error;
+  if (Error error = checkWrittenPaths(path))
+    return error;
   Expected<Status> status = loadAndRun(path);
   tool.getReport()["timing"] = toJSON(timing);
-  return status;
+  return junitPath.empty() ? std::move(status) : writeJUnit(std::move(status));
 }
 
 } // namespace mps

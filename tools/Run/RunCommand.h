@@ -3,9 +3,11 @@
 #ifndef MPS_TOOLS_RUN_RUNCOMMAND_H
 #define MPS_TOOLS_RUN_RUNCOMMAND_H
 
+#include "tools/Run/Cases.h"
 #include "tools/Run/Comparison.h"
 #include "tools/Run/Execution.h"
 #include "tools/Run/Inputs.h"
+#include "tools/Run/JUnit.h"
 #include "tools/Run/JitOptions.h"
 #include "tools/Support/Loading.h"
 
@@ -29,24 +31,29 @@ public:
 private:
   llvm::Expected<Status> loadAndRun(llvm::StringRef path);
   llvm::Expected<Status> runFunction(mlir::FunctionOpInterface function);
-  llvm::Error checkOutputPath(size_t outputCount) const;
-  Status report(llvm::ArrayRef<NamedView> outputs,
+  llvm::Expected<Status> runCase(const Case &given, const Signature &signature,
+                                 Engine &engine);
+  llvm::Error checkOptions() const;
+  llvm::Error checkWrittenPaths(llvm::StringRef modelPath) const;
+  Status report(const Case &given, llvm::ArrayRef<NamedView> outputs,
                 llvm::ArrayRef<NamedArray> expected);
+  llvm::Expected<Status> writeJUnit(llvm::Expected<Status> status);
 
   Tool &tool;
   Engines engines;
   Timing timing;
-  /// The files that are read, and so must not be written.
-  std::vector<std::string> sourcePaths;
+  std::vector<Case> cases;
+  JUnitReport junit;
 
   LoadOptions loading;
   InputOptions inputs;
-  ExpectOptions expect;
+  CaseOptions expect;
+  ToleranceOptions tolerances;
   JitOptions jit;
   std::string outputPath;
+  std::string junitPath;
   std::string functionName;
   Precision precision = Precision::Declared;
-  std::optional<uint64_t> threadCount;
   std::optional<uint64_t> benchmarkRuns;
   double timeoutSeconds = 0;
   bool usesReference = false;

@@ -3,5 +3,6 @@ target_sources(MPSTools PRIVATE
   Console.cpp
   FatalErrors.cpp
   Loading.cpp
+  Markup.cpp
   Options.cpp
   Tool.cpp)

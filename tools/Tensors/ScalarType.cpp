@@ -67,11 +67,19 @@ ScalarType ScalarType::getStandIn() const {
   return *this;
 }
 
-static const fltSemantics &getSemantics(Kind kind) {
-  if (kind == Kind::BFloat)
+const fltSemantics &ScalarType::getSemantics() const {
+  switch (kind) {
+  case Kind::BFloat:
     return APFloat::BFloat();
-  return kind == Kind::FloatE5M2 ? APFloat::Float8E5M2()
-                                 : APFloat::Float8E4M3FN();
+  case Kind::FloatE4M3FN:
+    return APFloat::Float8E4M3FN();
+  case Kind::FloatE5M2:
+    return APFloat::Float8E5M2();
+  default:
+    if (bitWidth == 16)
+      return APFloat::IEEEhalf();
+    return bitWidth == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
+  }
 }
 
 static Number decode(ScalarType type, uint64_t bits) {
@@ -82,7 +90,7 @@ static Number decode(ScalarType type, uint64_t bits) {
   if (type.kind == Kind::BFloat)
     return std::bit_cast<float>(static_cast<uint32_t>(bits << 16));
   if (type.bitWidth == 8)
-    return APFloat(getSemantics(type.kind), APInt(8, bits)).convertToFloat();
+    return APFloat(type.getSemantics(), APInt(8, bits)).convertToFloat();
   if (type.bitWidth == 16)
     return static_cast<float>(
         std::bit_cast<_Float16>(static_cast<uint16_t>(bits)));
@@ -106,7 +114,7 @@ static uint64_t encode(ScalarType type, Number number) {
     return std::bit_cast<uint16_t>(static_cast<_Float16>(value));
   APFloat rounded(value);
   bool isInexact = false;
-  rounded.convert(getSemantics(type.kind), APFloat::rmNearestTiesToEven,
+  rounded.convert(type.getSemantics(), APFloat::rmNearestTiesToEven,
                   &isInexact);
   return rounded.bitcastToAPInt().getZExtValue();
 }

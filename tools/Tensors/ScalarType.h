@@ -4,6 +4,7 @@
 #define MPS_TOOLS_TENSORS_SCALARTYPE_H
 
 #include "kernels/ElementType.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <complex>
@@ -48,6 +49,9 @@ struct ScalarType {
   /// each value exactly. A type that all formats have is its own.
   ScalarType getStandIn() const;
   std::string str() const;
+
+  /// For a float, or the parts of a complex number.
+  const llvm::fltSemantics &getSemantics() const;
 
   /// For a float: true unless `value` overflows.
   bool canHold(ComplexNumber value) const;

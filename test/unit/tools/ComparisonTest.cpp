@@ -46,7 +46,7 @@ TEST(Comparison, FindsTheWorstElement) {
 }
 
 TEST(Comparison, ANamedToleranceOverridesTheGeneralOne) {
-  ExpectOptions options{.absolute = {{"", 0.5}, {"y", 0.25}}};
+  ToleranceOptions options{.absolute = {{"", 0.5}, {"y", 0.25}}};
   EXPECT_EQ(options.getTolerance("x", ScalarType()).absolute, 0.5);
   EXPECT_EQ(options.getTolerance("y", ScalarType()).absolute, 0.25);
 }
