@@ -1,0 +1,144 @@
+#include "dialect/IR/StructureOps.h"
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Spelling.h"
+#include "tools/Convert/ExportOptions.h"
+#include "tools/Debug/Commands.h"
+#include "tools/Debug/Subject.h"
+#include "tools/Debug/Variant.h"
+#include "tools/Run/EngineChoice.h"
+#include "tools/Tensors/TensorFile.h"
+
+using namespace mlir;
+
+namespace mps::debug {
+
+namespace {
+
+/// Some ops, and the values that cross their border.
+struct Piece {
+  SetVector<Operation *> ops;
+  SetVector<Value> inputs, outputs;
+};
+
+class Extract final : public Command {
+public:
+  explicit Extract(Tool &tool) : tool(tool), subject(tool) {
+    output.addTo(tool.getOptions());
+    subject.addSelectionOption("the ops to take, such as v41_add or 20:30");
+    subject.addRunOptions();
+    addEngineOption(tool.getOptions(), mode.usesReference);
+  }
+
+  llvm::Expected<Status> run(ArrayRef<std::string> positional) override;
+
+private:
+  /// A file beside the model, such as op.inputs.npz for op.mlirbc.
+  std::string getCompanionPath(StringRef kind) const {
+    return (StringRef(output.path).rsplit('.').first + "." + kind + ".npz")
+        .str();
+  }
+  llvm::Error writeTensors(const Piece &piece);
+
+  Tool &tool;
+  Subject subject;
+  ExportOptions output;
+  RunMode mode;
+};
+
+} // namespace
+
+/// What is read from a variable becomes an input, so that a piece has no state.
+static llvm::Expected<Piece> findPiece(const Graph &graph,
+                                       ArrayRef<Value> chosen) {
+  Piece piece;
+  for (Value value : chosen)
+    if (!value.getDefiningOp<ReadVariableOp>())
+      piece.ops.insert(value.getDefiningOp());
+  if (piece.ops.empty())
+    return makeInputError("these ops only read state, and compute nothing");
+  for (Operation *op : piece.ops) {
+    for (Value input : getInputs(op)) {
+      if (isVariable(input))
+        return makeUnsupportedError("unsupported: extracting " +
+                                    graph.describe(op->getResult(0)) +
+                                    ", which uses a variable directly");
+      if (!input.getDefiningOp<ConstantOp>() &&
+          !piece.ops.contains(input.getDefiningOp()))
+        piece.inputs.insert(input);
+    }
+    auto isOutside = [&](Operation *user) {
+      return !piece.ops.contains(op->getBlock()->findAncestorOpInBlock(*user));
+    };
+    for (Value result : op->getResults())
+      if (result.use_empty() || llvm::any_of(result.getUsers(), isOutside))
+        piece.outputs.insert(result);
+  }
+  return piece;
+}
+
+llvm::Error Extract::writeTensors(const Piece &piece) {
+  SetVector<Value> wanted = piece.inputs;
+  wanted.insert_range(piece.outputs);
+  llvm::Expected<Values> values = subject.run(wanted.getArrayRef(), mode);
+  if (!values)
+    return values.takeError();
+  for (auto [kind, ports] :
+       {std::pair("inputs", &piece.inputs), {"expected", &piece.outputs}}) {
+    std::vector<NamedView> views;
+    for (Value value : *ports)
+      views.push_back({subject.getGraph().getName(value),
+                       ArrayView::of(values->at(value))});
+    if (llvm::Error error = writeTensorFile(getCompanionPath(kind), views))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
+  llvm::Expected<ModelFormat> format = output.getFormat();
+  if (!format)
+    return format.takeError();
+  if (!subject.hasSelection())
+    return makeInputError("no op is chosen; name some with --ops");
+  if (llvm::Error error = subject.load(positional))
+    return error;
+  std::string inputsPath = getCompanionPath("inputs"),
+              expectedPath = getCompanionPath("expected");
+  for (const std::string &path : {output.path, inputsPath, expectedPath})
+    if (llvm::Error error = subject.checkWritable(path))
+      return error;
+  llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
+  if (!chosen)
+    return chosen.takeError();
+  const Graph &graph = subject.getGraph();
+  llvm::Expected<Piece> piece = findPiece(graph, *chosen);
+  if (!piece)
+    return piece.takeError();
+  if (llvm::Error error = writeTensors(*piece))
+    return error;
+
+  Variant variant(graph.getFunction());
+  variant.dropResults();
+  for (Value input : piece->inputs)
+    variant.cut(graph.getName(input), input);
+  for (Value result : piece->outputs)
+    variant.addResult(graph.getName(result), result);
+  variant.keepOnly(piece->ops.getArrayRef());
+  variant.finish();
+  if (llvm::Error error =
+          exportModel(variant.getRoot(), output.path, *format, output.version))
+    return error;
+  tool.out() << "mps-run " << output.path << " --inputs " << inputsPath
+             << " --expect " << expectedPath << "\n";
+  tool.getReport()["files"] =
+      llvm::json::Object{{"model", toValidUTF8(output.path)},
+                         {"inputs", toValidUTF8(inputsPath)},
+                         {"expected", toValidUTF8(expectedPath)}};
+  return Status::Ok;
+}
+
+std::unique_ptr<Command> createExtract(Tool &tool) {
+  return std::make_unique<Extract>(tool);
+}
+
+} // namespace mps::debug

@@ -1,0 +1,71 @@
+// The model that a command of mps-debug works on, and the way to run it.
+
+#ifndef MPS_TOOLS_DEBUG_SUBJECT_H
+#define MPS_TOOLS_DEBUG_SUBJECT_H
+
+#include "tools/Debug/Graph.h"
+#include "tools/Run/Inputs.h"
+#include "tools/Run/JitOptions.h"
+#include "tools/Support/Loading.h"
+
+namespace mps::debug {
+
+/// Tensors for values of the graph.
+using Values = llvm::DenseMap<mlir::Value, Tensor>;
+
+/// A tensor that the users of a value get in its place.
+struct Feed {
+  mlir::Value value;
+  ArrayView tensor;
+};
+
+struct RunMode {
+  Precision precision = Precision::Declared;
+  bool usesReference = false;
+};
+
+class Subject {
+public:
+  /// Adds --function and --strict.
+  explicit Subject(Tool &tool);
+  /// Adds the options of inputs, threads and the compiler.
+  void addRunOptions();
+  /// Adds --ops.
+  void addSelectionOption(llvm::StringRef help);
+
+  llvm::Error load(llvm::ArrayRef<std::string> positional);
+  const Graph &getGraph() const { return *graph; }
+  bool hasSelection() const { return !patterns.empty(); }
+  llvm::Expected<llvm::SmallVector<mlir::Value>> getSelection() const {
+    return graph->select(patterns);
+  }
+  bool hasGivenInputs() const {
+    return inputs.hasInputs() || graph->getFunction().getNumArguments() == 0;
+  }
+
+  /// Fails if writing `path` would destroy the model or an input.
+  llvm::Error checkWritable(llvm::StringRef path) const;
+
+  /// Compiles once, runs on the inputs, and gives the `wanted` values.
+  llvm::Expected<Values> run(llvm::ArrayRef<mlir::Value> wanted, RunMode mode,
+                             llvm::ArrayRef<Feed> feeds = {});
+  /// The inputs, once there has been a run.
+  llvm::ArrayRef<Tensor> getArguments() const { return *arguments; }
+
+private:
+  Tool &tool;
+  LoadOptions loading;
+  InputOptions inputs;
+  JitOptions jit;
+  std::string functionName;
+  std::vector<std::string> patterns;
+
+  std::string modelPath;
+  std::optional<Model> model;
+  std::optional<Graph> graph;
+  std::optional<std::vector<Tensor>> arguments;
+};
+
+} // namespace mps::debug
+
+#endif // MPS_TOOLS_DEBUG_SUBJECT_H

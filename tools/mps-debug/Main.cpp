@@ -1,0 +1,65 @@
+#include "dialect/Support/Errors.h"
+#include "tools/Debug/Commands.h"
+
+using namespace mps;
+
+namespace {
+
+struct Entry {
+  llvm::StringRef name, arguments, summary;
+  std::unique_ptr<debug::Command> (*create)(Tool &);
+};
+
+} // namespace
+
+static constexpr Entry entries[] = {
+    {"trace", "MODEL --inputs FILE -o VALUES",
+     "Saves the results of the ops, under stable names.", debug::createTrace},
+    {"expose", "MODEL -o OUT",
+     "Writes the model with the results of its ops as extra outputs.",
+     debug::createExpose},
+    {"blame", "MODEL --inputs FILE [--against VALUES]",
+     "Names the first op whose captured result is wrong for its operands.",
+     debug::createBlame},
+    {"audit", "MODEL --inputs FILE [--html PAGE]",
+     "Finds the ops that overflow, come close, or add the most error.",
+     debug::createAudit},
+    {"extract", "MODEL --inputs FILE --ops LIST -o OUT",
+     "Writes some ops as a model, with its inputs and expected results.",
+     debug::createExtract},
+    {"diff", "MODEL MODEL",
+     "Compares the signatures, ops and weights of two models.",
+     debug::createDiff}};
+
+static constexpr llvm::StringLiteral exitStatuses = R"(
+Exit status: 0 fine, 1 an op is blamed or not finite, or the models differ,
+2 bad usage or a bad file, 3 valid but unsupported.
+)";
+
+static int explainCommands(int argc, char **argv) {
+  std::string usage = "Usage: mps-debug COMMAND MODEL [OPTIONS]\n\n";
+  for (const Entry &entry : entries)
+    usage += llvm::formatv("  {0,-9}{1}\n", entry.name, entry.summary);
+  usage += "\nEach command has its own --help.\n" + exitStatuses.str();
+  return Tool("mps-debug", usage)
+      .run(argc, argv, [](llvm::ArrayRef<std::string>) {
+        return makeInputError("the first argument must be trace, expose, "
+                              "blame, audit, extract or diff");
+      });
+}
+
+int main(int argc, char **argv) {
+  const Entry *entry = std::ranges::find(
+      entries, llvm::StringRef(argc > 1 ? argv[1] : ""), &Entry::name);
+  if (entry == std::end(entries))
+    return explainCommands(argc, argv);
+  std::string usage = llvm::formatv(
+      "Usage: mps-debug {0} {1} [OPTIONS]\n\n{2}\n{3}", entry->name,
+      entry->arguments, entry->summary, exitStatuses);
+  Tool tool("mps-debug", usage);
+  std::unique_ptr<debug::Command> command = entry->create(tool);
+  return tool.run(argc - 1, argv + 1,
+                  [&](llvm::ArrayRef<std::string> positional) {
+                    return command->run(positional);
+                  });
+}
