@@ -7,7 +7,16 @@ find_program(MPS_TABLEGEN mlir-tblgen REQUIRED
 add_library(MPSUpstream INTERFACE)
 target_include_directories(MPSUpstream SYSTEM INTERFACE
                            ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-target_link_libraries(MPSUpstream INTERFACE MLIR LLVM)
+if(CMAKE_CROSSCOMPILING)
+  # The headers and mlir-tblgen of this machine serve any architecture.
+  foreach(name IN ITEMS MLIR LLVM)
+    find_library(MPS_${name}_LIBRARY lib${name}.so.${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}
+                 REQUIRED HINTS ${LLVM_LIBRARY_DIR})
+    target_link_libraries(MPSUpstream INTERFACE ${MPS_${name}_LIBRARY})
+  endforeach()
+else()
+  target_link_libraries(MPSUpstream INTERFACE MLIR LLVM)
+endif()
 # Compile time is spent inside MLIR and LLVM, so optimising our glue harder
 # would only slow the build.
 target_compile_options(MPSUpstream INTERFACE $<$<CONFIG:Release>:-O1>)

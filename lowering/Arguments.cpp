@@ -34,6 +34,34 @@ ArrayRef<char> getBytes(const Tensor &tensor) {
           tensor.getSpec().getByteCount()};
 }
 
+static PortSpec getPortSpec(const Port &port, Precision precision,
+                            bool isResult) {
+  auto type = cast<TensorType>(port.type);
+  auto getElementType = [](Type element) {
+    return getTensorSpec(RankedTensorType::get({}, element)).type;
+  };
+  ElementType declared = getElementType(type.getElementType());
+  ElementType carried = precision == Precision::Wide
+                            ? getElementType(getWideType(type.getElementType()))
+                            : declared;
+  TensorSpec spec{isResult || port.isState ? carried : declared};
+  if (type.hasRank())
+    for (int64_t extent : type.getShape())
+      spec.shape.push_back(ShapedType::isDynamic(extent) ? MPS_DYNAMIC : extent);
+  return {port.name, spec, type.hasRank(), port.isState, carried};
+}
+
+ModelSignature getModelSignature(FunctionOpInterface function,
+                                 Precision precision) {
+  Signature declared = getSignature(function);
+  ModelSignature signature;
+  for (const Port &port : declared.arguments)
+    signature.inputs.push_back(getPortSpec(port, precision, false));
+  for (const Port &port : declared.results)
+    signature.outputs.push_back(getPortSpec(port, precision, true));
+  return signature;
+}
+
 llvm::Error checkArguments(FunctionOpInterface function,
                            ArrayRef<const Tensor *> arguments,
                            Precision precision) {

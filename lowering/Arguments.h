@@ -4,6 +4,7 @@
 #define MPS_LOWERING_ARGUMENTS_H
 
 #include "lowering/Engine.h"
+#include "runtime/Api/ApiModel.h"
 
 namespace mps {
 
@@ -16,6 +17,10 @@ TensorSpec getTensorSpec(mlir::Type type);
 mlir::RankedTensorType getGivenType(const Tensor &tensor, mlir::Type declared);
 
 llvm::ArrayRef<char> getBytes(const Tensor &tensor);
+
+/// The function's signature as the C API gives it.
+ModelSignature getModelSignature(mlir::FunctionOpInterface function,
+                                 Precision precision);
 
 /// Checks the rules of Engine::run.
 llvm::Error checkArguments(mlir::FunctionOpInterface function,

@@ -54,6 +54,9 @@ public:
   virtual llvm::Error run(llvm::MutableArrayRef<Tensor> arguments,
                           std::vector<Tensor> &results) = 0;
 
+  /// Gives each mps.variable its first value again.
+  virtual void resetVariables() {}
+
   virtual SetupTimes getSetupTimes() const = 0;
 };
 

@@ -24,6 +24,7 @@ public:
 
   llvm::Error run(MutableArrayRef<Tensor> arguments,
                   std::vector<Tensor> &results) override {
+    std::scoped_lock lock(mutex);
     if (llvm::Error error =
             checkArguments(function,
                            llvm::to_vector_of<const Tensor *>(
@@ -38,6 +39,11 @@ public:
     } catch (const std::exception &error) {
       return makeUnsupportedError(error.what());
     }
+  }
+
+  void resetVariables() override {
+    std::scoped_lock lock(mutex);
+    interpreter = Interpreter(precision == Precision::Wide);
   }
 
   SetupTimes getSetupTimes() const override { return {}; }
@@ -65,6 +71,7 @@ private:
 
   FunctionOpInterface function;
   Precision precision;
+  std::mutex mutex;
   Interpreter interpreter;
 };
 

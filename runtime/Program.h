@@ -35,6 +35,8 @@ struct Address {
   /// `prepare`, it tells apart the tensors that take turns at an offset.
   size_t index = 0;
   size_t offset = 0;
+
+  bool operator==(const Address &) const = default;
 };
 
 struct Step {

@@ -1,4 +1,7 @@
 add_subdirectory(unit)
+if(NOT MPS_BUILD_COMPILER)
+  return()
+endif()
 
 find_program(MPS_LIT lit REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
@@ -6,7 +9,10 @@ add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 
 set(MPS_TEST_PYTHON python3 CACHE STRING
     "A Python that has the packages of requirements-dev.txt")
-foreach(suite IN ITEMS cli importers models ops)
+if(MPS_BUILD_PYTHON)
+  set(python_suites aot api)
+endif()
+foreach(suite IN ITEMS cli importers models ops ${python_suites})
   add_test(NAME pytest.${suite}
            COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -26,6 +26,11 @@ public:
     }
   }
 
+  void resetVariables() override {
+    if constexpr (std::is_same_v<Runner, StagedRunner>)
+      runner.resetVariables();
+  }
+
   SetupTimes getSetupTimes() const override {
     std::scoped_lock lock(context.mutex);
     return context.times;

@@ -6,7 +6,6 @@
 #include "lowering/Schedule/Ops.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
@@ -84,15 +83,7 @@ public:
     translated->setTargetTriple(machine->getTargetTriple());
     translated->setDataLayout(machine->createDataLayout());
     optimize(*translated, *machine);
-
-    llvm::SmallString<0> object;
-    llvm::raw_svector_ostream os(object);
-    llvm::legacy::PassManager passes;
-    if (machine->addPassesToEmitFile(passes, os, nullptr,
-                                     llvm::CodeGenFileType::ObjectFile))
-      return failure();
-    passes.run(*translated);
-    code.object = object.str();
+    code.object = emitObject(*translated, *machine);
     return success();
   }
 

@@ -5,6 +5,7 @@
 #include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/StructureOps.h"
+#include "dialect/Support/Errors.h"
 #include "lowering/Graph/FoldIntegers.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -249,6 +250,14 @@ static void prepare(FunctionOpInterface function, bool isEntry) {
       copyOperands(op, isEntry && op == &function.front().back());
     }
   });
+}
+
+LogicalResult emitAgain(MLIRContext *context, llvm::Error error) {
+  Location nowhere = UnknownLoc::get(context);
+  InFlightDiagnostic diagnostic = error.isA<UnsupportedError>()
+                                      ? emitUnsupported(nowhere)
+                                      : emitError(nowhere);
+  return diagnostic << llvm::toString(std::move(error));
 }
 
 OwningOpRef<ModuleOp> splitIntoSegments(FunctionOpInterface entry) {

@@ -22,6 +22,9 @@ bool needsSegments(mlir::FunctionOpInterface function);
 mlir::OwningOpRef<mlir::ModuleOp>
 splitIntoSegments(mlir::FunctionOpInterface entry);
 
+/// Turns a segment's error back into a diagnostic of its kind, and fails.
+mlir::LogicalResult emitAgain(mlir::MLIRContext *context, llvm::Error error);
+
 /// On a `variable_from_tensor`: the variable keeps its content between runs.
 inline constexpr llvm::StringLiteral persistentAttrName = "mps.persistent";
 

@@ -27,6 +27,8 @@ Sharing getSharing(const Program &program,
   };
   for (auto [index, key] : llvm::enumerate(weightKeys))
     getContent({Space::Weight, index}).key = key;
+  for (auto [index, name] : llvm::enumerate(program.kernels))
+    getContent({Space::Kernel, index}).key = name;
   for (auto [index, byteCount] : llvm::enumerate(program.constantBytes))
     getContent({Space::Constant, index}).key = serialize(byteCount);
   for (const Step &step : program.prepare.steps)

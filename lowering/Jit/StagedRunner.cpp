@@ -54,6 +54,11 @@ llvm::Error StagedRunner::run(ArrayRef<Tensor *> arguments,
   return llvm::Error::success();
 }
 
+void StagedRunner::resetVariables() {
+  std::scoped_lock lock(mutex);
+  persistent.clear();
+}
+
 FailureOr<StagedRunner::Values>
 StagedRunner::runBlock(Block &block, const Values &arguments, Frame &frame) {
   auto define = [&](Operation *op, ValueRange names, const Values &tensors) {
@@ -126,13 +131,8 @@ StagedRunner::runSegment(Operation *call, const Values &operands) {
   if (llvm::Error error =
           segment->run(llvm::map_to_vector(
                            operands, [](auto &tensor) { return tensor.get(); }),
-                       results)) {
-    Location nowhere = UnknownLoc::get(call->getContext());
-    InFlightDiagnostic diagnostic = error.isA<UnsupportedError>()
-                                        ? emitUnsupported(nowhere)
-                                        : emitError(nowhere);
-    return diagnostic << llvm::toString(std::move(error));
-  }
+                       results))
+    return emitAgain(call->getContext(), std::move(error));
   Values values;
   for (Tensor &result : results)
     values.push_back(std::make_shared<Tensor>(std::move(result)));

@@ -16,6 +16,8 @@ public:
   llvm::Error run(llvm::ArrayRef<Tensor *> arguments,
                   std::vector<Tensor> &results);
 
+  void resetVariables();
+
 private:
   /// Only a variable's tensor is ever written to.
   using Values = llvm::SmallVector<std::shared_ptr<Tensor>>;

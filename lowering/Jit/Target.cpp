@@ -3,6 +3,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
 #include "runtime/CpuFeatures.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -129,6 +130,15 @@ std::unique_ptr<TargetMachine> Target::createMachine() const {
   options.AllowFPOpFusion = FPOpFusion::Strict;
   return std::unique_ptr<TargetMachine>(getBackend(triple).createTargetMachine(
       triple, cpu, featureChanges, options, Reloc::PIC_, CodeModel::Small));
+}
+
+std::string emitObject(Module &module, TargetMachine &machine) {
+  SmallString<0> object;
+  raw_svector_ostream os(object);
+  legacy::PassManager passes;
+  machine.addPassesToEmitFile(passes, os, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  return object.str().str();
 }
 
 } // namespace mps

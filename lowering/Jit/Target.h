@@ -6,6 +6,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class Module;
 class TargetMachine;
 } // namespace llvm
 
@@ -30,6 +31,9 @@ struct Target {
   std::vector<std::string> requiredFeatures;
   InstructionSet maxInstructionSet = InstructionSet::Any;
 };
+
+/// Gives the bytes of an ELF object.
+std::string emitObject(llvm::Module &module, llvm::TargetMachine &machine);
 
 } // namespace mps
 

@@ -5,6 +5,8 @@ import struct
 import numpy as np
 import pytest
 
+from support import models
+
 WEIGHTS = np.array([1.5, -2.0, 0.25], np.float32)
 SCALE = """
 "mps.module"() ({
@@ -20,27 +22,9 @@ SCALE = """
 
 
 @pytest.fixture
-def write_model(tmp_path):
-    def write(text, name="model.mlir"):
-        (tmp_path / name).write_text(text)
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
 def identity_model(write_model):
     """`identity_model("2x3xf32", ...)` returns its arguments arg0, ... as out0, ...."""
-
-    def write(*types):
-        tensors = ", ".join(f"tensor<{t}>" for t in types)
-        arguments = ", ".join(f"%a{i}: tensor<{t}>" for i, t in enumerate(types))
-        values = ", ".join(f"%a{i}" for i in range(len(types)))
-        return write_model(
-            f"func.func @main({arguments}) -> ({tensors}) {{ return {values} : {tensors} }}"
-        )
-
-    return write
+    return lambda *types: write_model(models.identity(*types))
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ target_sources(MPSTools PRIVATE
   Binding.cpp
   Cases.cpp
   Comparison.cpp
+  CompiledEngine.cpp
   EngineChoice.cpp
   Execution.cpp
   Generation.cpp

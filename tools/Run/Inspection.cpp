@@ -18,6 +18,15 @@ static std::string formatBytes(uint64_t count) {
                  exact);
 }
 
+static void print(const ModelSummary::Function &function, raw_ostream &os) {
+  os << "function " << function.name << "\n";
+  for (const ModelSummary::Port &port : function.arguments)
+    os << (port.isState ? "  state  " : "  input  ") << port.name << ": "
+       << port.type << "\n";
+  for (const ModelSummary::Port &port : function.results)
+    os << "  result " << port.name << ": " << port.type << "\n";
+}
+
 static void print(const ModelSummary &summary, raw_ostream &os) {
   auto printField = [&](StringRef label, StringRef value) {
     if (!value.empty())
@@ -35,14 +44,8 @@ static void print(const ModelSummary &summary, raw_ostream &os) {
                      formatBytes(size.weightBytes), size.weightCount,
                      formatBytes(size.inlineConstantBytes))
                  .str());
-  for (const ModelSummary::Function &function : summary.functions) {
-    os << "function " << function.name << "\n";
-    for (const ModelSummary::Port &port : function.arguments)
-      os << (port.isState ? "  state  " : "  input  ") << port.name << ": "
-         << port.type << "\n";
-    for (const ModelSummary::Port &port : function.results)
-      os << "  result " << port.name << ": " << port.type << "\n";
-  }
+  for (const ModelSummary::Function &function : summary.functions)
+    print(function, os);
   os << "ops\n";
   for (const auto &[name, count] : size.opCounts) {
     os << "  " << left_justify(name, 32) << formatv(" {0,6}", count);
@@ -103,6 +106,21 @@ static Error keepOnly(StringRef function, ModelSummary &summary) {
     return index.takeError();
   summary.functions = {summary.functions[*index]};
   return Error::success();
+}
+
+void inspectCompiled(const Signature &signature, Tool &tool) {
+  ModelSummary::Function function{"main"};
+  for (const Port &port : signature.arguments)
+    function.arguments.push_back(
+        {port.name, formatv("{0}", port.type), port.isState});
+  for (const Port &port : signature.results)
+    function.results.push_back({port.name, formatv("{0}", port.type)});
+  print(function, tool.out() << "container:       compiled\n");
+  json::Object whole = describe({.functions = {function}});
+  tool.getReport()["model"] =
+      json::Object{{"container", "compiled"},
+                   {"functions", std::move(whole["functions"])},
+                   {"loads", true}};
 }
 
 Error inspectModel(StringRef path, StringRef function, LoadOptions options,

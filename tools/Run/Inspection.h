@@ -1,6 +1,7 @@
 #ifndef MPS_TOOLS_RUN_INSPECTION_H
 #define MPS_TOOLS_RUN_INSPECTION_H
 
+#include "dialect/Model/Signature.h"
 #include "tools/Support/Loading.h"
 
 namespace mps {
@@ -10,6 +11,9 @@ namespace mps {
 /// that is damaged or invalid is an error.
 llvm::Error inspectModel(llvm::StringRef path, llvm::StringRef function,
                          LoadOptions options, Tool &tool);
+
+/// Of a compiled model, only the signature is known.
+void inspectCompiled(const Signature &signature, Tool &tool);
 
 } // namespace mps
 

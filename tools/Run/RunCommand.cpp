@@ -1,9 +1,9 @@
 #include "tools/Run/RunCommand.h"
 
-#include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
+#include "runtime/Api/Load.h"
 #include "tools/Run/EngineChoice.h"
 #include "tools/Run/Inspection.h"
 #include "tools/Run/Report.h"
@@ -62,7 +62,8 @@ Error RunCommand::checkOptions() const {
 }
 
 Error RunCommand::checkWrittenPaths(StringRef modelPath) const {
-  std::vector<std::string> sources = {modelPath.str()};
+  std::vector<std::string> sources = {modelPath.str(),
+                                      modelPath.str() + ".weights"};
   for (const Case &given : cases) {
     append_range(sources, given.inputs.getPaths());
     sources.push_back(given.expectedPath);
@@ -164,15 +165,8 @@ Expected<Status> RunCommand::runCase(const Case &given,
   return report(given, outputs, expected);
 }
 
-/// True if a run can leave something behind for the next.
-static bool hasOwnVariables(mlir::FunctionOpInterface function) {
-  return function->getParentOp()
-      ->walk([](VariableOp) { return mlir::WalkResult::interrupt(); })
-      .wasInterrupted();
-}
-
-Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
-  Signature signature = getSignature(function);
+Expected<Status> RunCommand::runCases(const Signature &signature,
+                                      Engine &engine) {
   std::vector<std::string> outputNames = getOutputNames(signature);
   if (Error error = tolerances.checkNames(outputNames))
     return error;
@@ -180,18 +174,10 @@ Expected<Status> RunCommand::runFunction(mlir::FunctionOpInterface function) {
     if (Error error = checkTensorFilePath(outputPath, outputNames.size()))
       return error;
 
-  const EngineFactory &createEngine =
-      usesReference ? engines.reference : engines.jit;
-  EngineOptions options = jit.apply(
-      {.precision = precision, .reportProgress = [this](StringRef text) {
-         tool.getConsole().setActivity(text);
-       }});
-  std::unique_ptr<Engine> engine;
   Status worst = Status::Ok;
   for (const Case &given : cases) {
-    if (!engine || hasOwnVariables(function))
-      engine = createEngine(function, options);
-    Expected<Status> status = runCase(given, signature, *engine);
+    engine.resetVariables();
+    Expected<Status> status = runCase(given, signature, engine);
     if (!status)
       return status;
     worst = std::max(worst, *status);
@@ -216,7 +202,33 @@ Expected<Status> RunCommand::writeJUnit(Expected<Status> status) {
   return error;
 }
 
+Expected<std::unique_ptr<CompiledEngine>>
+RunCommand::loadCompiled(StringRef path) {
+  EngineOptions given = jit.apply({});
+  if (given.profile)
+    return makeInputError(
+        "--profile and --trace cannot go with a compiled model");
+  // The model refuses what it cannot honour.
+  mps_options options = MPS_OPTIONS_INIT;
+  options.function = functionName.empty() ? nullptr : functionName.c_str();
+  options.cpu = given.cpu.empty() ? nullptr : given.cpu.c_str();
+  options.flags = (given.isDeterministic ? MPS_DETERMINISTIC : 0) |
+                  (precision == Precision::Wide ? MPS_WIDE_PRECISION : 0) |
+                  (usesReference ? MPS_REFERENCE_ENGINE : 0) |
+                  (loading.isStrict ? MPS_STRICT : 0);
+  auto engine = CompiledEngine::load(path.str(), options);
+  if (engine && !(*engine)->getWarnings().empty())
+    tool.getConsole().warn((*engine)->getWarnings().trim());
+  return engine;
+}
+
 Expected<Status> RunCommand::loadAndRun(StringRef path) {
+  if (isCompiledFile(path.str())) {
+    Expected<std::unique_ptr<CompiledEngine>> engine = loadCompiled(path);
+    if (!engine)
+      return engine.takeError();
+    return runCases((*engine)->getSignature(), **engine);
+  }
   Stopwatch stopwatch;
   ModelSummary summary;
   Expected<Model> model = loadModel(path, loading, summary, tool.getConsole());
@@ -227,7 +239,13 @@ Expected<Status> RunCommand::loadAndRun(StringRef path) {
       model->getFunction(functionName);
   if (!function)
     return function.takeError();
-  return runFunction(*function);
+  std::unique_ptr<Engine> engine =
+      (usesReference ? engines.reference : engines.jit)(
+          *function, jit.apply({.precision = precision,
+                                .reportProgress = [this](StringRef text) {
+                                  tool.getConsole().setActivity(text);
+                                }}));
+  return runCases(getSignature(*function), *engine);
 }
 
 Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
@@ -244,8 +262,14 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
         benchmarkRuns)
       return makeInputError("--inspect runs nothing, and cannot go with "
                             "--expect, --junit, --output or --benchmark");
-    if (Error error = inspectModel(path, functionName, loading, tool))
+    if (isCompiledFile(path)) {
+      Expected<std::unique_ptr<CompiledEngine>> engine = loadCompiled(path);
+      if (!engine)
+        return engine.takeError();
+      inspectCompiled((*engine)->getSignature(), tool);
+    } else if (Error error = inspectModel(path, functionName, loading, tool)) {
       return error;
+    }
     return Status::Ok;
   }
 

@@ -5,6 +5,7 @@
 
 #include "tools/Run/Cases.h"
 #include "tools/Run/Comparison.h"
+#include "tools/Run/CompiledEngine.h"
 #include "tools/Run/Execution.h"
 #include "tools/Run/Inputs.h"
 #include "tools/Run/JUnit.h"
@@ -29,8 +30,10 @@ public:
   llvm::Expected<Status> run(llvm::ArrayRef<std::string> positional);
 
 private:
+  llvm::Expected<std::unique_ptr<CompiledEngine>>
+  loadCompiled(llvm::StringRef path);
   llvm::Expected<Status> loadAndRun(llvm::StringRef path);
-  llvm::Expected<Status> runFunction(mlir::FunctionOpInterface function);
+  llvm::Expected<Status> runCases(const Signature &signature, Engine &engine);
   llvm::Expected<Status> runCase(const Case &given, const Signature &signature,
                                  Engine &engine);
   llvm::Error checkOptions() const;

@@ -1,0 +1,27 @@
+# Gathers what mps-compile links into a model, in the place where it looks.
+
+set(kit ${PROJECT_BINARY_DIR}/${MPS_LINK_KIT_DIR})
+set_target_properties(MPSKernels MPSRuntime MPSStandalone PROPERTIES
+                      ARCHIVE_OUTPUT_DIRECTORY ${kit})
+configure_file(${PROJECT_SOURCE_DIR}/runtime/Api/mps_cpu.h ${kit}/mps_cpu.h COPYONLY)
+configure_file(${MPS_ZLIB_ARCHIVE} ${kit}/libz.a COPYONLY)
+
+# The linker's arguments for OpenMP and oneDNN, in that order. They name the
+# files behind the links, which exist without the -dev packages.
+set(arguments "")
+foreach(library IN ITEMS ${OpenMP_omp_LIBRARY} ${MPS_ONEDNN_LIBRARY})
+  file(REAL_PATH ${library} library)
+  if(CMAKE_SYSROOT)
+    file(REAL_PATH ${CMAKE_SYSROOT} sysroot)
+    file(RELATIVE_PATH library ${sysroot} ${library})
+    set(library /${library})
+  endif()
+  list(APPEND arguments ${library})
+  if(NOT library MATCHES "^(/usr)?/lib/")
+    cmake_path(GET library PARENT_PATH folder)
+    list(APPEND arguments -Wl,-rpath,${folder})
+  endif()
+endforeach()
+set(MPS_MODEL_LINK_ARGUMENTS ${arguments} PARENT_SCOPE)
+list(JOIN arguments "\n" lines)
+file(CONFIGURE OUTPUT ${kit}/libraries.txt CONTENT "${lines}\n")

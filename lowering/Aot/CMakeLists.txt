@@ -1,0 +1,5 @@
+target_sources(MPSLowering PRIVATE
+  EntryObject.cpp
+  ProgramBuilder.cpp
+  StaticProgram.cpp
+  WeightsFile.cpp)

@@ -1,0 +1,57 @@
+// What mps-compile puts into a compiled model, beside the runtime that reads
+// it.
+
+#ifndef MPS_RUNTIME_AOT_ARTIFACT_H
+#define MPS_RUNTIME_AOT_ARTIFACT_H
+
+#include "runtime/Api/ApiModel.h"
+#include "runtime/Program.h"
+
+#include <array>
+
+namespace mps {
+
+/// Opens a weights file. Each weight follows on a multiple of 64 bytes. This
+/// layout is frozen.
+struct WeightsHeader {
+  std::array<char, 8> magic = {'M', 'P', 'S', 'W', 'G', 'H', 'T', 'S'};
+  uint64_t version = 1;
+  uint64_t fileBytes = 0;
+  uint64_t reserved = 0;
+  /// Of the program and its weights.
+  std::array<char, 32> fingerprint{};
+};
+static_assert(sizeof(WeightsHeader) == 64);
+
+struct WeightPlace {
+  uint64_t offset = 0;
+  uint64_t byteCount = 0;
+};
+
+struct WeightsDescription {
+  std::string fileName;
+  uint64_t fileBytes = 0;
+  std::string fingerprint;
+  std::vector<WeightPlace> places;
+};
+
+struct Artifact {
+  std::string cpu;
+  std::vector<std::string> requiredFeatures;
+  bool isDeterministic = false;
+  /// The loader's warning about guessed ops, if it had one.
+  std::string guesses;
+  ModelSignature signature;
+  Program program;
+  WeightsDescription weights;
+};
+
+} // namespace mps
+
+/// What a compiled model's NAME_open calls, with its serialised Artifact.
+extern "C" mps_status *mpsOpenArtifact(const mps_options *options,
+                                       mps_model **model, const char *artifact,
+                                       size_t artifactBytes,
+                                       const mps::KernelFunction *kernels);
+
+#endif // MPS_RUNTIME_AOT_ARTIFACT_H

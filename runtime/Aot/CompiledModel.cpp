@@ -1,0 +1,126 @@
+// A model that mps-compile wrote, behind the C API.
+
+#include "kernels/Threads.h"
+#include "runtime/Aot/Artifact.h"
+#include "runtime/Aot/MappedFile.h"
+#include "runtime/Api/OwnFolder.h"
+#include "runtime/Archive.h"
+#include "runtime/CpuFeatures.h"
+#include "runtime/Executable.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace mps {
+
+static void checkOptions(const mps_options &options, const Artifact &artifact) {
+  if (options.function || options.cpu ||
+      options.flags & (MPS_WIDE_PRECISION | MPS_REFERENCE_ENGINE))
+    throw InvalidUse("a compiled model's function, CPU, precision and engine "
+                     "cannot be chosen");
+  if (options.flags & MPS_DETERMINISTIC && !artifact.isDeterministic)
+    throw InvalidUse("it was compiled without --deterministic");
+  if (options.flags & MPS_STRICT && !artifact.guesses.empty())
+    throw std::runtime_error("refused as strict: " + artifact.guesses);
+}
+
+static void checkCpu(const Artifact &artifact) {
+  std::string missing = findMissingFeatures(artifact.requiredFeatures);
+  if (!missing.empty())
+    throw std::runtime_error("it is compiled for " + artifact.cpu +
+                             ", but this CPU lacks " + missing +
+                             "; compile it with another --cpu");
+}
+
+static std::vector<WeightData> findWeights(std::string_view file,
+                                           const std::string &path,
+                                           const WeightsDescription &wanted) {
+  WeightsHeader header;
+  if (file.size() >= sizeof(header))
+    std::memcpy(&header, file.data(), sizeof(header));
+  if (file.size() < sizeof(header) || header.magic != WeightsHeader().magic)
+    throw InvalidUse(path + ": not a weights file of mps-compile");
+  if (header.version != WeightsHeader().version ||
+      !std::ranges::equal(header.fingerprint, wanted.fingerprint))
+    throw InvalidUse(path + ": these weights belong to another compiled model");
+  if (file.size() != wanted.fileBytes)
+    throw InvalidUse(path + ": it has " + std::to_string(file.size()) +
+                     " bytes, but should have " +
+                     std::to_string(wanted.fileBytes));
+  std::vector<WeightData> weights;
+  for (const WeightPlace &place : wanted.places)
+    weights.push_back({file.substr(place.offset, place.byteCount), true});
+  return weights;
+}
+
+namespace {
+
+class CompiledModel final : public ApiModel {
+public:
+  CompiledModel(Artifact artifact, std::vector<KernelFunction> kernels,
+                const std::string &weightsPath, int threadCount)
+      : ApiModel(std::move(artifact.signature), threadCount,
+                 artifact.guesses.empty() ? "" : artifact.guesses + "\n"),
+        file(weightsPath),
+        executable(std::move(artifact.program), std::move(kernels),
+                   findWeights(file.getBytes(), weightsPath, artifact.weights)),
+        variables(executable.getProgram().variablesBytes) {
+    resetVariables();
+  }
+
+private:
+  void compute(std::span<const mps_tensor> given,
+               std::span<mps_tensor> wanted) override {
+    WorkspacePool::Loan workspace = workspaces.borrow();
+    std::vector<std::byte *> addresses;
+    addresses.reserve(given.size() + wanted.size());
+    for (std::span<const mps_tensor> list : {given, {wanted}})
+      for (const mps_tensor &tensor : list)
+        addresses.push_back(static_cast<std::byte *>(tensor.data));
+
+    std::unique_lock turn(variablesMutex, std::defer_lock);
+    if (variables.size() > 0)
+      turn.lock();
+    executable.run({std::span(addresses).first(given.size()),
+                    std::span(addresses).last(wanted.size()), *workspace,
+                    variables.data()});
+  }
+
+  void resetVariables() override {
+    std::scoped_lock turn(variablesMutex);
+    std::memset(variables.data(), 0, variables.size());
+  }
+
+  MappedFile file;
+  Executable executable;
+  WorkspacePool workspaces;
+  std::mutex variablesMutex;
+  Buffer variables;
+};
+
+} // namespace
+} // namespace mps
+
+mps_status *mpsOpenArtifact(const mps_options *given, mps_model **model,
+                            const char *artifactData, size_t artifactBytes,
+                            const mps::KernelFunction *kernels) {
+  using namespace mps;
+  return catchIntoStatus([&] {
+    if (!model)
+      throw InvalidUse("the model is NULL");
+    *model = nullptr;
+    mps_options options = readOptions(given);
+    auto artifact = deserialize<Artifact>({artifactData, artifactBytes});
+    checkOptions(options, artifact);
+    checkCpu(artifact);
+
+    std::string weightsPath = options.weights_path
+                                  ? options.weights_path
+                                  : getOwnFolder() / artifact.weights.fileName;
+    std::vector functions(kernels, kernels + artifact.program.kernels.size());
+    ScopedThreadCount threads(options.threads ? options.threads
+                                              : getThreadCount());
+    *model = new CompiledModel(std::move(artifact), std::move(functions),
+                               weightsPath, options.threads);
+  });
+}

@@ -1,0 +1,162 @@
+#include "runtime/Api/ApiModel.h"
+
+#include "kernels/Threads.h"
+
+#include <algorithm>
+
+namespace mps {
+namespace {
+
+struct Storage : mps_storage {
+  Tensor tensor;
+};
+
+/// The bytes of a tensor that has been checked.
+struct Extent {
+  uintptr_t begin, end;
+  const PortSpec *port;
+  bool isWritten;
+};
+
+} // namespace
+
+static constexpr int32_t maxRank = 64;
+
+bool PortSpec::isStatic() const {
+  return hasRank && std::ranges::count(spec.shape, MPS_DYNAMIC) == 0;
+}
+
+bool PortSpec::fits(std::span<const int64_t> shape) const {
+  return !hasRank || std::ranges::equal(shape, spec.shape, [](int64_t given, int64_t declared) {
+    return given == declared || declared == MPS_DYNAMIC;
+  });
+}
+
+std::string PortSpec::str() const {
+  std::string text = hasRank ? "" : "*x";
+  for (int64_t extent : spec.shape)
+    text += (extent == MPS_DYNAMIC ? "?" : std::to_string(extent)) + "x";
+  return text.append(getName(spec.type));
+}
+
+static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
+                          bool isOutput) {
+  auto refuse = [&](const std::string &fault) {
+    throw InvalidUse((isOutput ? "the output '" : "the input '") + port.name +
+                     "' " + fault);
+  };
+  if (!isKnownType(tensor.type))
+    refuse("has no valid type");
+  if (tensor.rank < 0 || tensor.rank > maxRank ||
+      (tensor.rank > 0 && !tensor.shape))
+    refuse("has no valid shape");
+
+  ElementType type = fromApiType(tensor.type);
+  std::span shape(tensor.shape, tensor.rank);
+  if ((type != port.spec.type && type != port.otherType) ||
+      !port.fits(shape))
+    refuse("is " + getSpec(tensor).str() + ", but must be " + port.str());
+
+  auto byteCount = static_cast<int64_t>(getByteWidth(type));
+  bool isComplex =
+      tensor.type >= MPS_COMPLEX_F16 && tensor.type <= MPS_COMPLEX_F32;
+  uintptr_t alignment = isComplex ? byteCount / 2 : byteCount;
+  for (int64_t extent : shape)
+    if (extent < 0 || __builtin_mul_overflow(byteCount, extent, &byteCount))
+      refuse("has no valid shape");
+  auto address = reinterpret_cast<uintptr_t>(tensor.data);
+  if (byteCount > 0 && !tensor.data)
+    refuse("has no data");
+  if (byteCount > 0 && (address & (alignment - 1)) != 0)
+    refuse("is not aligned for its type");
+  return {address, address + byteCount, &port, isOutput || port.isState};
+}
+
+ApiModel::ApiModel(ModelSignature given, int threadCount,
+                   std::string warningText)
+    : mps_model{sizeof(mps_model)}, signature(std::move(given)),
+      threadCount(threadCount), warningText(std::move(warningText)) {
+  for (const auto *list : {&signature.inputs, &signature.outputs})
+    for (const PortSpec &port : *list)
+      ports.push_back({port.name.c_str(), toApiType(port.spec.type),
+                       port.hasRank
+                           ? static_cast<int32_t>(port.spec.shape.size())
+                           : MPS_DYNAMIC,
+                       port.spec.shape.data(), port.isState});
+  for (const mps_port &port : ports)
+    portAddresses.push_back(&port);
+  inputCount = signature.inputs.size();
+  outputCount = signature.outputs.size();
+  inputs = portAddresses.data();
+  outputs = inputs + inputCount;
+  warnings = this->warningText.c_str();
+
+  release = [](mps_model *self) { delete static_cast<ApiModel *>(self); };
+  reset = [](mps_model *self) {
+    return catchIntoStatus(
+        [&] { static_cast<ApiModel *>(self)->resetVariables(); });
+  };
+  run = [](mps_model *self, const mps_tensor *given, size_t givenCount,
+           mps_tensor *wanted, size_t wantedCount) {
+    return catchIntoStatus([&] {
+      static_cast<ApiModel *>(self)->checkAndCompute(
+          {given, given ? givenCount : 0}, {wanted, wanted ? wantedCount : 0});
+    });
+  };
+}
+
+void ApiModel::handOver(Tensor tensor, mps_tensor &output) {
+  auto *storage = new Storage{
+      {[](mps_storage *self) { delete static_cast<Storage *>(self); }},
+      std::move(tensor)};
+  output = toApiTensor(storage->tensor);
+  output.storage = storage;
+}
+
+void ApiModel::check(std::span<const mps_tensor> given,
+                     std::span<const mps_tensor> wanted) const {
+  if (given.size() != inputCount || wanted.size() != outputCount)
+    throw InvalidUse("the model has " + std::to_string(inputCount) +
+                     " inputs and " + std::to_string(outputCount) +
+                     " outputs, not " + std::to_string(given.size()) + " and " +
+                     std::to_string(wanted.size()));
+  std::vector<Extent> extents;
+  extents.reserve(inputCount + outputCount);
+  for (size_t i = 0; i < inputCount; ++i)
+    extents.push_back(checkTensor(given[i], signature.inputs[i], false));
+  for (size_t i = 0; i < outputCount; ++i)
+    if (wanted[i].data)
+      extents.push_back(checkTensor(wanted[i], signature.outputs[i], true));
+
+  std::erase_if(extents, [](const Extent &e) { return e.begin == e.end; });
+  std::ranges::sort(extents, {}, &Extent::begin);
+  for (auto a = extents.begin(); a != extents.end(); ++a)
+    for (auto b = a + 1; b != extents.end() && b->begin < a->end; ++b)
+      if (a->isWritten || b->isWritten)
+        throw InvalidUse("'" + a->port->name + "' and '" + b->port->name +
+                         "' overlap, and one is written to");
+}
+
+void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
+                               std::span<mps_tensor> wanted) {
+  check(given, wanted);
+  std::optional<ScopedThreadCount> threads;
+  if (threadCount != 0 && threadCount != getThreadCount())
+    threads.emplace(threadCount);
+
+  std::vector<mps_tensor *> allocated;
+  for (mps_tensor &output : wanted)
+    if (!output.data)
+      *allocated.emplace_back(&output) = {};
+  try {
+    for (size_t i = 0; i < outputCount; ++i)
+      if (!wanted[i].data && signature.outputs[i].isStatic())
+        handOver(Tensor(signature.outputs[i].spec), wanted[i]);
+    compute(given, wanted);
+  } catch (...) {
+    std::ranges::for_each(allocated, mps_tensor_free);
+    throw;
+  }
+}
+
+} // namespace mps

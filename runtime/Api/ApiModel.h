@@ -1,0 +1,67 @@
+#ifndef MPS_RUNTIME_API_APIMODEL_H
+#define MPS_RUNTIME_API_APIMODEL_H
+
+#include "runtime/Api/Handles.h"
+#include "runtime/Api/Types.h"
+
+#include <span>
+
+namespace mps {
+
+struct PortSpec {
+  bool isStatic() const;
+  bool fits(std::span<const int64_t> shape) const;
+  /// For example "?x3xf32".
+  std::string str() const;
+
+  std::string name;
+  /// An extent may be MPS_DYNAMIC.
+  TensorSpec spec;
+  bool hasRank = true;
+  bool isState = false;
+  /// An input may be given in this type too.
+  ElementType otherType = spec.type;
+};
+
+struct ModelSignature {
+  std::vector<PortSpec> inputs;
+  std::vector<PortSpec> outputs;
+};
+
+/// An mps_model, less the computing. It checks all that callers pass.
+class ApiModel : public mps_model {
+public:
+  virtual ~ApiModel() = default;
+  ApiModel(const ApiModel &) = delete;
+  ApiModel &operator=(const ApiModel &) = delete;
+
+protected:
+  /// A `threadCount` of 0 leaves it to the calling thread.
+  ApiModel(ModelSignature signature, int threadCount, std::string warningText);
+
+  /// The tensors fit the signature. An output without data has a dynamic shape,
+  /// and is for `handOver`.
+  virtual void compute(std::span<const mps_tensor> given,
+                       std::span<mps_tensor> wanted) = 0;
+  virtual void resetVariables() = 0;
+
+  /// Makes `output` own `tensor`.
+  static void handOver(Tensor tensor, mps_tensor &output);
+
+private:
+  void check(std::span<const mps_tensor> given,
+             std::span<const mps_tensor> wanted) const;
+  void checkAndCompute(std::span<const mps_tensor> given,
+                       std::span<mps_tensor> wanted);
+
+  ModelSignature signature;
+  int threadCount;
+  std::string warningText;
+  /// The inputs, then the outputs.
+  std::vector<mps_port> ports;
+  std::vector<const mps_port *> portAddresses;
+};
+
+} // namespace mps
+
+#endif // MPS_RUNTIME_API_APIMODEL_H

@@ -1,0 +1,78 @@
+#include "runtime/Api/Handles.h"
+
+#include <algorithm>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace mps {
+namespace {
+
+struct Status : mps_status {
+  Status(mps_code code, const char *text)
+      : mps_status{[](mps_status *self) { delete static_cast<Status *>(self); },
+                   code},
+        text(text) {
+    message = this->text.c_str();
+  }
+
+  std::string text;
+};
+
+} // namespace
+
+static constexpr int32_t maxThreads = 1024;
+
+mps_status *makeStatusOfException() noexcept {
+  static mps_status outOfMemory{[](mps_status *) {}, MPS_UNSUPPORTED,
+                                "not enough memory"};
+  try {
+    try {
+      throw;
+    } catch (const std::bad_alloc &) {
+      return &outOfMemory;
+    } catch (const InvalidUse &error) {
+      return new Status(MPS_INVALID, error.what());
+    } catch (const std::exception &error) {
+      return new Status(MPS_UNSUPPORTED, error.what());
+    } catch (...) {
+      return new Status(MPS_UNSUPPORTED, "internal error");
+    }
+  } catch (const std::bad_alloc &) {
+    return &outOfMemory;
+  }
+}
+
+void throwIfFailed(mps_status *status) {
+  if (!status)
+    return;
+  std::unique_ptr<mps_status, void (*)(mps_status *)> owner(status,
+                                                            status->release);
+  if (status->code == MPS_INVALID)
+    throw InvalidUse(status->message);
+  throw std::runtime_error(status->message);
+}
+
+mps_options readOptions(const mps_options *given) {
+  mps_options options = MPS_OPTIONS_INIT;
+  if (!given)
+    return options;
+  constexpr size_t firstSize = offsetof(mps_options, flags) + sizeof(uint32_t);
+  if (given->size < firstSize || given->size > 4096)
+    throw InvalidUse("the options must start as MPS_OPTIONS_INIT");
+  size_t knownSize = std::min(given->size, sizeof(options));
+  std::memcpy(&options, given, knownSize);
+  options.size = sizeof(options);
+
+  const char *bytes = reinterpret_cast<const char *>(given);
+  if (options.flags >= 2 * MPS_NO_CACHE ||
+      std::any_of(bytes + knownSize, bytes + given->size, std::identity()))
+    throw std::runtime_error("an option needs a later release of mps-cpu");
+  if (options.threads < 0 || options.threads > maxThreads)
+    throw InvalidUse("the thread count must be from 1 to " +
+                     std::to_string(maxThreads) + ", or 0 for the default");
+  return options;
+}
+
+} // namespace mps

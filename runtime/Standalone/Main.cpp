@@ -1,0 +1,144 @@
+// The program that `mps-compile --executable` links to a model.
+
+#include "runtime/Api/Handles.h"
+#include "runtime/Api/Types.h"
+#include "runtime/Standalone/TensorFiles.h"
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <filesystem>
+#include <map>
+
+// NOLINTNEXTLINE(readability-identifier-naming): artifactOpenSymbol.
+extern "C" mps_status *mps_artifact_open(const mps_options *, mps_model **);
+
+namespace mps::standalone {
+
+static constexpr const char *usage = R"(Usage: %s [OPTIONS]
+
+Runs the model that mps-compile has compiled into this program.
+
+  --inputs FILE   all inputs by name, each in its own type: .npz or
+                  .safetensors, or .npy for the only one
+  --output FILE   write the results and the updated state, in the same formats
+  --threads N     how many threads (default: one per CPU)
+  --weights FILE  the weights, if they are not beside this program
+
+Exit status: 0 fine, 2 bad usage or a bad file, 3 this machine cannot run it.
+)";
+
+using Options = std::map<std::string, std::string, std::less<>>;
+
+static Options parseOptions(std::span<char *const> arguments) {
+  Options options{
+      {"--inputs", ""}, {"--output", ""}, {"--threads", ""}, {"--weights", ""}};
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    std::string argument = arguments[i];
+    size_t equals = argument.find('=');
+    auto option = options.find(argument.substr(0, equals));
+    require(option != options.end(),
+            "unknown option '" + argument + "'; see --help");
+    require(option->second.empty(), option->first + " is given twice");
+    if (equals != argument.npos)
+      option->second = argument.substr(equals + 1);
+    else if (i + 1 < arguments.size())
+      option->second = arguments[++i];
+    require(!option->second.empty(), option->first + " needs a value");
+  }
+  return options;
+}
+
+static int32_t parseThreadCount(std::string_view text) {
+  int32_t count = 0;
+  require(
+      text.empty() ||
+          (std::from_chars(text.begin(), text.end(), count).ptr == text.end() &&
+           count > 0),
+      "--threads needs a positive whole number");
+  return count;
+}
+
+/// One for each input of the model, in order.
+static NamedTensors readInputs(const std::string &path,
+                               const mps_model &model) {
+  NamedTensors given = path.empty() ? NamedTensors() : readTensors(path);
+  if (given.size() == 1 && given[0].name.empty() && model.inputCount > 0)
+    given[0].name = model.inputs[0]->name;
+  NamedTensors inputs;
+  for (const mps_port *port : std::span(model.inputs, model.inputCount)) {
+    auto found = std::ranges::find(given, port->name, &NamedTensor::name);
+    require(found != given.end(), "--inputs must give '" +
+                                      std::string(port->name) + "' (" +
+                                      getSpec(*port).str() + ")");
+    inputs.push_back(std::move(*found));
+    given.erase(found);
+  }
+  if (!given.empty())
+    throw InvalidUse(path + ": '" + given[0].name +
+                     "' is no input, or is repeated");
+  return inputs;
+}
+
+static void run(const char *program, Options options) {
+  const std::string &outputPath = options["--output"];
+  for (const char *source : {"--inputs", "--weights"}) {
+    std::error_code ignored;
+    require(!std::filesystem::equivalent(options[source], outputPath, ignored),
+            outputPath + ": --output would overwrite a file that is read");
+  }
+  mps_options settings = MPS_OPTIONS_INIT;
+  settings.threads = parseThreadCount(options["--threads"]);
+  if (!options["--weights"].empty())
+    settings.weights_path = options["--weights"].c_str();
+  mps_model *model = nullptr;
+  throwIfFailed(mps_artifact_open(&settings, &model));
+  std::unique_ptr<mps_model, decltype(&mps_model_free)> owner(model,
+                                                              mps_model_free);
+  if (*model->warnings)
+    std::fprintf(stderr, "%s: warning: %s", program, model->warnings);
+
+  NamedTensors inputs = readInputs(options["--inputs"], *model), results;
+  for (const mps_port *port : std::span(model->outputs, model->outputCount))
+    results.push_back({port->name, Tensor(getSpec(*port))});
+  std::vector<mps_tensor> given, wanted;
+  for (NamedTensor &result : results)
+    wanted.push_back(toApiTensor(result.tensor));
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    given.push_back(toApiTensor(inputs[i].tensor));
+    if (model->inputs[i]->is_state)
+      results.push_back(std::move(inputs[i]));
+  }
+  if (!outputPath.empty())
+    checkWritable(outputPath, results);
+
+  throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
+                              wanted.size()));
+  if (!outputPath.empty())
+    writeTensors(outputPath, results);
+  for (const auto &[name, tensor] : results)
+    std::printf("%s: %s\n", name.c_str(), tensor.getSpec().str().c_str());
+}
+
+} // namespace mps::standalone
+
+int main(int argc, char **argv) {
+  using namespace mps::standalone;
+  std::span arguments(argv + 1, argv + argc);
+  if (std::ranges::any_of(arguments, [](std::string_view argument) {
+        return argument == "--help" || argument == "-h";
+      })) {
+    std::printf(usage, argv[0]);
+    return 0;
+  }
+  // The write then fails, and is reported like any other.
+  for (int number : {SIGPIPE, SIGXFSZ})
+    std::signal(number, SIG_IGN);
+  mps_status *status =
+      mps::catchIntoStatus([&] { run(argv[0], parseOptions(arguments)); });
+  if (status)
+    std::fprintf(stderr, "%s: error: %s\n", argv[0], status->message);
+  mps_code code = mps_status_code(status);
+  mps_status_free(status);
+  return code;
+}

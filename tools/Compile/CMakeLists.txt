@@ -1,0 +1,1 @@
+target_sources(MPSTools PRIVATE CompileCommand.cpp Header.cpp Linker.cpp)

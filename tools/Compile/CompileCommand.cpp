@@ -1,0 +1,245 @@
+#include "tools/Compile/CompileCommand.h"
+
+#include "dialect/IR/ShapeRules.h"
+#include "dialect/Model/Guesses.h"
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "dialect/Support/Spelling.h"
+#include "lowering/Aot/EntryObject.h"
+#include "lowering/Aot/WeightsFile.h"
+#include "lowering/Arguments.h"
+#include "runtime/Api/Load.h"
+#include "tools/Compile/Header.h"
+#include "tools/Tensors/Literal.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/Path.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace mps {
+
+static bool isNameCharacter(char c) { return isAlnum(c) || c == '_'; }
+
+/// The C API's own names start with "mps_".
+static bool isUsableName(StringRef name) {
+  return !name.empty() && all_of(name, isNameCharacter) && !isDigit(name[0]) &&
+         name != "mps" && !name.starts_with("mps_");
+}
+
+CompileCommand::CompileCommand(Tool &tool) : tool(tool) {
+  OptionParser &parser = tool.getOptions();
+  parser.addString("-o", "OUT", "the .o, .so or program to write", outputPath);
+  parser.addFlag("--executable", "write a program", isExecutable);
+  parser.addValue("--name", "NAME",
+                  "the C function is NAME_open (default: from OUT)",
+                  [this](StringRef text) -> Error {
+                    if (!isUsableName(text))
+                      return makeInputError("expected a C identifier that does "
+                                            "not start with mps_");
+                    name = text;
+                    return Error::success();
+                  });
+  parser.addList("--shape", "NAME=DIMS",
+                 "the shape of a dynamic input, such as x=2x3",
+                 [this](StringRef text) -> Error {
+                   if (!text.contains('='))
+                     return makeInputError("expected NAME=DIMS, such as x=2x3");
+                   auto [input, extents] = text.rsplit('=');
+                   return parseShape(extents).moveInto(shapes[input.str()]);
+                 });
+  parser.addString("--target", "TRIPLE", "x86_64-linux-gnu or aarch64-linux-gnu", triple);
+  parser.addString("--cpu", "NAME",
+                   "an LLVM CPU (default: this one, or the target's baseline)", cpu);
+  parser.addString("--sysroot", "DIR", "the target's libraries and runtime", sysroot);
+  parser.addFlag("--deterministic",
+                 "give the same bits on any CPU and at any thread count",
+                 isDeterministic);
+  parser.addString("--function", "NAME", "the function to compile (default: main)",
+                   functionName);
+  loading.addTo(parser);
+}
+
+Error CompileCommand::chooseOutputs() {
+  if (outputPath.empty())
+    return makeInputError("no output is given; name it with -o");
+  weightsPath = outputPath + ".weights";
+  StringRef extension = sys::path::extension(outputPath);
+  if (isExecutable == (extension == ".o" || extension == ".so"))
+    return makeInputError(outputPath +
+                          ": the name must end in .o or .so, unless "
+                          "--executable is given, and then in neither");
+  if (isExecutable) {
+    kind = OutputKind::Executable;
+    return name.empty() ? Error::success()
+                        : makeInputError("--name cannot go with --executable");
+  }
+
+  kind = extension == ".o" ? OutputKind::Object : OutputKind::Library;
+  headerPath = StringRef(outputPath).drop_back(extension.size()).str() + ".h";
+  if (name.empty()) {
+    name = sys::path::stem(outputPath);
+    std::ranges::replace_if(name, std::not_fn(isNameCharacter), '_');
+    if (!isUsableName(name))
+      name = "model_" + name;
+  }
+  openSymbol = name + "_open";
+  return Error::success();
+}
+
+static bool startsWith(const std::string &path, StringRef mark) {
+  auto buffer = expectedToOptional(readFile(path));
+  return buffer && (*buffer)->getBuffer().starts_with(mark);
+}
+
+/// This protects the model's own files, and a user's main.h from `-o main.o`.
+Error CompileCommand::checkOutputs() const {
+  WeightsHeader weights;
+  std::array<std::pair<std::string, StringRef>, 3> outputs{
+      {{outputPath, "\177ELF"},
+       {weightsPath, {weights.magic.data(), weights.magic.size()}},
+       {headerPath, headerMark}}};
+  for (const auto &[path, mark] : outputs) {
+    if (path.empty())
+      continue;
+    if (Error error = checkReplaceable(path))
+      return error;
+    uint64_t size = 0;
+    if (!sys::fs::file_size(path, size) && size > 0 && !startsWith(path, mark))
+      return makeInputError(path + ": this file would be replaced, but is not of "
+                                   "a kind that mps-compile writes");
+  }
+  return Error::success();
+}
+
+Error CompileCommand::bindShapes(std::vector<PortSpec> &inputs) const {
+  auto names = map_to_vector(inputs, [](const PortSpec &port) { return port.name; });
+  for (const std::string &given : make_first_range(shapes))
+    if (!is_contained(names, given))
+      return makeInputError("the model has no input '" + given + "'" +
+                            offerNames(given, names));
+
+  std::vector<std::string> unbound;
+  for (PortSpec &port : inputs) {
+    auto given = shapes.find(port.name);
+    if (given == shapes.end()) {
+      if (!port.isStatic())
+        unbound.push_back("'" + port.name + "' (" + port.str() + ")");
+      continue;
+    }
+    TensorSpec spec{port.spec.type, given->second};
+    if (!port.fits(spec.shape) || !fitsElementLimit(spec.shape))
+      return makeInputError("--shape: the input '" + port.name + "' is " +
+                            port.str() + ", and cannot be " + spec.str());
+    port.spec = spec;
+    port.hasRank = true;
+  }
+  if (unbound.empty())
+    return Error::success();
+  return makeInputError("dynamic inputs need --shape NAME=DIMS: " + join(unbound, ", "));
+}
+
+Error CompileCommand::write(const Artifact &artifact,
+                            const StaticProgram &compiled, const Target &target,
+                            const Linker &linker) {
+  std::vector<std::string> objects{emitEntryObject(artifact, target, openSymbol)};
+  for (const KernelCode &kernel : compiled.kernels)
+    objects.push_back(kernel.object);
+  std::string linked, api;
+  if (Error error = linker.link(kind, objects, openSymbol).moveInto(linked))
+    return error;
+  if (Error error = linker.readApiHeader().moveInto(api))
+    return error;
+
+  // Neither is replaced until both are written, so a full disk cannot leave new
+  // weights beside old code.
+  std::string pending = outputPath + ".new" + std::to_string(getpid());
+  scope_exit removePending([&] { unlink(pending.c_str()); });
+  if (Error error = writeAtomically(pending, [&](raw_ostream &os) {
+        os << linked;
+        return Error::success();
+      }))
+    return error;
+  if (kind != OutputKind::Object)
+    std::ignore = sys::fs::setPermissions(pending, sys::fs::perms(0777 & ~sys::fs::getUmask()));
+  if (Error error = writeAtomically(weightsPath, [&](raw_ostream &os) {
+        writeWeights(compiled, artifact.weights, os);
+        return Error::success();
+      }))
+    return error;
+  if (std::error_code code = sys::fs::rename(pending, outputPath))
+    return makeInputError(outputPath + ": " + code.message());
+  if (headerPath.empty())
+    return Error::success();
+  return writeAtomically(headerPath, [&](raw_ostream &os) {
+    writeHeader(artifact, openSymbol, api, os);
+    return Error::success();
+  });
+}
+
+Error CompileCommand::compile(StringRef path, const Target &target,
+                              const Linker &linker) {
+  Console &console = tool.getConsole();
+  console.setActivity("loading the model");
+  ModelSummary summary;
+  Expected<Model> model = loadModel(path, loading, summary, console);
+  if (!model)
+    return model.takeError();
+  Expected<mlir::FunctionOpInterface> function = model->getFunction(functionName);
+  if (!function)
+    return function.takeError();
+  Artifact artifact{target.cpu, target.requiredFeatures, isDeterministic,
+                    summary.guessedOps.empty() ? "" : describeGuesses(summary),
+                    getModelSignature(*function, Precision::Declared)};
+  if (Error error = bindShapes(artifact.signature.inputs))
+    return error;
+
+  console.setActivity("compiling");
+  Expected<StaticProgram> compiled = compileStatically(
+      *function,
+      map_to_vector(artifact.signature.inputs, std::mem_fn(&PortSpec::spec)),
+      target, isDeterministic);
+  if (!compiled)
+    return prefixError(path, compiled.takeError());
+  artifact.program = compiled->program;
+  for (auto [port, spec] : zip_equal(artifact.signature.outputs, artifact.program.results))
+    port = {port.name, spec};
+
+  console.setActivity("linking");
+  artifact.weights = layOutWeights(*compiled, sys::path::filename(weightsPath));
+  return write(artifact, *compiled, target, linker);
+}
+
+Expected<Status> CompileCommand::run(ArrayRef<std::string> positional) {
+  Expected<std::string> path = getModelPath(positional);
+  if (!path)
+    return path.takeError();
+  if (isCompiledFile(*path))
+    return makeInputError(*path + ": this is compiled already");
+  if (Error error = chooseOutputs())
+    return error;
+  if (Error error = checkOutputs())
+    return error;
+  Expected<Target> target = Target::get(triple, cpu);
+  if (!target)
+    return target.takeError();
+  Expected<Linker> linker = Linker::find(target->triple, sysroot);
+  if (!linker)
+    return linker.takeError();
+  if (Error error = compile(*path, *target, *linker))
+    return error;
+
+  json::Object &report = tool.getReport();
+  report["target"] = target->triple.str();
+  report["cpu"] = target->cpu;
+  report["features"] = json::Array(target->requiredFeatures);
+  report["weights"] = toValidUTF8(weightsPath);
+  if (!headerPath.empty()) {
+    report["header"] = toValidUTF8(headerPath);
+    report["symbol"] = openSymbol;
+  }
+  return Status::Ok;
+}
+
+} // namespace mps

@@ -1,0 +1,10 @@
+class Error(Exception):
+    """What mps_cpu raises."""
+
+
+class InvalidError(Error, ValueError):
+    """Bad usage or a bad file: the tools' exit status 2."""
+
+
+class UnsupportedError(Error, NotImplementedError):
+    """Valid, but not implemented or beyond this machine: the tools' exit status 3."""
