@@ -94,7 +94,8 @@ llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
   if (onnx::isModel((*buffer)->getBuffer())) {
     summary.container = "onnx";
     summary.graphPath = path;
-    return adopt(onnx::importModel(**buffer, context.get(), summary), summary);
+    return adopt(onnx::importModel(std::move(*buffer), context.get(), summary),
+                 summary);
   }
   summary.container = isBytecode(**buffer) ? "bytecode" : "text";
   return loadGraph(std::move(*buffer), summary);

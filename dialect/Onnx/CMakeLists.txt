@@ -12,6 +12,7 @@ target_sources(MPSDialect PRIVATE
   Import.cpp
   Indexing.cpp
   LinearAlgebra.cpp
+  ModelFile.cpp
   Movement.cpp
   Node.cpp
   Normalization.cpp

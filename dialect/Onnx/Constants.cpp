@@ -65,8 +65,12 @@ Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
 Bytes ConstantReader::getBytes(const TensorProto &tensor, Type elementType) {
   if (tensor.data_location() == externalLocation)
     return mapExternal(tensor);
+  if (auto raw = file->rawData.find(&tensor); raw != file->rawData.end())
+    return {raw->second, file,
+            file->buffer->getBufferKind() ==
+                llvm::MemoryBuffer::MemoryBuffer_MMap};
   if (tensor.has_raw_data())
-    return {tensor.raw_data(), model};
+    return {tensor.raw_data(), file};
 
   // Each entry of a typed list holds an element's bits, or one packed byte.
   auto bytes = std::make_shared<std::string>();

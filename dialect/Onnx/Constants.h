@@ -4,7 +4,7 @@
 #define MPS_DIALECT_ONNX_CONSTANTS_H
 
 #include "dialect/Import/Constants.h"
-#include "dialect/Onnx/Schema.pb.h"
+#include "dialect/Onnx/ModelFile.h"
 
 namespace mps::onnx {
 
@@ -18,10 +18,10 @@ std::string getTypeName(int64_t code);
 
 class ConstantReader {
 public:
-  /// External data is looked for in `folder`. Weights keep `model` alive.
-  ConstantReader(Emitter &emitter, std::shared_ptr<const ModelProto> model,
+  /// External data is looked for in `folder`. Weights keep `file` alive.
+  ConstantReader(Emitter &emitter, std::shared_ptr<const ModelFile> file,
                  llvm::StringRef folder)
-      : emitter(emitter), model(std::move(model)), files(folder) {}
+      : emitter(emitter), file(std::move(file)), files(folder) {}
 
   Tensor read(const TensorProto &tensor);
 
@@ -30,7 +30,7 @@ private:
   Bytes mapExternal(const TensorProto &tensor);
 
   Emitter &emitter;
-  std::shared_ptr<const ModelProto> model;
+  std::shared_ptr<const ModelFile> file;
   DataFiles files;
 };
 

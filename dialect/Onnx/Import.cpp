@@ -115,20 +115,19 @@ static void buildMain(Source &source) {
 }
 
 llvm::Expected<OwningOpRef<Operation *>>
-importModel(const llvm::MemoryBuffer &file, MLIRContext *context,
+importModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext *context,
             ModelSummary &summary) {
-  auto model = std::make_shared<ModelProto>();
-  if (file.getBufferSize() > INT_MAX ||
-      !model->ParseFromArray(file.getBufferStart(), file.getBufferSize()) ||
-      !model->has_graph())
+  std::shared_ptr<const ModelFile> file = ModelFile::parse(std::move(buffer));
+  if (!file)
     return makeInputError("damaged ONNX model");
-  summary.producer = model->producer_name();
-  if (llvm::Error error = SupportCheck{*model, Builder(context)}.run())
+  summary.producer = file->model.producer_name();
+  if (llvm::Error error = SupportCheck{file->model, Builder(context)}.run())
     return error;
 
-  StringRef folder = llvm::sys::path::parent_path(file.getBufferIdentifier());
+  StringRef folder =
+      llvm::sys::path::parent_path(file->buffer->getBufferIdentifier());
   return buildModule(context, summary, [&](Emitter &emitter) {
-    Source source{*model, emitter, {emitter, model, folder}};
+    Source source{file->model, emitter, {emitter, file, folder}};
     buildMain(source);
   });
 }

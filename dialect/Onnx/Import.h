@@ -13,10 +13,10 @@ namespace mps::onnx {
 bool isModel(llvm::StringRef content);
 
 /// Gives a module with the function `main`. External data is looked for beside
-/// the file, whose buffer need not outlive the call.
+/// the file.
 llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
-importModel(const llvm::MemoryBuffer &file, mlir::MLIRContext *context,
-            ModelSummary &summary);
+importModel(std::unique_ptr<llvm::MemoryBuffer> buffer,
+            mlir::MLIRContext *context, ModelSummary &summary);
 
 } // namespace mps::onnx
 

@@ -1,0 +1,25 @@
+#ifndef MPS_DIALECT_ONNX_MODELFILE_H
+#define MPS_DIALECT_ONNX_MODELFILE_H
+
+#include "dialect/Onnx/Schema.pb.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mps::onnx {
+
+/// A parsed model. Protobuf would copy the raw data of the main graph's
+/// initialisers, which are nearly all of a file, so those are left where they
+/// lie.
+struct ModelFile {
+  /// Null if the file is damaged.
+  static std::shared_ptr<const ModelFile>
+  parse(std::unique_ptr<llvm::MemoryBuffer> buffer);
+
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  ModelProto model;
+  llvm::DenseMap<const TensorProto *, llvm::StringRef> rawData;
+};
+
+} // namespace mps::onnx
+
+#endif // MPS_DIALECT_ONNX_MODELFILE_H
