@@ -1,11 +1,41 @@
 #include "kernels/Threads.h"
 
+#include <dlfcn.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdexcept>
 #include <string>
 #include <unistd.h>
+#include <vector>
 
 namespace mps {
+
+/// Under OMP_PROC_BIND or OMP_PLACES, oneDNN's libgomp pins the first thread as
+/// it loads, and libomp would then find one CPU. This gives the others back.
+[[gnu::constructor]] static void undoLibgompBinding() {
+  void *libgomp = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (!libgomp)
+    return;
+  auto find = [&]<typename Function>(Function *, const char *name) {
+    return reinterpret_cast<Function *>(dlsym(libgomp, name));
+  };
+  auto *countPlaces = find(omp_get_num_places, "omp_get_num_places");
+  auto *countCpus = find(omp_get_place_num_procs, "omp_get_place_num_procs");
+  auto *listCpus = find(omp_get_place_proc_ids, "omp_get_place_proc_ids");
+  // Some distributions give that name to libomp itself.
+  if (countPlaces && !dlsym(libgomp, "__kmpc_fork_call") && countPlaces() > 0) {
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    for (int place = 0; place < countPlaces(); ++place) {
+      std::vector<int> cpus(countCpus(place));
+      listCpus(place, cpus.data());
+      for (int cpu : cpus)
+        CPU_SET(cpu, &allowed);
+    }
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+  }
+  dlclose(libgomp);
+}
 
 void setThreadCount(int count) {
   if (count < 1)

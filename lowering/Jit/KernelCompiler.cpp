@@ -10,8 +10,8 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 
+#include <atomic>
 #include <deque>
-#include <future>
 
 using namespace mlir;
 
@@ -118,12 +118,9 @@ llvm::Error compileKernels(MutableArrayRef<KernelJob> jobs,
       jobs[i].module = nullptr;
     }
   };
-  std::vector<std::future<void>> others;
-  for (Worker &worker : llvm::drop_begin(workers))
-    others.push_back(std::async(std::launch::async, work, std::ref(worker)));
-  work(workers.front());
-  for (std::future<void> &other : others)
-    other.get();
+  // Threads of our own would compete with the pool's, which spin after a run.
+  shareOut(std::ssize(workers), static_cast<int>(workers.size()),
+           [&](int64_t first, int64_t, int) { work(workers[first]); });
   if (hasFailed)
     return diagnostics.takeError("the compiler failed");
   return llvm::Error::success();

@@ -57,6 +57,19 @@ TEST(Threads, DefaultFollowsTheAffinityMask) {
       1);
 }
 
+TEST(Threads, BindingLeavesEveryCpuToThePool) {
+  cpu_set_t cpus;
+  sched_getaffinity(0, sizeof(cpus), &cpus);
+  setenv("OMP_PROC_BIND", "true", /*overwrite=*/1);
+  expectInNewProcess(
+      [] {
+        unsetenv("OMP_NUM_THREADS");
+        return std::min(getThreadCount(), 2);
+      },
+      std::min(CPU_COUNT(&cpus), 2));
+  unsetenv("OMP_PROC_BIND");
+}
+
 TEST(Threads, OneDnnSharesOurPool) {
   expectInNewProcess(
       [] {
