@@ -26,9 +26,12 @@ static scf::ForOp buildVectorLoop(ImplicitLocOpBuilder &builder, int64_t end,
 static void vectorizeParallel(scf::ForOp loop, int64_t extent,
                               int64_t laneCount) {
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
-  scf::ForOp vectorLoop = buildVectorLoop(builder, extent, laneCount);
-  builder.setInsertionPointToStart(vectorLoop.getBody());
-  Value first = vectorLoop.getInductionVar();
+  Value first = loop.getLowerBound();
+  if (extent > laneCount) {
+    scf::ForOp vectorLoop = buildVectorLoop(builder, extent, laneCount);
+    builder.setInsertionPointToStart(vectorLoop.getBody());
+    first = vectorLoop.getInductionVar();
+  }
   if (extent % laneCount != 0)
     first = arith::MinUIOp::create(
         builder, first,
