@@ -1,0 +1,194 @@
+"""Runs one workload in one engine, in a process of its own that takes turns with the others."""
+
+import multiprocessing
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import networks
+from networks import Array
+from workloads import ROOT, Workload
+
+Inputs = dict[str, Array]
+# Binds a model to inputs. The call that it gives is all that is timed.
+Binder = Callable[[Inputs], Callable[[], Any]]
+
+OURS, ONNX_RUNTIME = "mps-cpu", "ONNX Runtime"
+
+
+def _load_ours(work: Workload, threads: int, deterministic: bool = False) -> Binder:
+    sys.path.insert(0, str(ROOT / "build" / "python"))
+    import mps_cpu
+
+    model = mps_cpu.load(work.model, threads=threads, deterministic=deterministic, cache=False)
+
+    def bind(inputs: Inputs) -> Callable[[], Any]:
+        fresh = [inputs[port.name] for port in model.inputs if not port.is_state]
+        if len(fresh) < len(inputs):
+            # State goes on from this call. The step rewrites one position with the same values.
+            model(**inputs)
+        return partial(model, *fresh)
+
+    return bind
+
+
+def _load_onnx_runtime(work: Workload, threads: int) -> Binder:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(work.onnx, options, ["CPUExecutionProvider"])
+    names = [output.name for output in session.get_outputs()]
+    return lambda inputs: partial(session.run, names, inputs)
+
+
+def _load_pytorch(work: Workload, threads: int) -> Binder:
+    import torch
+
+    if work.network is None:
+        raise LookupError("there is no PyTorch form of it")
+    torch.set_num_threads(threads)
+    torch.set_grad_enabled(False)
+    module = networks.load(work.network).module.to(memory_format=torch.channels_last)
+    return lambda inputs: partial(module, *map(torch.from_numpy, inputs.values()))
+
+
+def _load_openvino(work: Workload, threads: int) -> Binder:
+    import openvino
+
+    # Left alone it would compute in bf16 where it can, and fail the check.
+    settings = {"INFERENCE_NUM_THREADS": threads, "INFERENCE_PRECISION_HINT": "f32"}
+    settings |= {"PERFORMANCE_HINT": "LATENCY", "KV_CACHE_PRECISION": "f32"}
+    request = openvino.Core().compile_model(work.onnx, "CPU", settings).create_infer_request()
+    shares = not work.token_count
+    return lambda inputs: partial(request.infer, inputs, share_inputs=True, share_outputs=shares)
+
+
+def _load_iree(work: Workload, threads: int) -> Binder:
+    import iree.runtime
+
+    if work.token_count or work.model != work.onnx:
+        raise LookupError("not tried: it has dynamic shapes or gigabytes of weights")
+    compiled = work.folder / "iree.vmfb"
+    if not compiled.exists():
+        tools, text = Path(sys.executable).parent, work.folder / "iree.mlir"
+        flags = ["--iree-hal-target-device=local", "--iree-llvmcpu-target-cpu=host"]
+        flags += ["--iree-hal-local-target-device-backends=llvm-cpu", "--iree-opt-level=O3"]
+        flags += ["--iree-opt-data-tiling"]
+        try:
+            for command in (
+                [tools / "iree-import-onnx", work.onnx, "-o", text],
+                [tools / "iree-compile", text, *flags, "-o", compiled],
+            ):
+                subprocess.run(list(map(str, command)), check=True, capture_output=True)
+        finally:
+            text.unlink(missing_ok=True)
+    iree.runtime.flags.parse_flags(f"--task_topology_group_count={threads}")
+    module = iree.runtime.load_vm_flatbuffer_file(str(compiled), driver="local-task")
+    entry = module[module.vm_module.function_names[0]]
+    return lambda inputs: partial(entry, *inputs.values())
+
+
+LOADERS: dict[str, Callable[[Workload, int], Binder]] = {
+    OURS: _load_ours,
+    "mps-cpu, one thread": lambda work, _: _load_ours(work, 1),
+    "mps-cpu, deterministic": partial(_load_ours, deterministic=True),
+    ONNX_RUNTIME: _load_onnx_runtime,
+    "PyTorch": _load_pytorch,
+    "OpenVINO": _load_openvino,
+    "IREE": _load_iree,
+}
+
+
+def _to_arrays(results: Any) -> list[Array]:
+    if hasattr(results, "values"):
+        results = list(results.values())
+    return list(map(np.asarray, results if isinstance(results, list | tuple) else [results]))
+
+
+def _generate(bind: Binder, example: Inputs, count: int) -> Array:
+    """Greedy tokens after the example's own, from an empty cache."""
+    names = [name for name in example if name.startswith("past.")]
+    past = {name: example[name][:, :, :0].copy() for name in names}
+    new, tokens, seen = example["input_ids"], [], 0
+    for _ in range(count):
+        positions = np.arange(seen, seen := seen + new.shape[1])[None]
+        mask = np.ones((1, seen), np.int64)
+        step = {"input_ids": new, "attention_mask": mask, "position_ids": positions}
+        logits, *present = _to_arrays(bind(step | past)())
+        past = dict(zip(names, present, strict=True))
+        new = logits[:, -1:].argmax(-1)
+        tokens.append(new.item())
+    return np.array(tokens)
+
+
+def _time(call: Callable[[], Any], seconds: float) -> float:
+    """The median of the calls that fit, in milliseconds. Short ones are timed in batches."""
+    times: list[float] = []
+    batch, end = 1, time.perf_counter() + seconds
+    while not times or time.perf_counter() < end:
+        start = time.perf_counter()
+        for _ in range(batch):
+            call()
+        times.append((time.perf_counter() - start) / batch)
+        batch = max(1, int(1e-4 / times[-1]))
+    return 1000 * statistics.median(times)
+
+
+def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
+    try:
+        inputs, is_peer = work.load_inputs(), not name.startswith(OURS)
+        if is_peer and work.model != work.onnx:
+            inputs = {key: array.astype(np.float32) for key, array in inputs.items()}
+        start = time.perf_counter()
+        bind = LOADERS[name](work, threads)
+        call = partial(_generate, bind, inputs, work.token_count) if work.token_count else None
+        timed = call or bind(inputs)
+        results = _to_arrays(timed())
+        first_ms = 1000 * (time.perf_counter() - start)
+        if name == ONNX_RUNTIME and work.model == work.onnx:
+            np.savez(work.folder / "expected.npz", *results)
+        work.check(results, is_peer)
+    except Exception as error:
+        pipe.send(" ".join(f"{type(error).__name__}: {error}".split())[:200])
+        return
+    pipe.send(first_ms)
+    while seconds := pipe.recv():
+        pipe.send(_time(timed, seconds))
+
+
+class Contestant:
+    """Loads, runs once and checks the results. If any of that fails, `failure` says why."""
+
+    def __init__(self, name: str, work: Workload, threads: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(
+            target=_serve, args=(name, work, threads, theirs), daemon=True
+        )
+        self._process.start()
+        theirs.close()
+        try:
+            answer = self._pipe.recv()
+        except EOFError:
+            answer = "its process died"
+        self.failure: str | None = answer if isinstance(answer, str) else None
+        # From loading to the first results.
+        self.first_ms: float = 0 if self.failure else answer
+
+    def time(self, seconds: float) -> float:
+        self._pipe.send(seconds)
+        return float(self._pipe.recv())
+
+    def close(self) -> None:
+        if not self.failure:
+            self._pipe.send(0)
+        self._process.join()

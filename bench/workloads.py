@@ -1,0 +1,117 @@
+"""The models that the benchmark runs, with their inputs and the results to check against."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+
+import networks
+from networks import Array
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED_DIR = ROOT.parent / "shared"
+CASES = networks.CACHE.with_name("cases")
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    model: Path
+    # What the peers run: the model itself, or its f32 twin, if it has one.
+    onnx: Path | None
+    folder: Path
+    # The network of networks.py that it was exported from, for PyTorch.
+    network: str | None = None
+    # Each call generates this many tokens, from the last step's cache.
+    token_count: int = 0
+
+    def load_inputs(self) -> dict[str, Array]:
+        return dict(np.load(self.folder / "inputs.npz"))
+
+    def count_weight_bytes(self) -> int:
+        if self.model.is_dir():
+            return int(json.loads((self.folder / "case.json").read_text())["weight_bytes"])
+        return self.model.stat().st_size
+
+    def check(self, results: list[Array], is_twin: bool) -> None:
+        """Apple's cases have NumPy's results, and the others ONNX Runtime's."""
+        name = "expected_wide" if is_twin and self.model != self.onnx else "expected"
+        facts = self.folder / "case.json"
+        for got, want in zip(results, np.load(self.folder / f"{name}.npz").values(), strict=True):
+            tolerance = {"rtol": 0, "atol": 1e-4 * np.abs(want).max() * (want.dtype.kind == "f")}
+            if facts.exists():
+                tolerance = json.loads(facts.read_text())[name]
+            np.testing.assert_allclose(np.float64(got), np.float64(want), **tolerance)
+
+
+def _stage(name: str, stem: str) -> Workload | None:
+    package = next(SHARED_DIR.glob(f"apple/*/{stem}.*"), None)
+    if package is None:
+        return None
+    script = SHARED_DIR / "tools" / "stage_cases.py"
+    command = [sys.executable, "-B", str(script), "--onnx", str(CASES), str(package)]
+    case = Path(subprocess.check_output(command, text=True).strip())
+    twin = case / "twin.onnx"
+    return Workload(name, case / package.name, twin if twin.exists() else None, case)
+
+
+def _export(name: str, token_count: int = 0) -> Workload:
+    folder = networks.export(name)
+    model = folder / "model.onnx"
+    return Workload(name, model, model, folder, None if token_count else name, token_count)
+
+
+def build_mlp(name: str, widths: list[int], rows: int) -> Workload:
+    """Linear layers with ReLU between them."""
+    from onnx import TensorProto, helper, numpy_helper, save
+
+    folder = networks.CACHE / name
+    folder.mkdir(parents=True, exist_ok=True)
+    random = np.random.default_rng(0)
+    nodes, weights, value = [], [], "x"
+    for i, (inputs, outputs) in enumerate(pairwise(widths)):
+        if i > 0:
+            nodes.append(helper.make_node("Relu", [value], [value := f"active{i}"]))
+        matrix = random.standard_normal((inputs, outputs)) * np.sqrt(2 / inputs)
+        weights.append(numpy_helper.from_array(matrix.astype(np.float32), f"w{i}"))
+        weights.append(numpy_helper.from_array(random.random(outputs, np.float32) / 10, f"b{i}"))
+        nodes.append(helper.make_node("Gemm", [value, f"w{i}", f"b{i}"], [value := f"sum{i}"]))
+    first, last = (
+        helper.make_tensor_value_info(port, TensorProto.FLOAT, [rows, width])
+        for port, width in (("x", widths[0]), (value, widths[-1]))
+    )
+    graph = helper.make_graph(nodes, name, [first], [last], weights)
+    opset = helper.make_opsetid("", networks.OPSET)
+    model = folder / "model.onnx"
+    save(helper.make_model(graph, opset_imports=[opset], ir_version=8), model)
+    np.savez(folder / "inputs.npz", x=random.standard_normal((rows, widths[0]), np.float32))
+    return Workload(name, model, model, folder)
+
+
+_MAKERS: dict[str, Callable[[], Workload | None]] = {
+    "decoder": lambda: _stage("decoder", "vibevoice_decoder_fp16_t64"),
+    "lm_step": lambda: _stage("lm_step", "vibevoice_mainlm_fp16_decode_cl512"),
+    "resnet50": lambda: _export("resnet50"),
+    "mobilenetv2": lambda: _export("mobilenetv2"),
+    "bert": lambda: _export("bert"),
+    "gpt2": lambda: _export("gpt2"),
+    "mlp": lambda: build_mlp("mlp", [64] * 5, rows=1),
+    "gpt2_cache": lambda: _export("gpt2_cache", token_count=20),
+    "vit": lambda: _export("vit"),
+    "whisper_encoder": lambda: _export("whisper_encoder"),
+    "unet": lambda: _export("unet"),
+    "lstm": lambda: _export("lstm"),
+}
+NAMES = tuple(_MAKERS)
+# Reading the weights limits these, and arithmetic the others.
+STREAMED = ("lm_step",)
+
+
+def prepare(name: str) -> Workload | None:
+    """None for one of Apple's packages where ../shared is absent."""
+    return _MAKERS[name]()
