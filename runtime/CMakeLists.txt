@@ -30,6 +30,7 @@ add_library(MPSStandalone STATIC
   Standalone/Main.cpp
   Standalone/NumPy.cpp
   Standalone/Safetensors.cpp
+  Standalone/StandIns.cpp
   Standalone/TensorFiles.cpp)
 target_include_directories(MPSStandalone SYSTEM PRIVATE ${MPS_ZLIB_INCLUDE_DIR})
 add_dependencies(MPSStandalone MPSRuntime MPSKernels)

@@ -2,7 +2,7 @@
 
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
-#include "runtime/Standalone/TensorFiles.h"
+#include "runtime/Standalone/StandIns.h"
 
 #include <algorithm>
 #include <charconv>
@@ -71,6 +71,7 @@ static NamedTensors readInputs(const std::string &path,
     require(found != given.end(), "--inputs must give '" +
                                       std::string(port->name) + "' (" +
                                       getSpec(*port).str() + ")");
+    narrowFromStandIn(*found, fromApiType(port->type));
     inputs.push_back(std::move(*found));
     given.erase(found);
   }
@@ -114,10 +115,13 @@ static void run(const char *program, Options options) {
 
   throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
                               wanted.size()));
+  for (NamedTensor &result : results) {
+    std::printf("%s: %s\n", result.name.c_str(),
+                result.tensor.getSpec().str().c_str());
+    widenToStandIn(result);
+  }
   if (!outputPath.empty())
     writeTensors(outputPath, results);
-  for (const auto &[name, tensor] : results)
-    std::printf("%s: %s\n", name.c_str(), tensor.getSpec().str().c_str());
 }
 
 } // namespace mps::standalone

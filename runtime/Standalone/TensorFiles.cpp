@@ -1,6 +1,7 @@
 #include "runtime/Standalone/TensorFiles.h"
 
 #include "runtime/Aot/MappedFile.h"
+#include "runtime/Standalone/StandIns.h"
 
 #include <algorithm>
 #include <array>
@@ -123,7 +124,7 @@ void checkWritable(const std::string &path, const NamedTensors &tensors) try {
           "a .npy holds one array; use .npz or .safetensors");
   require(!fs::exists(path) || fs::is_regular_file(path), "not a regular file");
   for (const NamedTensor &named : tensors)
-    getTypeName(named.tensor.getSpec().type,
+    getTypeName(getStandIn(named.tensor.getSpec().type),
                 isSafetensors ? &TypeNames::safetensors : &TypeNames::npy);
 } catch (const std::invalid_argument &error) {
   throw std::invalid_argument(path + ": " + error.what());

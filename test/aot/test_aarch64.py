@@ -31,7 +31,9 @@ def run_on_arm(request, compile_model, tmp_path):
         if request.param == "jit":
             command = [ARM_DIR / "bin" / "mps-run", model, *options]
         else:
-            command = [compile_model(model, "program", "--executable", *ARM, *options)]
+            arrays = np.load(inputs) if inputs.suffix == ".npz" else {}
+            shapes = [f"--shape={n}={'x'.join(map(str, a.shape))}" for n, a in arrays.items()]
+            command = [compile_model(model, "program", "--executable", *ARM, *shapes, *options)]
         # An odd count shares the work out differently from the default.
         run(*QEMU, *command, "--inputs", inputs, "--output", tmp_path / name, "--threads", 3)
         return tmp_path / name

@@ -89,6 +89,16 @@ def test_bad_usage(program, tmp_path, change, arguments, message):
     assert [path.name for path in tmp_path.iterdir()] == ["in.npz"]
 
 
+def test_integers_of_few_bits_take_a_byte(compile_model, write_model, tmp_path):
+    program = compile_model(write_model(models.identity("3xsi4", "2xui2")), "m", "--executable")
+    command = (program, "--inputs", "in.npz", "--output", "out.npz")
+    np.savez(tmp_path / "in.npz", arg0=np.int8([-8, -1, 7]), arg1=np.uint8([3, 0]))
+    run(*command, cwd=tmp_path)
+    assert [a.tolist() for a in np.load(tmp_path / "out.npz").values()] == [[-8, -1, 7], [3, 0]]
+    np.savez(tmp_path / "in.npz", arg0=np.int8([0, 0, 8]), arg1=np.uint8([3, 0]))
+    assert "is no si4" in run(*command, status=2, cwd=tmp_path).stderr
+
+
 def test_missing_inputs_are_named(program):
     assert "'arg0' (2x3xf32)" in run(program, status=2).stderr
 

@@ -18,6 +18,12 @@ def get_model(family):
     text = (FOLDER / f"{family}.mlir").read_text()
     if "@main(" in text:
         return text
+    if family in ("Activation", "Elementwise"):
+        # One element would reach few of a function's branches, and fill no vector.
+        text = "func.func".join(
+            part if re.search(r"tensor<([2-9]|1\d|1x\d)", part) else part.replace("<1x", "<49x")
+            for part in text.split("func.func")
+        )
     arguments, calls, results = {}, [], {}
     for name, takes, gives in _FUNCTION.findall(text):
         if "?" in gives:
@@ -47,4 +53,7 @@ def make_inputs(ports):
         real, imaginary = random.normal(size=(2, *port.shape))
         return real + 1j * imaginary if "complex" in port.dtype.name else real
 
-    return {port.name: np.array(make(port)).astype(port.dtype) for port in ports}
+    def get_file_type(dtype):
+        return re.sub(r"int[24]$", "int8", dtype.name) if "int" in dtype.name else dtype
+
+    return {port.name: np.array(make(port)).astype(get_file_type(port.dtype)) for port in ports}
