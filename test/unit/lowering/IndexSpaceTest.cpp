@@ -33,12 +33,13 @@ TEST(IndexSpace, RangesRemoveDivisions) {
             (Indices{loops[0] * 5 + loops[1], loops[2]}));
 }
 
-TEST(IndexSpace, SuggestsTheSplitThatRemovesADivision) {
+TEST(IndexSpace, SplitsTheLoopThatAReshapeDivides) {
   IndexSpace space;
   IndexExpr quotient = space.floorDiv(space.addLoops({128})[0], 32);
   EXPECT_EQ(space.getStride(quotient, 0), std::nullopt);
-  ASSERT_EQ(space.getSuggestedSplits().size(), 1U);
-  EXPECT_EQ(space.getSuggestedSplits()[0].innerExtent, 32);
+  llvm::SmallVector<int64_t> extents = {128};
+  ASSERT_TRUE(space.splitOneLoop(extents));
+  EXPECT_EQ(extents, (llvm::SmallVector<int64_t>{4, 32}));
 }
 
 TEST(IndexSpace, DividesAsFloorDoes) {
