@@ -47,7 +47,8 @@ static PortSpec getPortSpec(const Port &port, Precision precision,
   TensorSpec spec{isResult || port.isState ? carried : declared};
   if (type.hasRank())
     for (int64_t extent : type.getShape())
-      spec.shape.push_back(ShapedType::isDynamic(extent) ? MPS_DYNAMIC : extent);
+      spec.shape.push_back(ShapedType::isDynamic(extent) ? MPS_DYNAMIC
+                                                         : extent);
   return {port.name, spec, type.hasRank(), port.isState, carried};
 }
 

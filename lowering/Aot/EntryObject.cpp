@@ -20,7 +20,8 @@ std::string emitEntryObject(const Artifact &artifact, const Target &target,
   module.setDataLayout(machine->createDataLayout());
   IRBuilder<> builder(context);
   Type *pointer = builder.getPtrTy(), *size = builder.getInt64Ty();
-  auto define = [&](Constant *value, StringRef name, GlobalValue::LinkageTypes linkage) {
+  auto define = [&](Constant *value, StringRef name,
+                    GlobalValue::LinkageTypes linkage) {
     return new GlobalVariable(module, value->getType(), /*isConstant=*/true,
                               linkage, value, name);
   };
@@ -28,20 +29,21 @@ std::string emitEntryObject(const Artifact &artifact, const Target &target,
   SmallVector<Constant *> kernels;
   for (const std::string &name : artifact.program.kernels)
     kernels.push_back(cast<Constant>(
-        module.getOrInsertFunction(name, builder.getVoidTy(), pointer, size, size)
+        module
+            .getOrInsertFunction(name, builder.getVoidTy(), pointer, size, size)
             .getCallee()));
-  Constant *table =
-      define(ConstantArray::get(ArrayType::get(pointer, kernels.size()), kernels),
-             "kernels", GlobalValue::PrivateLinkage);
+  Constant *table = define(
+      ConstantArray::get(ArrayType::get(pointer, kernels.size()), kernels),
+      "kernels", GlobalValue::PrivateLinkage);
   std::string bytes = serialize(artifact);
-  Constant *data = define(ConstantDataArray::getString(context, bytes), "artifact",
-                          GlobalValue::PrivateLinkage);
+  Constant *data = define(ConstantDataArray::getString(context, bytes),
+                          "artifact", GlobalValue::PrivateLinkage);
   define(builder.getInt32(artifactVersion), artifactVersionSymbol,
          GlobalValue::ExternalLinkage);
 
-  Function *open =
-      Function::Create(FunctionType::get(pointer, {pointer, pointer}, false),
-                       GlobalValue::ExternalLinkage, artifactOpenSymbol, module);
+  Function *open = Function::Create(
+      FunctionType::get(pointer, {pointer, pointer}, false),
+      GlobalValue::ExternalLinkage, artifactOpenSymbol, module);
   builder.SetInsertPoint(BasicBlock::Create(context, "", open));
   builder.CreateRet(builder.CreateCall(
       module.getOrInsertFunction("mpsOpenArtifact", pointer, pointer, pointer,

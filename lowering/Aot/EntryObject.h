@@ -6,9 +6,9 @@
 
 namespace mps {
 
-/// An ELF object that ties `artifact` and its kernels to the runtime. It defines
-/// the symbols of runtime/Api/Handles.h, and `openSymbol`, unless that is empty,
-/// as another name of the OpenFunction.
+/// An ELF object that ties `artifact` and its kernels to the runtime. It
+/// defines the symbols of runtime/Api/Handles.h, and `openSymbol`, unless that
+/// is empty, as another name of the OpenFunction.
 std::string emitEntryObject(const Artifact &artifact, const Target &target,
                             llvm::StringRef openSymbol);
 

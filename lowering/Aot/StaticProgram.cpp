@@ -38,22 +38,26 @@ private:
   llvm::Expected<const ProgramBuilder::Segment *>
   getSegment(FunctionOpInterface function, const Slots &arguments);
   Slots copyToFresh(ArrayRef<Slot> slots);
-  LogicalResult pass(Operation *op, ArrayRef<Slot> sources, const Slots &targets);
+  LogicalResult pass(Operation *op, ArrayRef<Slot> sources,
+                     const Slots &targets);
   FailureOr<size_t> jumpUnless(Operation *op, const Slot &predicate);
 
-  FailureOr<Slots> writeBlock(Block &block, const Slots &arguments, Frame &frame);
+  FailureOr<Slots> writeBlock(Block &block, const Slots &arguments,
+                              Frame &frame);
   FailureOr<Slots> writeOp(Operation *op, const Slots &operands, Frame &frame);
   FailureOr<Slots> writeSegment(func::CallOp call, const Slots &operands);
   FailureOr<Slots> writeCall(CallOp call, const Slots &operands);
   Slots writeVariable(Operation *op, const Slot &first);
   FailureOr<Slots> writeIf(Operation *op, const Slots &operands, Frame &frame);
-  FailureOr<Slots> writeWhile(Operation *op, const Slots &operands, Frame &frame);
+  FailureOr<Slots> writeWhile(Operation *op, const Slots &operands,
+                              Frame &frame);
   FailureOr<Slots> writeFor(Operation *op, const Slots &operands, Frame &frame);
 
   ProgramBuilder builder;
   Compiler compiler;
   std::optional<SymbolTable> symbols;
-  std::map<std::pair<Operation *, std::vector<TensorSpec>>, ProgramBuilder::Segment>
+  std::map<std::pair<Operation *, std::vector<TensorSpec>>,
+           ProgramBuilder::Segment>
       segments;
   /// Each one's content, and whether it has been set.
   DenseMap<Operation *, std::pair<Slot, Slot>> variables;
@@ -104,8 +108,9 @@ LogicalResult Flattener::pass(Operation *op, ArrayRef<Slot> sources,
                               const Slots &targets) {
   for (auto [source, target] : llvm::zip_equal(sources, targets))
     if (source.spec != target.spec)
-      return emitUnsupported(op) << refusal << "a value is " << target.spec.str()
-                                 << " on one path and " << source.spec.str() << " on another";
+      return emitUnsupported(op)
+             << refusal << "a value is " << target.spec.str()
+             << " on one path and " << source.spec.str() << " on another";
   builder.copy(sources, targets);
   return success();
 }
@@ -126,15 +131,16 @@ FailureOr<Slots> Flattener::writeBlock(Block &block, const Slots &arguments,
     });
   };
   auto getOperands = [&](Operation &op) {
-    return llvm::map_to_vector(op.getOperands(),
-                               [&](Value value) { return frame.lookup(value); });
+    return llvm::map_to_vector(
+        op.getOperands(), [&](Value value) { return frame.lookup(value); });
   };
   if (!define(block.getParentOp(), block.getArguments(), arguments))
     return failure();
   for (Operation &op : block.without_terminator()) {
     if (++writtenOps > maxWrittenOps)
-      return emitUnsupported(&op) << refusal << "with its calls inlined, the model has more than "
-                         << maxWrittenOps << " ops";
+      return emitUnsupported(&op)
+             << refusal << "with its calls inlined, the model has more than "
+             << maxWrittenOps << " ops";
     FailureOr<Slots> results = writeOp(&op, getOperands(op), frame);
     if (failed(results) || !define(&op, op.getResults(), *results))
       return failure();
@@ -166,14 +172,16 @@ FailureOr<Slots> Flattener::writeSegment(func::CallOp call,
   auto function = symbols->lookup<FunctionOpInterface>(call.getCallee());
   if (findShapeArguments(function).any())
     return emitUnsupported(call.getLoc())
-           << refusal << "a shape or an axis depends on data that is known only in a run";
+           << refusal
+           << "a shape or an axis depends on data that is known only in a run";
   llvm::Expected<const ProgramBuilder::Segment *> segment =
       getSegment(function, operands);
   if (!segment)
     return emitAgain(call.getContext(), segment.takeError());
-  Slots results = llvm::map_to_vector(
-      (*segment)->results,
-      [&](const TensorSpec &spec) { return builder.allocate(spec); });
+  Slots results =
+      llvm::map_to_vector((*segment)->results, [&](const TensorSpec &spec) {
+        return builder.allocate(spec);
+      });
   builder.call(**segment, operands, results);
   return results;
 }
@@ -229,7 +237,8 @@ FailureOr<Slots> Flattener::writeWhile(Operation *op, const Slots &operands,
                                        Frame &frame) {
   Slots carried = copyToFresh(operands);
   size_t start = builder.here();
-  FailureOr<Slots> tested = writeBlock(op->getRegion(0).front(), carried, frame);
+  FailureOr<Slots> tested =
+      writeBlock(op->getRegion(0).front(), carried, frame);
   if (failed(tested))
     return failure();
   FailureOr<size_t> toEnd = jumpUnless(op, tested->front());
@@ -237,7 +246,8 @@ FailureOr<Slots> Flattener::writeWhile(Operation *op, const Slots &operands,
     return failure();
 
   Slots forwarded(llvm::drop_begin(*tested));
-  FailureOr<Slots> next = writeBlock(op->getRegion(1).front(), forwarded, frame);
+  FailureOr<Slots> next =
+      writeBlock(op->getRegion(1).front(), forwarded, frame);
   if (failed(next) || failed(pass(op, *next, carried)))
     return failure();
   builder.setDestination(builder.steer(Kind::Jump, {}), start);
@@ -261,7 +271,8 @@ FailureOr<Slots> Flattener::writeFor(Operation *op, const Slots &operands,
 
   Slots arguments{index};
   arguments.append(carried);
-  FailureOr<Slots> next = writeBlock(op->getRegion(0).front(), arguments, frame);
+  FailureOr<Slots> next =
+      writeBlock(op->getRegion(0).front(), arguments, frame);
   if (failed(next) || failed(pass(op, *next, carried)))
     return failure();
   builder.setDestination(builder.steer(Kind::Jump, {}), start);
@@ -276,8 +287,8 @@ Flattener::compile(FunctionOpInterface function,
   if (!needsSegments(function)) {
     if (int index = findShapeArguments(function).find_first(); index >= 0)
       return makeUnsupportedError(refusal + "the value of the input '" +
-          getSignature(function).arguments[index].name +
-          "' decides a shape or an axis");
+                                  getSignature(function).arguments[index].name +
+                                  "' decides a shape or an axis");
     llvm::Expected<const ProgramBuilder::Segment *> whole =
         getSegment(function, arguments);
     if (!whole)
@@ -291,9 +302,9 @@ Flattener::compile(FunctionOpInterface function,
   symbols.emplace(*module);
   DiagnosticCollector diagnostics(function.getContext());
   Frame frame;
-  FailureOr<Slots> values =
-      writeBlock(symbols->lookup<FunctionOpInterface>(function.getName()).front(),
-                 arguments, frame);
+  FailureOr<Slots> values = writeBlock(
+      symbols->lookup<FunctionOpInterface>(function.getName()).front(),
+      arguments, frame);
   if (failed(values))
     return diagnostics.takeError("the compiler failed");
   std::vector<TensorSpec> results = getSpecs(*values);

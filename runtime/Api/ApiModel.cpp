@@ -27,9 +27,11 @@ bool PortSpec::isStatic() const {
 }
 
 bool PortSpec::fits(std::span<const int64_t> shape) const {
-  return !hasRank || std::ranges::equal(shape, spec.shape, [](int64_t given, int64_t declared) {
-    return given == declared || declared == MPS_DYNAMIC;
-  });
+  return !hasRank || std::ranges::equal(shape, spec.shape,
+                                        [](int64_t given, int64_t declared) {
+                                          return given == declared ||
+                                                 declared == MPS_DYNAMIC;
+                                        });
 }
 
 std::string PortSpec::str() const {
@@ -53,8 +55,7 @@ static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
 
   ElementType type = fromApiType(tensor.type);
   std::span shape(tensor.shape, tensor.rank);
-  if ((type != port.spec.type && type != port.otherType) ||
-      !port.fits(shape))
+  if ((type != port.spec.type && type != port.otherType) || !port.fits(shape))
     refuse("is " + getSpec(tensor).str() + ", but must be " + port.str());
 
   auto byteCount = static_cast<int64_t>(getByteWidth(type));

@@ -49,15 +49,18 @@ CompileCommand::CompileCommand(Tool &tool) : tool(tool) {
                    auto [input, extents] = text.rsplit('=');
                    return parseShape(extents).moveInto(shapes[input.str()]);
                  });
-  parser.addString("--target", "TRIPLE", "x86_64-linux-gnu or aarch64-linux-gnu", triple);
+  parser.addString("--target", "TRIPLE",
+                   "x86_64-linux-gnu or aarch64-linux-gnu", triple);
   parser.addString("--cpu", "NAME",
-                   "an LLVM CPU (default: this one, or the target's baseline)", cpu);
-  parser.addString("--sysroot", "DIR", "the target's libraries and runtime", sysroot);
+                   "an LLVM CPU (default: this one, or the target's baseline)",
+                   cpu);
+  parser.addString("--sysroot", "DIR", "the target's libraries and runtime",
+                   sysroot);
   parser.addFlag("--deterministic",
                  "give the same bits on any CPU and at any thread count",
                  isDeterministic);
-  parser.addString("--function", "NAME", "the function to compile (default: main)",
-                   functionName);
+  parser.addString("--function", "NAME",
+                   "the function to compile (default: main)", functionName);
   loading.addTo(parser);
 }
 
@@ -107,14 +110,16 @@ Error CompileCommand::checkOutputs() const {
       return error;
     uint64_t size = 0;
     if (!sys::fs::file_size(path, size) && size > 0 && !startsWith(path, mark))
-      return makeInputError(path + ": this file would be replaced, but is not of "
-                                   "a kind that mps-compile writes");
+      return makeInputError(path +
+                            ": this file would be replaced, but is not of "
+                            "a kind that mps-compile writes");
   }
   return Error::success();
 }
 
 Error CompileCommand::bindShapes(std::vector<PortSpec> &inputs) const {
-  auto names = map_to_vector(inputs, [](const PortSpec &port) { return port.name; });
+  auto names =
+      map_to_vector(inputs, [](const PortSpec &port) { return port.name; });
   for (const std::string &given : make_first_range(shapes))
     if (!is_contained(names, given))
       return makeInputError("the model has no input '" + given + "'" +
@@ -137,13 +142,15 @@ Error CompileCommand::bindShapes(std::vector<PortSpec> &inputs) const {
   }
   if (unbound.empty())
     return Error::success();
-  return makeInputError("dynamic inputs need --shape NAME=DIMS: " + join(unbound, ", "));
+  return makeInputError("dynamic inputs need --shape NAME=DIMS: " +
+                        join(unbound, ", "));
 }
 
 Error CompileCommand::write(const Artifact &artifact,
                             const StaticProgram &compiled, const Target &target,
                             const Linker &linker) {
-  std::vector<std::string> objects{emitEntryObject(artifact, target, openSymbol)};
+  std::vector<std::string> objects{
+      emitEntryObject(artifact, target, openSymbol)};
   for (const KernelCode &kernel : compiled.kernels)
     objects.push_back(kernel.object);
   std::string linked, api;
@@ -162,7 +169,8 @@ Error CompileCommand::write(const Artifact &artifact,
       }))
     return error;
   if (kind != OutputKind::Object)
-    std::ignore = sys::fs::setPermissions(pending, sys::fs::perms(0777 & ~sys::fs::getUmask()));
+    std::ignore = sys::fs::setPermissions(
+        pending, sys::fs::perms(0777 & ~sys::fs::getUmask()));
   if (Error error = writeAtomically(weightsPath, [&](raw_ostream &os) {
         writeWeights(compiled, artifact.weights, os);
         return Error::success();
@@ -186,7 +194,8 @@ Error CompileCommand::compile(StringRef path, const Target &target,
   Expected<Model> model = loadModel(path, loading, summary, console);
   if (!model)
     return model.takeError();
-  Expected<mlir::FunctionOpInterface> function = model->getFunction(functionName);
+  Expected<mlir::FunctionOpInterface> function =
+      model->getFunction(functionName);
   if (!function)
     return function.takeError();
   Artifact artifact{target.cpu, target.requiredFeatures, isDeterministic,
@@ -203,7 +212,8 @@ Error CompileCommand::compile(StringRef path, const Target &target,
   if (!compiled)
     return prefixError(path, compiled.takeError());
   artifact.program = compiled->program;
-  for (auto [port, spec] : zip_equal(artifact.signature.outputs, artifact.program.results))
+  for (auto [port, spec] :
+       zip_equal(artifact.signature.outputs, artifact.program.results))
     port = {port.name, spec};
 
   console.setActivity("linking");

@@ -8,14 +8,17 @@ namespace mps {
 static std::string makeHarmless(StringRef name) {
   std::string text = name.str();
   std::ranges::replace_if(
-      text, [](char c) { return !isPrint(c) || StringRef("*?\\").contains(c); }, '_');
+      text, [](char c) { return !isPrint(c) || StringRef("*?\\").contains(c); },
+      '_');
   return text;
 }
 
-static void writePorts(StringRef kind, ArrayRef<PortSpec> ports, raw_ostream &os) {
+static void writePorts(StringRef kind, ArrayRef<PortSpec> ports,
+                       raw_ostream &os) {
   for (auto [index, port] : enumerate(ports))
-    os << " *   " << kind << " " << index << ": " << makeHarmless(port.name) << ", "
-       << port.spec.str() << (port.isState ? ", updated in place\n" : "\n");
+    os << " *   " << kind << " " << index << ": " << makeHarmless(port.name)
+       << ", " << port.spec.str()
+       << (port.isState ? ", updated in place\n" : "\n");
 }
 
 void writeHeader(const Artifact &artifact, StringRef openSymbol, StringRef api,
@@ -27,8 +30,8 @@ void writeHeader(const Artifact &artifact, StringRef openSymbol, StringRef api,
      << ", beside the program or library that holds it.\n";
   writePorts("input", artifact.signature.inputs, os);
   writePorts("output", artifact.signature.outputs, os);
-  os << " */\n#ifdef __cplusplus\nextern \"C\"\n#endif\nmps_status *" << openSymbol
-     << "(const mps_options *options, mps_model **model);\n";
+  os << " */\n#ifdef __cplusplus\nextern \"C\"\n#endif\nmps_status *"
+     << openSymbol << "(const mps_options *options, mps_model **model);\n";
 }
 
 } // namespace mps

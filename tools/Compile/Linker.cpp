@@ -40,18 +40,20 @@ Expected<Linker> Linker::find(const Triple &triple, StringRef sysroot) {
   linker.triple = architecture + "-linux-gnu";
   linker.sysroot = sysroot;
   std::string prefix = getOwnFolder().parent_path();
-  if (sysroot.empty() && triple.getArch() != Triple(sys::getProcessTriple()).getArch())
+  if (sysroot.empty() &&
+      triple.getArch() != Triple(sys::getProcessTriple()).getArch())
     linker.sysroot = prefix + "/" + architecture + "/sysroot";
   if (!linker.sysroot.empty())
     prefix = linker.sysroot + "/usr";
   linker.runtimeFolder = sys::Process::GetEnv("MPS_RUNTIME_DIR")
                              .value_or(prefix + "/lib/mps-cpu/" + architecture);
   if (!sys::fs::exists(linker.runtimeFolder + "/libMPSRuntime.a"))
-    return makeInputError(
-        "there is no runtime for " + architecture + " in " + linker.runtimeFolder +
-        (linker.sysroot.empty()
-             ? ""
-             : "; './dev build --arm' makes one for AArch64, and --sysroot names it"));
+    return makeInputError("there is no runtime for " + architecture + " in " +
+                          linker.runtimeFolder +
+                          (linker.sysroot.empty()
+                               ? ""
+                               : "; './dev build --arm' makes one for AArch64, "
+                                 "and --sysroot names it"));
 
   ErrorOr<std::string> driver = sys::findProgramByName("clang++-22");
   if (!driver)
@@ -79,13 +81,15 @@ Error Linker::addSharedLibraries(std::vector<std::string> &arguments) const {
 
 Error Linker::runDriver(ArrayRef<std::string> arguments,
                         const std::string &logPath) const {
-  std::vector<std::string> command{driver, "--target=" + triple, "-fuse-ld=lld"};
+  std::vector<std::string> command{driver, "--target=" + triple,
+                                   "-fuse-ld=lld"};
   if (!sysroot.empty())
     command.push_back("--sysroot=" + sysroot);
   append_range(command, arguments);
   std::string failure;
-  if (sys::ExecuteAndWait(driver, to_vector_of<StringRef>(command), std::nullopt,
-                          {"", logPath, logPath}, 0, 0, &failure) == 0)
+  if (sys::ExecuteAndWait(driver, to_vector_of<StringRef>(command),
+                          std::nullopt, {"", logPath, logPath}, 0, 0,
+                          &failure) == 0)
     return Error::success();
   failure += expectedToOptional(readText(logPath)).value_or("");
   return makeInputError("linking failed: " + StringRef(failure).trim());
@@ -109,15 +113,21 @@ static Expected<std::string> hideAllBut(StringRef object,
   return hidden;
 }
 
-Expected<std::string> Linker::link(OutputKind kind, ArrayRef<std::string> objects,
+Expected<std::string> Linker::link(OutputKind kind,
+                                   ArrayRef<std::string> objects,
                                    StringRef openSymbol) const {
   SmallString<128> scratch;
-  if (std::error_code code = sys::fs::createUniqueDirectory("mps-compile", scratch))
+  if (std::error_code code =
+          sys::fs::createUniqueDirectory("mps-compile", scratch))
     return makeInputError("cannot make a temporary folder: " + code.message());
-  scope_exit removeScratch([&] { std::ignore = sys::fs::remove_directories(scratch); });
-  auto inScratch = [&](const Twine &name) { return (scratch + "/" + name).str(); };
+  scope_exit removeScratch(
+      [&] { std::ignore = sys::fs::remove_directories(scratch); });
+  auto inScratch = [&](const Twine &name) {
+    return (scratch + "/" + name).str();
+  };
 
-  std::vector<std::string> arguments{"-o", inScratch("out"), "-Wl,-u,mps_model_run"};
+  std::vector<std::string> arguments{"-o", inScratch("out"),
+                                     "-Wl,-u,mps_model_run"};
   for (auto [index, object] : enumerate(objects))
     if (Error error = writeScratch(
             arguments.emplace_back(inScratch(Twine(index) + ".o")), object))
@@ -141,11 +151,13 @@ Expected<std::string> Linker::link(OutputKind kind, ArrayRef<std::string> object
   }
   if (kind == OutputKind::Library) {
     visible.insert(visible.end(), {artifactOpenSymbol, artifactVersionSymbol});
-    if (Error error = writeScratch(inScratch("exports"),
-                                   "{ global: " + join(visible, "; ") + "; local: *; };"))
+    if (Error error =
+            writeScratch(inScratch("exports"),
+                         "{ global: " + join(visible, "; ") + "; local: *; };"))
       return error;
-    arguments.insert(arguments.end(), {"-shared", "-Wl,-Bsymbolic", "-Xlinker",
-                                       "--version-script=" + inScratch("exports")});
+    arguments.insert(arguments.end(),
+                     {"-shared", "-Wl,-Bsymbolic", "-Xlinker",
+                      "--version-script=" + inScratch("exports")});
   }
 
   if (Error error = runDriver(arguments, inScratch("log")))

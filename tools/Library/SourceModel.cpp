@@ -49,15 +49,17 @@ private:
     results.reserve(wanted.size());
     // No result fits the stand-in, so the engine allocates one.
     for (const mps_tensor &output : wanted)
-      results.push_back(output.data ? borrow(output)
-                                    : Tensor({.shape = {MPS_DYNAMIC}}, nullptr));
+      results.push_back(output.data
+                            ? borrow(output)
+                            : Tensor({.shape = {MPS_DYNAMIC}}, nullptr));
     throwIfFailed(engine->run(arguments, results));
     for (size_t i = 0; i < wanted.size(); ++i)
       if (!wanted[i].data || wanted[i].data != results[i].data())
         deliver(std::move(results[i]), wanted[i], outputs[i]->name);
   }
 
-  static void deliver(Tensor result, mps_tensor &output, const std::string &name) {
+  static void deliver(Tensor result, mps_tensor &output,
+                      const std::string &name) {
     if (!output.data)
       handOver(std::move(result), output);
     else if (getSpec(output) == result.getSpec())
@@ -81,7 +83,8 @@ static void throwOnFatalErrors() {
   static std::once_flag installed;
   std::call_once(installed, [] {
     llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
-      throw std::runtime_error(std::string("internal error in LLVM: ") + reason);
+      throw std::runtime_error(std::string("internal error in LLVM: ") +
+                               reason);
     });
     llvm::install_bad_alloc_error_handler(
         [](void *, const char *, bool) { throw std::bad_alloc(); });
@@ -93,7 +96,8 @@ static EngineOptions getEngineOptions(const mps_options &options) {
     throw InvalidUse("only a compiled model takes a path for its weights");
   if (options.flags & MPS_REFERENCE_ENGINE &&
       (options.cpu || options.flags & MPS_DETERMINISTIC))
-    throw InvalidUse("the reference engine takes no CPU, and is not deterministic");
+    throw InvalidUse(
+        "the reference engine takes no CPU, and is not deterministic");
   std::string cpu = options.cpu ? options.cpu : "";
   throwIfFailed(checkRunnableCpu(cpu));
   return {.precision = options.flags & MPS_WIDE_PRECISION ? Precision::Wide
@@ -110,7 +114,8 @@ static mps_model *load(const char *path, const mps_options &options) {
   Model model = take(Model::load(path, summary));
   if (!summary.guessedOps.empty()) {
     if (options.flags & MPS_STRICT)
-      throw std::runtime_error("refused as strict: " + describeGuesses(summary));
+      throw std::runtime_error("refused as strict: " +
+                               describeGuesses(summary));
     summary.warnings.push_back(describeGuesses(summary));
   }
   std::string warnings;

@@ -78,9 +78,9 @@ private:
 class Model {
 public:
   /// `findDtype` gives the NumPy type for a name such as "f32".
-  Model(const nb::bytes &path, const nb::object &weights, const nb::object &function,
-        const nb::object &cpu, int32_t threads, uint32_t flags,
-        const nb::callable &findDtype) {
+  Model(const nb::bytes &path, const nb::object &weights,
+        const nb::object &function, const nb::object &cpu, int32_t threads,
+        uint32_t flags, const nb::callable &findDtype) {
     mps_options options = MPS_OPTIONS_INIT;
     options.weights_path = getText(weights);
     options.function = getText(function);
@@ -102,11 +102,14 @@ public:
   nb::list listPorts(bool wantsOutputs) const {
     nb::list list;
     for (const Port &port : wantsOutputs ? outputs : inputs)
-      list.append(nb::make_tuple(port.name, port.dtype, port.shape, port.isState));
+      list.append(
+          nb::make_tuple(port.name, port.dtype, port.shape, port.isState));
     return list;
   }
 
-  nb::str getWarnings() const { return decode(mps_model_warnings(model.get())); }
+  nb::str getWarnings() const {
+    return decode(mps_model_warnings(model.get()));
+  }
   void reset() { raiseIfFailed(withoutLock(mps_model_reset, model.get())); }
 
   /// Takes dense arrays, of any of the API's types, for all the inputs.
@@ -136,7 +139,9 @@ public:
       if (port.isState || !array.is_valid() || !array.type().is(arrayType) ||
           !nb::getattr(array, dtypeName).is(port.dtype) ||
           !call.set(i, array, port.type, false) ||
-          reinterpret_cast<uintptr_t>(call.tensors[i].data) % mps_type_size(port.type) != 0)
+          reinterpret_cast<uintptr_t>(call.tensors[i].data) %
+                  mps_type_size(port.type) !=
+              0)
         return nb::none();
     }
     return finish(call);
@@ -158,9 +163,14 @@ private:
 
   Port describe(const mps_port &port) const {
     bool hasRank = port.rank != MPS_DYNAMIC;
-    nb::object shape = hasRank ? nb::object(toTuple(port.shape, port.rank)) : nb::none();
-    return {decode(port.name), port.type, dtypes.at(port.type - MPS_BOOL), shape,
-            hasRank && std::count(port.shape, port.shape + port.rank, MPS_DYNAMIC) == 0,
+    nb::object shape =
+        hasRank ? nb::object(toTuple(port.shape, port.rank)) : nb::none();
+    return {decode(port.name),
+            port.type,
+            dtypes.at(port.type - MPS_BOOL),
+            shape,
+            hasRank && std::count(port.shape, port.shape + port.rank,
+                                  MPS_DYNAMIC) == 0,
             port.is_state != 0};
   }
 
@@ -174,15 +184,17 @@ private:
       mps_tensor_free(static_cast<mps_tensor *>(unused));
       delete static_cast<mps_tensor *>(unused);
     });
-    return arrayType(toTuple(owned->shape, owned->rank), port.dtype,
-                     nb::ndarray<nb::numpy, uint8_t>(owned->data, {byteCount}, owner));
+    return arrayType(
+        toTuple(owned->shape, owned->rank), port.dtype,
+        nb::ndarray<nb::numpy, uint8_t>(owned->data, {byteCount}, owner));
   }
 
   nb::dict finish(Tensors &call) {
     nb::dict results;
     for (size_t i = 0; i < outputs.size(); ++i) {
       const Port &port = outputs[i];
-      nb::object array = port.isStatic ? makeEmpty(port.shape, port.dtype) : nb::none();
+      nb::object array =
+          port.isStatic ? makeEmpty(port.shape, port.dtype) : nb::none();
       results[port.name] = array;
       if (port.isStatic && !call.set(inputs.size() + i, array, port.type, true))
         throw std::bad_alloc();
@@ -196,7 +208,8 @@ private:
     return results;
   }
 
-  std::unique_ptr<mps_model, decltype(&mps_model_free)> model{nullptr, mps_model_free};
+  std::unique_ptr<mps_model, decltype(&mps_model_free)> model{nullptr,
+                                                              mps_model_free};
   /// In the order of mps_type.
   std::vector<nb::object> dtypes;
   std::vector<Port> inputs, outputs;
@@ -208,15 +221,16 @@ private:
 /// NumPy refuses DLPack types that it lacks. This gives their bits as unsigned
 /// integers, and DLPack's code for the type.
 nb::tuple viewBits(const nb::ndarray<nb::ro, nb::device::cpu> &array) {
-  std::vector<size_t> shape(array.shape_ptr(), array.shape_ptr() + array.ndim());
+  std::vector<size_t> shape(array.shape_ptr(),
+                            array.shape_ptr() + array.ndim());
   nb::dlpack::dtype bits{static_cast<uint8_t>(nb::dlpack::dtype_code::UInt),
                          array.dtype().bits, 1};
   nb::capsule owner(new auto(array), [](void *unused) noexcept {
     delete static_cast<std::remove_cvref_t<decltype(array)> *>(unused);
   });
   return nb::make_tuple(
-      nb::ndarray<nb::numpy, nb::ro>(array.data(), shape.size(), shape.data(), owner,
-                                     array.stride_ptr(), bits),
+      nb::ndarray<nb::numpy, nb::ro>(array.data(), shape.size(), shape.data(),
+                                     owner, array.stride_ptr(), bits),
       array.dtype().code);
 }
 
@@ -229,8 +243,9 @@ NB_MODULE(_native, module) {
   module.attr("VERSION") = MPS_VERSION;
   module.def("view_bits", viewBits);
   nb::class_<Model>(module, "Model")
-      .def(nb::init<const nb::bytes &, const nb::object &, const nb::object &, const nb::object &,
-                    int32_t, uint32_t, const nb::callable &>(),
+      .def(nb::init<const nb::bytes &, const nb::object &, const nb::object &,
+                    const nb::object &, int32_t, uint32_t,
+                    const nb::callable &>(),
            nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
            nb::arg(), nb::arg(), nb::arg())
       .def("list_ports", &Model::listPorts)

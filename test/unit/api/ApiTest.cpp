@@ -30,7 +30,9 @@ protected:
   }
   void TearDown() override { mps_model_free(model); }
 
-  std::string run() { return describe(mps_model_run(model, &input, 1, &output, 1)); }
+  std::string run() {
+    return describe(mps_model_run(model, &input, 1, &output, 1));
+  }
 
   mps_options options = MPS_OPTIONS_INIT;
   mps_model *model = nullptr;
@@ -58,7 +60,8 @@ TEST_F(ApiTest, RefusesBadTensors) {
   EXPECT_THAT(runWith(&mps_tensor::type, MPS_SI32), HasSubstr("is 2x4xsi32"));
   EXPECT_THAT(runWith(&mps_tensor::rank, -1), HasSubstr("no valid shape"));
   EXPECT_THAT(runWith(&mps_tensor::rank, 1), HasSubstr("must be 2x4xf32"));
-  EXPECT_THAT(runWith(&mps_tensor::shape, nullptr), HasSubstr("no valid shape"));
+  EXPECT_THAT(runWith(&mps_tensor::shape, nullptr),
+              HasSubstr("no valid shape"));
   EXPECT_THAT(runWith(&mps_tensor::data, nullptr), HasSubstr("no data"));
   EXPECT_THAT(runWith(&mps_tensor::data, static_cast<char *>(good.data) + 1),
               HasSubstr("not aligned"));
@@ -70,10 +73,14 @@ TEST_F(ApiTest, RefusesBadTensors) {
 
 TEST_F(ApiTest, TakesNullAnywhere) {
   mps_model *other = model;
-  EXPECT_THAT(describe(mps_model_load(nullptr, nullptr, &other)), HasSubstr("NULL"));
-  EXPECT_THAT(describe(mps_model_load(examplePath, nullptr, nullptr)), HasSubstr("NULL"));
-  EXPECT_THAT(describe(mps_model_run(nullptr, &input, 1, &output, 1)), HasSubstr("NULL"));
-  EXPECT_THAT(describe(mps_model_run(model, nullptr, 1, &output, 1)), HasSubstr("not 0 and 1"));
+  EXPECT_THAT(describe(mps_model_load(nullptr, nullptr, &other)),
+              HasSubstr("NULL"));
+  EXPECT_THAT(describe(mps_model_load(examplePath, nullptr, nullptr)),
+              HasSubstr("NULL"));
+  EXPECT_THAT(describe(mps_model_run(nullptr, &input, 1, &output, 1)),
+              HasSubstr("NULL"));
+  EXPECT_THAT(describe(mps_model_run(model, nullptr, 1, &output, 1)),
+              HasSubstr("not 0 and 1"));
   EXPECT_THAT(describe(mps_model_reset(nullptr)), HasSubstr("NULL"));
   EXPECT_EQ(mps_model_input(model, 1), nullptr);
   EXPECT_EQ(mps_model_output(nullptr, 0), nullptr);
@@ -91,7 +98,9 @@ TEST_F(ApiTest, TakesLaterOptionsOnlyAtTheirDefaults) {
   } longer{options, 1};
   longer.known.size = sizeof(longer);
   mps_model *other = model;
-  auto load = [&] { return describe(mps_model_load(examplePath, &longer.known, &other)); };
+  auto load = [&] {
+    return describe(mps_model_load(examplePath, &longer.known, &other));
+  };
   EXPECT_THAT(load(), HasSubstr("later release"));
   EXPECT_EQ(other, nullptr);
   longer.later = 0;
