@@ -1,14 +1,20 @@
 """Runs under qemu, which says nothing about speed."""
 
 import json
+import os
+import re
 
 import numpy as np
 import pytest
 import safetensors
 import safetensors.numpy
+from scipy.special import softmax
 
 import mps_cpu
 from support import cases, families
+from support.arrays import exact, f16, f32, reseed, sample
+from support.convolution import Window, convolve, window_attributes
+from support.graph import Graph
 from support.programs import ARM_DIR, MLP, MLP_INPUT, QEMU, evaluate_mlp, run
 
 pytestmark = pytest.mark.skipif(
@@ -77,6 +83,68 @@ def test_apple_packages_in_the_default_mode(run_on_arm, package):
     tolerance = json.loads((case / "case.json").read_text())["expected"]
     for name, want in np.load(case / "expected.npz").items():
         np.testing.assert_allclose(np.float64(got[name]), np.float64(want), **tolerance)
+
+
+@pytest.fixture
+def hot_ops(write_model, tmp_path):
+    """A model that fills the kernels' tiles and leaves a rest, its inputs, and SciPy's results."""
+    reseed()
+    graph, inputs, wanted = Graph([], "static"), {}, {}
+
+    def add(mnemonic, x, other, want, **attributes):
+        value = graph.input(x)
+        inputs[value.name] = x
+        wanted[graph.output(graph.apply(mnemonic, [value, other], want.shape, **attributes))] = want
+
+    def for_all_axes(values):
+        neutral = (0, 0) if np.ndim(values) == 2 else 1
+        return np.array([neutral, neutral, *values])
+
+    for dtype in (f32, f16):
+        x, w = sample((19, 530), dtype, 0.2), sample((530, 37), dtype, 0.2)
+        add("matmul", x, graph.constant(w), exact(x) @ exact(w))
+    # Winograd's method, then unfolding, then a sum over taps.
+    for shape, groups in (((32, 32, 3, 3), 1), ((20, 32, 2, 3), 1), ((32, 1, 3, 3), 32)):
+        x, w = sample((1, 32, 13, 14), f32, 0.2), sample(shape, f32, 0.2)
+        window = Window(padding=((1, 1), (1, 1)), groups=groups)
+        add(
+            "conv_2d",
+            x,
+            graph.constant(w),
+            convolve(exact(x), exact(w), window),
+            data_layout="#mps.tensor_data_layout<NCHW>",
+            weights_layout="#mps.tensor_data_layout<OIHW>",
+            groups=groups,
+            **window_attributes(window, for_all_axes),
+        )
+    x = sample((9, 301))
+    add("softmax", x, 1, softmax(exact(x), 1))
+    np.savez(tmp_path / "inputs.npz", **inputs)
+    return write_model(graph.text()), tmp_path / "inputs.npz", wanted
+
+
+def test_hot_ops_have_the_bits_of_this_machine(check_same_bits, hot_ops):
+    check_same_bits(*hot_ops[:2])
+
+
+def test_hot_ops_in_the_default_mode(run_on_arm, hot_ops):
+    model, inputs, wanted = hot_ops
+    got = np.load(run_on_arm(model, inputs, "arm.npz"))
+    for name, want in wanted.items():
+        rtol = 1e-3 if got[name].dtype == f16 else 1e-5
+        np.testing.assert_allclose(got[name], want, rtol=rtol, atol=2e-5 * abs(want).max())
+
+
+def test_hot_ops_run_in_neon_kernels(compile_model, hot_ops, tmp_path):
+    """Qemu logs the function of each block of code that it runs, and oneDNN each of its calls."""
+    model, inputs, _ = hot_ops
+    program, log = compile_model(model, "program", "--executable", *ARM), tmp_path / "log"
+    verbose = os.environ | {"ONEDNN_VERBOSE": "1"}
+    done = run(*QEMU, "-d", "in_asm", "-D", log, program, "--inputs", inputs, env=verbose)
+    assert "verbose" not in done.stdout
+    functions = set(re.findall(r"^IN: (\S*Neon\S*)", log.read_text(), re.M))
+    for kernel in ("tile", "winograd", "taps", "softmax"):
+        assert any(kernel in name.lower() for name in functions), functions
 
 
 def test_a_cpu_that_lacks_what_the_model_was_compiled_for(compile_model, tmp_path):
