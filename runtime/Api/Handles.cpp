@@ -54,6 +54,10 @@ void throwIfFailed(mps_status *status) {
   throw std::runtime_error(status->message);
 }
 
+// A field that lay in an earlier release's padding would be read as garbage.
+static_assert(std::has_unique_object_representations_v<mps_options>,
+              "mps_options must grow without padding");
+
 mps_options readOptions(const mps_options *given) {
   mps_options options = MPS_OPTIONS_INIT;
   if (!given)

@@ -1,8 +1,8 @@
 /* The C API of mps-cpu, for compiled models and source models alike.
  *
  * Later releases only add functions, enumerators, and fields at the end of
- * mps_options and mps_port. No exception leaves a function. Any thread may call
- * any of them, and only mps_model_free needs a model to be otherwise unused. */
+ * mps_options. No exception leaves a function. Any thread may call any of them,
+ * and only mps_model_free needs a model to be otherwise unused. */
 
 #ifndef MPS_CPU_H
 #define MPS_CPU_H
@@ -15,8 +15,7 @@
 extern "C" {
 #endif
 
-/* What a call that can fail returns: NULL, or an error that the caller frees.
- */
+/* What a call that can fail returns: NULL, or an error to be freed. */
 typedef struct mps_status mps_status;
 
 /* The values are the tools' exit statuses. */

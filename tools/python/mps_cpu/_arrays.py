@@ -35,6 +35,7 @@ _SCALARS: dict[str, Any] = {
     "complex<f32>": np.complex64,
 }
 DTYPES: dict[str, np.dtype[Any]] = {name: np.dtype(scalar) for name, scalar in _SCALARS.items()}
+NUMPY_DEFAULTS = ("float64", "int64", "complex128")
 
 # By DLPack's type code and the bytes of an element.
 _DLPACK_TYPES = {(4, 2): "bf16", (5, 4): "complex<f16>", (10, 1): "f8E4M3FN", (12, 1): "f8E5M2"}
@@ -69,7 +70,7 @@ def convert(array: Array, dtype: np.dtype[Any], name: str) -> Array:
     given = array.dtype.name
     if given == dtype.name:
         return np.require(array, dtype, ["C", "A"])
-    if given not in ("float64", "int64") and not (given == "complex128" and is_complex(dtype)):
+    if given not in NUMPY_DEFAULTS or (is_complex(array.dtype) and not is_complex(dtype)):
         raise InvalidError(f"the input '{name}' is {given}, but must be {dtype.name}")
     with np.errstate(all="ignore"):
         converted = array.astype(dtype, order="C")

@@ -44,6 +44,13 @@ class Comparison:
         return f"{self.name}: {self.message}"
 
 
+class Comparisons(dict[str, Comparison]):
+    """By the result's name. It is true only if all passed, so that it can be asserted."""
+
+    def __bool__(self) -> bool:
+        return all(self.values())
+
+
 def _widen(array: Array) -> Array:
     """To a type that holds every value exactly, 64-bit integers included."""
     if is_complex(array.dtype):
@@ -107,7 +114,7 @@ def compare(
     atol: Tolerance = None,
     rtol: Tolerance = None,
     ulps: Tolerance = None,
-) -> dict[str, Comparison]:
+) -> Comparisons:
     """Compares each array of `want` with that of the same name in `got`.
 
     An element passes where |got - want| <= atol + rtol * |want| + ulps * ulp(want). A NaN matches
@@ -121,7 +128,7 @@ def compare(
     for names in (want, atol, rtol, ulps):
         if isinstance(names, Mapping) and (unknown := sorted(names.keys() - got.keys())):
             raise InvalidError(f"the results are {list(got)}, and do not include {unknown}")
-    comparisons = {}
+    comparisons = Comparisons()
     for name in want:
         result = to_array(got[name])
         rule = _choose_rule(name, result.dtype, atol, rtol, ulps)

@@ -8,3 +8,7 @@ class InvalidError(Error, ValueError):
 
 class UnsupportedError(Error, NotImplementedError):
     """Valid, but not implemented or beyond this machine: the tools' exit status 3."""
+
+
+class ConversionWarning(UserWarning):
+    """An array of one of NumPy's default types was converted to its input's type."""

@@ -8,8 +8,8 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from mps_cpu import _native
-from mps_cpu._arrays import DTYPES, Array, convert, to_array
-from mps_cpu._errors import InvalidError
+from mps_cpu._arrays import DTYPES, NUMPY_DEFAULTS, Array, convert, to_array
+from mps_cpu._errors import ConversionWarning, InvalidError
 
 PathLike = str | os.PathLike[str]
 
@@ -32,7 +32,7 @@ class Port:
 
 
 class Model:
-    """What `load` gives. Threads may call one at once; with state they take turns."""
+    """Made only by `load`. Threads may call one at once; with state they take turns."""
 
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
@@ -60,6 +60,13 @@ class Model:
             return results
         given = self._name_all(positional, named)
         arrays = {p.name: self._convert(p, given[p.name]) for p in self.inputs if p.name in given}
+        for name, array in arrays.items():
+            # Python's own numbers and lists have no type that their caller chose.
+            if hasattr(given[name], "__dlpack__"):
+                source = to_array(given[name]).dtype.name
+                if source in NUMPY_DEFAULTS and source != array.dtype.name:
+                    note = f"converted the input '{name}' from {source} to {array.dtype.name}"
+                    warnings.warn(note, ConversionWarning, stacklevel=2)
         if not self._has_state:
             return self._native.run(list(arrays.values()))
         with self._state_lock:
