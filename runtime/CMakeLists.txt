@@ -27,10 +27,10 @@ mps_export_only(mps_runtime mps_*)
 find_path(MPS_ZLIB_INCLUDE_DIR zlib.h REQUIRED)
 find_library(MPS_ZLIB_ARCHIVE libz.a REQUIRED)
 add_library(MPSStandalone STATIC
+  Standalone/Conversion.cpp
   Standalone/Main.cpp
   Standalone/NumPy.cpp
   Standalone/Safetensors.cpp
-  Standalone/StandIns.cpp
   Standalone/TensorFiles.cpp)
 target_include_directories(MPSStandalone SYSTEM PRIVATE ${MPS_ZLIB_INCLUDE_DIR})
 add_dependencies(MPSStandalone MPSRuntime MPSKernels)

@@ -4,6 +4,7 @@
 #include "dialect/Import/Module.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Support/Nesting.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -82,12 +83,8 @@ static llvm::Expected<std::string> findModelFile(StringRef path) {
   auto file = readFile(path + "/Manifest.json");
   if (!file)
     return file.takeError();
-  // The parser recurses, and a manifest has a few small objects.
-  constexpr size_t maxContainers = 1000;
-  StringRef text = (*file)->getBuffer();
-  std::optional<llvm::json::Value> manifest;
-  if (text.count('{') + text.count('[') <= maxContainers)
-    manifest = llvm::expectedToOptional(llvm::json::parse(text));
+  std::optional<llvm::json::Value> manifest =
+      llvm::expectedToOptional(parseJSON((*file)->getBuffer()));
   const llvm::json::Object *top = manifest ? manifest->getAsObject() : nullptr;
   const llvm::json::Object *items =
       top ? top->getObject("itemInfoEntries") : nullptr;

@@ -7,7 +7,7 @@
 #include "dialect/Model/WeightBinding.h"
 #include "dialect/Package/PackageWriter.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Survey/Survey.h"
 
 using namespace mlir;

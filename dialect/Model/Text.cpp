@@ -1,12 +1,12 @@
 #include "dialect/Model/Text.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
 #include "dialect/Support/Rewriting.h"
 #include "dialect/Survey/Aliases.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/ConvertUTF.h"
 
 using namespace mlir;
 
@@ -46,12 +46,8 @@ static std::string respell(StringRef text) {
 }
 
 llvm::Expected<std::string> prepareText(StringRef content) {
-  std::string converted;
-  if (ArrayRef bytes(content.data(), content.size());
-      llvm::hasUTF16ByteOrderMark(bytes) && content.size() % 2 == 0 &&
-      llvm::convertUTF16ToUTF8String(bytes, converted))
-    content = converted;
-  content.consume_front("\xEF\xBB\xBF");
+  std::string decoded = decodeText(content);
+  content = decoded;
   if (content.trim().empty())
     return makeInputError("the file is empty");
   if (content.contains('\0'))

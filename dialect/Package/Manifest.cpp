@@ -87,9 +87,8 @@ Expected<Manifest> readManifest(StringRef path) {
   if (!file)
     return file.takeError();
   // A copy, as libplist's number parsers rely on a terminating null.
-  std::string content = (*file)->getBuffer().take_front(maxManifestBytes).str();
-  if (content.starts_with("\xEF\xBB\xBF"))
-    content.erase(0, 3);
+  std::string content =
+      decodeText((*file)->getBuffer().take_front(maxManifestBytes));
   plist_t node = nullptr;
   if (!nestsTooDeeply(content))
     plist_from_memory(content.data(), content.size(), &node);

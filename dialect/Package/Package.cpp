@@ -4,6 +4,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Zip.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

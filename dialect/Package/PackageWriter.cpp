@@ -2,14 +2,13 @@
 
 #include "dialect/Package/Manifest.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <cstdio>
 #include <fcntl.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -83,12 +82,14 @@ static std::error_code moveIntoPlace(const std::string &staged,
 
 Error writePackage(StringRef folder, StringRef packageVersion, StringRef graph,
                    ArrayRef<PackagedWeight> weights) {
+  if (Error error = checkNotInput(folder))
+    return error;
   // Through a link, the package that it names is replaced and the link stays.
   SmallString<256> resolved;
   std::string target = sys::fs::real_path(folder, resolved)
                            ? folder.rtrim('/').str()
                            : resolved.str().str();
-  std::string staged = target + ".tmp" + std::to_string(getpid());
+  std::string staged = makeTemporaryName(target);
   if (std::error_code code = sys::fs::create_directory(
           staged, /*IgnoreExisting=*/false, sys::fs::all_all))
     return makeInputError(folder + ": " + code.message());

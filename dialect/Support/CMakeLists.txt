@@ -2,6 +2,7 @@ target_sources(MPSDialect PRIVATE
   Errors.cpp
   Files.cpp
   Nesting.cpp
+  OutputFile.cpp
   Rewriting.cpp
   Spelling.cpp
   Zip.cpp)

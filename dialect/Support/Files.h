@@ -1,4 +1,4 @@
-// Reading and writing whole files, with errors that name the file.
+// Reading whole files, with errors that name the file.
 
 #ifndef MPS_DIALECT_SUPPORT_FILES_H
 #define MPS_DIALECT_SUPPORT_FILES_H
@@ -21,16 +21,8 @@ readFile(const llvm::Twine &path);
 llvm::Expected<std::string> resolveInside(llvm::StringRef folder,
                                           llvm::StringRef name);
 
-/// True if `path` is `outer` or lies in it, before or after following links.
-bool isWithin(llvm::StringRef path, llvm::StringRef outer);
-
-/// Checks that `path` is a regular file, or a new name in an existing folder.
-llvm::Error checkReplaceable(llvm::StringRef path);
-
-/// Replaces `path` only once all of the new content is on disk.
-llvm::Error
-writeAtomically(llvm::StringRef path,
-                llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
+/// UTF-8 without a byte-order mark, from that or from UTF-16 with one.
+std::string decodeText(llvm::StringRef content);
 
 /// Starts the message of `error` with `subject`, unless it does already, and
 /// keeps its kind.

@@ -1,6 +1,7 @@
 #include "dialect/Support/Nesting.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 
 using namespace llvm;
 
@@ -36,7 +37,8 @@ Error checkNesting(StringRef text) {
 }
 
 Expected<json::Value> parseJSON(StringRef text) {
-  text.consume_front("\xEF\xBB\xBF");
+  std::string decoded = decodeText(text);
+  text = decoded;
   if (Error error = checkNesting(text))
     return error;
   return json::parse(text);

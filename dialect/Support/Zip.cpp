@@ -1,7 +1,7 @@
 #include "dialect/Support/Zip.h"
 
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 
 #include <zip.h>
 
@@ -87,8 +87,13 @@ Error forEachZipFile(
 static bool addFile(zip_t *archive, const ZipFile &file) {
   // A fixed date keeps equal results equal as files.
   constexpr time_t startOf2000 = 946684800;
-  zip_source_t *source =
-      zip_source_buffer(archive, file.content.data(), file.content.size(), 0);
+  std::vector<zip_buffer_fragment_t> fragments;
+  for (StringRef part : file.parts)
+    if (!part.empty())
+      fragments.push_back(
+          {const_cast<uint8_t *>(part.bytes_begin()), part.size()});
+  zip_source_t *source = zip_source_buffer_fragment(archive, fragments.data(),
+                                                    fragments.size(), 0);
   zip_int64_t index =
       source ? zip_file_add(archive, file.name.c_str(), source, 0) : -1;
   if (index < 0) {
@@ -99,26 +104,59 @@ static bool addFile(zip_t *archive, const ZipFile &file) {
          zip_file_set_mtime(archive, index, startOf2000, 0) == 0;
 }
 
+/// Gives libzip an empty archive whose new content goes to a stream. Its own
+/// files are not synced, and stay behind after a kill. The stream keeps any
+/// error.
+static zip_int64_t serveStream(void *stream, void *data, zip_uint64_t size,
+                               zip_source_cmd_t command) {
+  auto &os = *static_cast<raw_fd_ostream *>(stream);
+  switch (command) {
+  case ZIP_SOURCE_SUPPORTS:
+    return ZIP_SOURCE_SUPPORTS_WRITABLE;
+  case ZIP_SOURCE_STAT:
+    static_cast<zip_stat_t *>(data)->valid = ZIP_STAT_SIZE;
+    static_cast<zip_stat_t *>(data)->size = 0;
+    return sizeof(zip_stat_t);
+  case ZIP_SOURCE_WRITE:
+    os.write(static_cast<const char *>(data), size);
+    return static_cast<zip_int64_t>(size);
+  case ZIP_SOURCE_TELL_WRITE:
+    return static_cast<zip_int64_t>(os.tell());
+  case ZIP_SOURCE_SEEK_WRITE: {
+    const auto &seek = *static_cast<zip_source_args_seek_t *>(data);
+    if (seek.whence != SEEK_SET)
+      return -1;
+    os.seek(seek.offset);
+    return 0;
+  }
+  default:
+    return 0;
+  }
+}
+
 Error writeZip(StringRef path, ArrayRef<ZipFile> files) {
-  if (Error error = checkReplaceable(path))
-    return error;
-  int code = 0;
-  Archive archive(
-      zip_open(path.str().c_str(), ZIP_CREATE | ZIP_TRUNCATE, &code),
-      zip_discard);
+  Expected<std::unique_ptr<OutputFile>> output = OutputFile::create(path);
+  if (!output)
+    return output.takeError();
+  zip_error_t openError;
+  zip_error_init(&openError);
+  zip_source_t *sink =
+      zip_source_function_create(serveStream, &(*output)->os(), &openError);
+  Archive archive(sink ? zip_open_from_source(sink, ZIP_TRUNCATE, &openError)
+                       : nullptr,
+                  zip_discard);
   if (!archive) {
-    zip_error_t openError;
-    zip_error_init_with_code(&openError, code);
+    zip_source_free(sink);
     return makeInputError(path + ": " + takeMessage(openError));
   }
-  // Closing writes a temporary file, renames it and frees the archive.
+  // Closing writes the archive, and frees it.
   if (!all_of(
           files,
           [&](const ZipFile &file) { return addFile(archive.get(), file); }) ||
       zip_close(archive.get()) != 0)
     return makeInputError(path + ": " + zip_strerror(archive.get()));
   std::ignore = archive.release();
-  return Error::success();
+  return (*output)->commit();
 }
 
 } // namespace mps

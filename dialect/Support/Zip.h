@@ -22,7 +22,8 @@ llvm::Error forEachZipFile(
 
 struct ZipFile {
   std::string name;
-  std::string content;
+  /// The content, in parts that something else owns.
+  std::vector<llvm::StringRef> parts;
 };
 
 /// Writes an uncompressed archive, atomically.

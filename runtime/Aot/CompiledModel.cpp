@@ -3,6 +3,7 @@
 #include "kernels/Threads.h"
 #include "runtime/Aot/Artifact.h"
 #include "runtime/Aot/MappedFile.h"
+#include "runtime/Api/GitLfs.h"
 #include "runtime/Api/OwnFolder.h"
 #include "runtime/Archive.h"
 #include "runtime/CpuFeatures.h"
@@ -35,6 +36,7 @@ static void checkCpu(const Artifact &artifact) {
 static std::vector<WeightData> findWeights(std::string_view file,
                                            const std::string &path,
                                            const WeightsDescription &wanted) {
+  refuseLfsPointer(path, file);
   WeightsHeader header;
   if (file.size() >= sizeof(header))
     std::memcpy(&header, file.data(), sizeof(header));

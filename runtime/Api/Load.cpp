@@ -3,6 +3,7 @@
 
 #include "runtime/Api/Load.h"
 
+#include "runtime/Api/GitLfs.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/OwnFolder.h"
 
@@ -101,6 +102,8 @@ static mps_status *loadSource(const char *path, const mps_options *options,
                               mps_model **model) {
   if (std::error_code code; !fs::exists(fs::status(path, code)))
     throw InvalidUse(code.message());
+  Elf64_Ehdr start = readHeader(path);
+  refuseLfsPointer(path, {reinterpret_cast<char *>(&start), sizeof(start)});
   fs::path beside = getOwnFolder() / compilerLibrary;
   void *library = dlopen(fs::exists(beside) ? beside.c_str() : compilerLibrary,
                          RTLD_NOW | RTLD_LOCAL);

@@ -2,13 +2,15 @@
 
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
-#include "runtime/Standalone/StandIns.h"
+#include "runtime/Standalone/Conversion.h"
 
 #include <algorithm>
 #include <charconv>
 #include <csignal>
 #include <filesystem>
 #include <map>
+#include <numeric>
+#include <utility>
 
 // NOLINTNEXTLINE(readability-identifier-naming): artifactOpenSymbol.
 extern "C" mps_status *mps_artifact_open(const mps_options *, mps_model **);
@@ -19,8 +21,8 @@ static constexpr const char *usage = R"(Usage: %s [OPTIONS]
 
 Runs the model that mps-compile has compiled into this program.
 
-  --inputs FILE   all inputs by name, each in its own type: .npz or
-                  .safetensors, or .npy for the only one
+  --inputs FILE   all inputs by name: .npz or .safetensors, or .npy for the
+                  only one
   --output FILE   write the results and the updated state, in the same formats
   --threads N     how many threads (default: one per CPU)
   --weights FILE  the weights, if they are not beside this program
@@ -30,15 +32,47 @@ Exit status: 0 fine, 2 bad usage or a bad file, 3 this machine cannot run it.
 
 using Options = std::map<std::string, std::string, std::less<>>;
 
+static size_t getEditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i)
+      diagonal = std::exchange(
+          row[i], std::min({row[i] + 1, row[i - 1] + 1,
+                            diagonal + (letter == b[i - 1] ? 0 : 1)}));
+  }
+  return row.back();
+}
+
+/// Ends a message with the known name nearest to `given`, if it is near.
+static std::string suggestName(std::string_view given,
+                               const std::vector<std::string> &known) {
+  std::string suggestion;
+  size_t bound = 2 + (given.size() / 4);
+  for (const std::string &name : known)
+    if (size_t distance = getEditDistance(given, name); distance < bound) {
+      bound = distance;
+      suggestion = "; did you mean '" + name + "'?";
+    }
+  return suggestion;
+}
+
 static Options parseOptions(std::span<char *const> arguments) {
-  Options options{
-      {"--inputs", ""}, {"--output", ""}, {"--threads", ""}, {"--weights", ""}};
+  std::vector<std::string> names{"--inputs", "--output", "--threads",
+                                 "--weights"};
+  Options options;
+  for (const std::string &name : names)
+    options[name];
   for (size_t i = 0; i < arguments.size(); ++i) {
     std::string argument = arguments[i];
     size_t equals = argument.find('=');
     auto option = options.find(argument.substr(0, equals));
-    require(option != options.end(),
-            "unknown option '" + argument + "'; see --help");
+    if (option == options.end()) {
+      std::string near = suggestName(argument.substr(0, equals), names);
+      throw InvalidUse("unknown option '" + argument + "'" +
+                       (near.empty() ? "; see --help" : near));
+    }
     require(option->second.empty(), option->first + " is given twice");
     if (equals != argument.npos)
       option->second = argument.substr(equals + 1);
@@ -59,25 +93,46 @@ static int32_t parseThreadCount(std::string_view text) {
   return count;
 }
 
+static Tensor bindInput(const char *program, const StoredArray &array,
+                        ElementType type) try {
+  Tensor tensor = convertInput(array, type);
+  if (array.type->name != getName(type) && array.type->name != opaqueByte)
+    std::fprintf(stderr, "%s: note: converted the input '%s' from %s to %s\n",
+                 program, array.name.c_str(),
+                 std::string(array.type->name).c_str(),
+                 std::string(getName(type)).c_str());
+  return tensor;
+} catch (const InvalidUse &error) {
+  throw InvalidUse("the input '" + array.name + "': " + error.what());
+}
+
 /// One for each input of the model, in order.
-static NamedTensors readInputs(const std::string &path,
+static NamedTensors readInputs(const char *program, const std::string &path,
                                const mps_model &model) {
-  NamedTensors given = path.empty() ? NamedTensors() : readTensors(path);
-  if (given.size() == 1 && given[0].name.empty() && model.inputCount > 0)
-    given[0].name = model.inputs[0]->name;
+  StoredArrays given = path.empty() ? StoredArrays() : readArrays(path);
+  std::span ports(model.inputs, model.inputCount);
+  std::vector<std::string> names;
+  for (const mps_port *port : ports)
+    names.emplace_back(port->name);
+  if (given.size() == 1 && given[0].name.empty() && !names.empty())
+    given[0].name = names[0];
+  for (const StoredArray &array : given)
+    if (std::ranges::find(names, array.name) == names.end())
+      throw InvalidUse(path + ": '" + array.name + "' is no input" +
+                       suggestName(array.name, names));
+
   NamedTensors inputs;
-  for (const mps_port *port : std::span(model.inputs, model.inputCount)) {
-    auto found = std::ranges::find(given, port->name, &NamedTensor::name);
+  for (const mps_port *port : ports) {
+    auto found = std::ranges::find(given, port->name, &StoredArray::name);
     require(found != given.end(), "--inputs must give '" +
                                       std::string(port->name) + "' (" +
                                       getSpec(*port).str() + ")");
-    narrowFromStandIn(*found, fromApiType(port->type));
-    inputs.push_back(std::move(*found));
+    inputs.push_back(
+        {port->name, bindInput(program, *found, fromApiType(port->type))});
     given.erase(found);
   }
   if (!given.empty())
-    throw InvalidUse(path + ": '" + given[0].name +
-                     "' is no input, or is repeated");
+    throw InvalidUse(path + ": '" + given[0].name + "' is repeated");
   return inputs;
 }
 
@@ -99,7 +154,8 @@ static void run(const char *program, Options options) {
   if (*model->warnings)
     std::fprintf(stderr, "%s: warning: %s", program, model->warnings);
 
-  NamedTensors inputs = readInputs(options["--inputs"], *model), results;
+  NamedTensors inputs = readInputs(program, options["--inputs"], *model),
+               results;
   for (const mps_port *port : std::span(model->outputs, model->outputCount))
     results.push_back({port->name, Tensor(getSpec(*port))});
   std::vector<mps_tensor> given, wanted;
@@ -111,17 +167,15 @@ static void run(const char *program, Options options) {
       results.push_back(std::move(inputs[i]));
   }
   if (!outputPath.empty())
-    checkWritable(outputPath, results);
+    checkWritable(outputPath, results.size());
 
   throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
                               wanted.size()));
-  for (NamedTensor &result : results) {
+  for (const NamedTensor &result : results)
     std::printf("%s: %s\n", result.name.c_str(),
                 result.tensor.getSpec().str().c_str());
-    widenToStandIn(result);
-  }
   if (!outputPath.empty())
-    writeTensors(outputPath, results);
+    writeTensors(outputPath, std::move(results));
 }
 
 } // namespace mps::standalone

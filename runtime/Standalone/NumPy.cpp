@@ -30,7 +30,21 @@ static std::string_view getField(std::string_view header,
   return header.substr(begin + 1, end - begin - 1);
 }
 
-Tensor parseNpy(std::string_view bytes) {
+static std::string toRowMajor(const StoredArray &array) {
+  std::string bytes(array.bytes.size(), 0);
+  size_t width = array.type->byteWidth;
+  for (size_t from = 0; from < bytes.size() / width; ++from) {
+    size_t to = 0;
+    for (size_t rest = from; size_t extent : array.shape) {
+      to = (to * extent) + (rest % extent);
+      rest /= extent;
+    }
+    array.bytes.copy(&bytes[to * width], width, from * width);
+  }
+  return bytes;
+}
+
+StoredArray parseNpy(std::string_view bytes) {
   require(bytes.starts_with("\x93NUMPY"), "an array is not a .npy");
   bool isFirstVersion = readAt<uint8_t>(bytes, 6) == 1;
   size_t start = isFirstVersion ? 10 : 12;
@@ -38,28 +52,45 @@ Tensor parseNpy(std::string_view bytes) {
       slice(bytes, start,
             isFirstVersion ? readAt<U16>(bytes, 8) : readAt<U32>(bytes, 8));
   std::string_view type = getField(header, "descr", '\'', '\'');
-  require(type.find_first_of("<|") == 0 && header.find("True") == header.npos,
-          "arrays must be little-endian and in C order");
-  return makeTensor({findType(type.substr(1), &TypeNames::npy),
-                     parseNumbers(getField(header, "shape", '(', ')'))},
-                    bytes.substr(start + header.size()));
+  require(type.size() > 1);
+  require(type[1] != 'O', pickleFault);
+  require(header.find('[') == header.npos, "structured arrays are not tensors");
+  StoredArray array =
+      makeArray(findType(type.substr(1), &StoredType::npy),
+                parseNumbers(getField(header, "shape", '(', ')')),
+                bytes.substr(start + header.size()));
+  if (type[0] == '>') {
+    size_t width = array.type->byteWidth / (type[1] == 'c' ? 2 : 1);
+    for (size_t at = 0; at < array.bytes.size(); at += width)
+      std::reverse(&array.bytes[at], &array.bytes[at + width]);
+  }
+  if (header.find("True") != header.npos)
+    array.bytes = toRowMajor(array);
+  return array;
 }
 
-std::string formatNpy(const Tensor &tensor) {
+static std::string formatNpyHeader(const Tensor &tensor) {
   const TensorSpec &spec = tensor.getSpec();
   std::string header =
-      "{'descr': '<" + std::string(getTypeName(spec.type, &TypeNames::npy)) +
+      "{'descr': '<" + std::string(getTypeName(spec.type, &StoredType::npy)) +
       "', 'fortran_order': False, 'shape': (" + formatNumbers(spec.shape) +
       (spec.shape.size() == 1 ? ",)}" : ")}");
   header.append(63 - (header.size() + 10) % 64, ' ').push_back('\n');
-  return ("\x93NUMPY" + toBytes(U16{1}, static_cast<U16>(header.size())) +
-          header)
-      .append(getBytes(tensor));
+  return "\x93NUMPY" + toBytes(U16{1}, static_cast<U16>(header.size())) +
+         header;
 }
 
-static U32 getChecksum(std::string_view bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef *>(bytes.data()),
-                 bytes.size());
+void writeNpy(const Tensor &tensor, const Sink &write) {
+  write(formatNpyHeader(tensor));
+  write(getBytes(tensor));
+}
+
+/// zlib takes a null pointer as a request to start again.
+static U32 getChecksum(std::string_view bytes, U32 before = 0) {
+  return bytes.empty()
+             ? before
+             : crc32_z(before, reinterpret_cast<const Bytef *>(bytes.data()),
+                       bytes.size());
 }
 
 /// Grows only as far as the data really expands, whatever `size` claims.
@@ -84,7 +115,7 @@ static std::string expand(std::string_view packed, U64 size) {
 
 /// Reads the member that a record of the central directory describes, and drops
 /// that record from `directory`.
-static NamedTensor readMember(std::string_view zip,
+static StoredArray readMember(std::string_view zip,
                               std::string_view &directory) {
   require(readAt<U32>(directory, 0) == centralHeader);
   std::string_view name = slice(directory, 46, readAt<U16>(directory, 28));
@@ -113,12 +144,15 @@ static NamedTensor readMember(std::string_view zip,
     content = expanded = expand(content, size);
   require(content.size() == size &&
           getChecksum(content) == readAt<U32>(record, 16));
+  require(!name.ends_with(".pkl"), pickleFault);
   if (name.ends_with(".npy"))
     name.remove_suffix(4);
-  return {std::string(name), parseNpy(content)};
+  StoredArray array = parseNpy(content);
+  array.name = name;
+  return array;
 }
 
-NamedTensors parseNpz(std::string_view bytes) {
+StoredArrays parseNpz(std::string_view bytes) {
   size_t end = bytes.rfind(toBytes(zipEnd));
   require(end != bytes.npos, "the file is cut short or damaged");
   U64 size = readAt<U32>(bytes, end + 12),
@@ -129,37 +163,45 @@ NamedTensors parseNpz(std::string_view bytes) {
     size = readAt<U64>(bytes, end + 40);
     offset = readAt<U64>(bytes, end + 48);
   }
-  NamedTensors tensors;
+  StoredArrays arrays;
   for (std::string_view directory = slice(bytes, offset, size);
        !directory.empty();)
-    tensors.push_back(readMember(bytes, directory));
-  return tensors;
+    arrays.push_back(readMember(bytes, directory));
+  return arrays;
 }
 
 /// Always in Zip64 form, so that large results need no second route.
-std::string formatNpz(const NamedTensors &tensors) {
+void writeNpz(const NamedTensors &tensors, const Sink &write) {
   constexpr U16 version = 45, namesAreUTF8 = 0x800, firstOf1980 = 0x21;
-  std::string zip, directory;
+  std::string directory;
+  U64 offset = 0;
   for (const auto &[stem, tensor] : tensors) {
-    std::string name = stem + ".npy", content = formatNpy(tensor);
-    U64 size = content.size(), offset = zip.size();
-    std::string common = toBytes(version, namesAreUTF8, U32{0}, firstOf1980,
-                                 getChecksum(content), escaped, escaped,
-                                 static_cast<U16>(name.size()));
-    zip += toBytes(localHeader) + common + toBytes(U16{20}) + name +
-           toBytes(U16{1}, U16{16}, size, size);
-    zip += content;
-    directory += toBytes(centralHeader, version) + common +
-                 toBytes(U16{28}, U16{0}, U64{0}, escaped) + name +
-                 toBytes(U16{1}, U16{24}, size, size, offset);
+    std::string name = stem + ".npy", header = formatNpyHeader(tensor);
+    U64 size = header.size() + getBytes(tensor).size();
+    std::string common =
+        toBytes(version, namesAreUTF8, U32{0}, firstOf1980,
+                getChecksum(getBytes(tensor), getChecksum(header)), escaped,
+                escaped, static_cast<U16>(name.size()));
+    std::string local = toBytes(localHeader)
+                            .append(common)
+                            .append(toBytes(U16{20}))
+                            .append(name)
+                            .append(toBytes(U16{1}, U16{16}, size, size));
+    write(local);
+    writeNpy(tensor, write);
+    directory.append(toBytes(centralHeader, version))
+        .append(common)
+        .append(toBytes(U16{28}, U16{0}, U64{0}, escaped))
+        .append(name)
+        .append(toBytes(U16{1}, U16{24}, size, size, offset));
+    offset += local.size() + size;
   }
-  U64 count = tensors.size(), start = zip.size(), size = directory.size();
-  zip += directory +
-         toBytes(zip64End, U64{44}, version, version, U64{0}, count, count,
-                 size, start) +
-         toBytes(zip64Locator, U32{0}, start + size, U32{1}) +
-         toBytes(zipEnd, U32{0}, escaped, escaped, escaped, U16{0});
-  return zip;
+  U64 count = tensors.size(), size = directory.size();
+  write(directory +
+        toBytes(zip64End, U64{44}, version, version, U64{0}, count, count, size,
+                offset) +
+        toBytes(zip64Locator, U32{0}, offset + size, U32{1}) +
+        toBytes(zipEnd, U32{0}, escaped, escaped, escaped, U16{0}));
 }
 
 } // namespace mps::standalone

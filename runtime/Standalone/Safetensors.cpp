@@ -82,11 +82,11 @@ private:
 
 } // namespace
 
-NamedTensors parseSafetensors(std::string_view bytes) {
+StoredArrays parseSafetensors(std::string_view bytes) {
   std::string_view header = slice(bytes, 8, readAt<uint64_t>(bytes, 0));
   std::string_view data = bytes.substr(8 + header.size());
   HeaderReader reader(header);
-  NamedTensors tensors;
+  StoredArrays arrays;
   reader.readObject([&](const std::string &name) {
     bool isTensor = name != "__metadata__";
     std::string type;
@@ -100,11 +100,11 @@ NamedTensors parseSafetensors(std::string_view bytes) {
     if (!isTensor)
       return;
     require(range.size() == 2);
-    tensors.push_back(
-        {name, makeTensor({findType(type, &TypeNames::safetensors), shape},
-                          slice(data, range[0], range[1] - range[0]))});
+    arrays.push_back(makeArray(findType(type, &StoredType::safetensors), shape,
+                               slice(data, range[0], range[1] - range[0])));
+    arrays.back().name = name;
   });
-  return tensors;
+  return arrays;
 }
 
 static std::string quote(std::string_view text) {
@@ -119,20 +119,22 @@ static std::string quote(std::string_view text) {
   return quoted + '"';
 }
 
-std::string formatSafetensors(const NamedTensors &tensors) {
-  std::string header, data;
+void writeSafetensors(const NamedTensors &tensors, const Sink &write) {
+  std::string header;
+  std::vector<int64_t> range{0, 0};
   for (const auto &[name, tensor] : tensors) {
-    std::vector<int64_t> range{std::ssize(data)};
-    range.push_back(std::ssize(data.append(getBytes(tensor))));
+    range = {range[1], range[1] + std::ssize(getBytes(tensor))};
     header +=
         (header.empty() ? "" : ",") + quote(name) + R"(:{"dtype":)" +
-        quote(getTypeName(tensor.getSpec().type, &TypeNames::safetensors)) +
+        quote(getTypeName(tensor.getSpec().type, &StoredType::safetensors)) +
         R"(,"shape":[)" + formatNumbers(tensor.getSpec().shape) +
         R"(],"data_offsets":[)" + formatNumbers(range) + "]}";
   }
   header = "{" + header + "}";
   header.append(-header.size() % 8, ' ');
-  return toBytes(uint64_t{header.size()}) + header + data;
+  write(toBytes(uint64_t{header.size()}) + header);
+  for (const NamedTensor &named : tensors)
+    write(getBytes(named.tensor));
 }
 
 } // namespace mps::standalone

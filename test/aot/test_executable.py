@@ -71,9 +71,6 @@ def test_one_array_each_way(compile_model, write_model, tmp_path):
     ("change", "arguments", "message"),
     [
         ({"arg0": np.zeros((3, 2), np.float32)}, [], "is 3x2xf32, but must be 2x3xf32"),
-        ({"arg0": np.zeros((2, 3))}, [], "its input's own type"),
-        ({"arg0": np.zeros((3, 2), np.float32).T}, [], "in C order"),
-        ({"arg0": np.zeros((2, 3), ">f4")}, [], "little-endian"),
         ({"extra": np.array(1)}, [], "'extra' is no input"),
         ({}, ["--output", "in.npz"], "would overwrite"),
         ({}, ["--output", "out.npy"], "holds one array"),
@@ -87,16 +84,6 @@ def test_bad_usage(program, tmp_path, change, arguments, message):
     np.savez(tmp_path / "in.npz", **ARRAYS | change)
     assert message in run(program, "--inputs=in.npz", *arguments, status=2, cwd=tmp_path).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["in.npz"]
-
-
-def test_integers_of_few_bits_take_a_byte(compile_model, write_model, tmp_path):
-    program = compile_model(write_model(models.identity("3xsi4", "2xui2")), "m", "--executable")
-    command = (program, "--inputs", "in.npz", "--output", "out.npz")
-    np.savez(tmp_path / "in.npz", arg0=np.int8([-8, -1, 7]), arg1=np.uint8([3, 0]))
-    run(*command, cwd=tmp_path)
-    assert [a.tolist() for a in np.load(tmp_path / "out.npz").values()] == [[-8, -1, 7], [3, 0]]
-    np.savez(tmp_path / "in.npz", arg0=np.int8([0, 0, 8]), arg1=np.uint8([3, 0]))
-    assert "is no si4" in run(*command, status=2, cwd=tmp_path).stderr
 
 
 def test_missing_inputs_are_named(program):

@@ -43,6 +43,7 @@ class OnlyDLPack:
         self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
 
 
+@pytest.mark.filterwarnings("ignore::mps_cpu.ConversionWarning")
 def test_ways_to_pass_an_array(load):
     model = load(MLP.read_text())
     assert model.inputs == (mps_cpu.Port("x", np.dtype("float32"), (2, 4), False),)
@@ -60,6 +61,15 @@ def test_every_kind_of_type(load):
     for results in (model(*arrays), model(*[[1, 0]] * len(TYPES))):
         got = [(array.dtype, array.tobytes()) for array in results.values()]
         assert got == [(array.dtype, array.tobytes()) for array in arrays]
+
+
+@pytest.mark.filterwarnings("error")
+def test_converting_an_array_gets_a_note(write_model):
+    model = mps_cpu.load(write_model(models.identity("1xf16", "1xsi64")))
+    with pytest.warns(mps_cpu.ConversionWarning, match="'arg0' from float64 to float16") as notes:
+        model(np.array([0.5]), np.array([1]))
+    assert [note.filename for note in notes] == [__file__]
+    assert model([0.5], [1])["out0"] == 0.5
 
 
 def test_arrays_in_order_go_to_the_inputs_that_are_not_named(write_model):
@@ -95,6 +105,7 @@ def test_bad_loads(write_model, tmp_path):
     for path, options, message in [
         (tmp_path / "absent.mlir", {}, "absent.mlir: No such file"),
         (write_model("nonsense"), {}, "model.mlir"),
+        (write_model("version https://git-lfs.github.com/spec/v1", "m.so"), {}, "Git LFS pointer"),
         (MLP, {"function": "other"}, "other"),
         (MLP, {"cpu": "fastest"}, "knows no"),
         (MLP, {"engine": "gpu"}, "'jit' or 'reference'"),
@@ -192,6 +203,12 @@ def test_compare_follows_the_rules_of_mps_run(write_model, mps_run, tmp_path, op
         for field in ("passed", "atol", "rtol", "ulps", "mismatches", "max_abs_error"):
             assert getattr(mine, field) == pytest.approx(theirs[field])
         assert list(mine.worst) == theirs["worst"]["index"]
+
+
+def test_comparisons_can_be_asserted():
+    got = {"a": np.float32([1]), "b": np.float32([2])}
+    assert mps_cpu.compare(got, got)
+    assert not mps_cpu.compare(got, {"a": [1], "b": [3]})
 
 
 def test_assert_close():

@@ -4,6 +4,7 @@
 #include "dialect/Model/Guesses.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "lowering/Aot/EntryObject.h"
 #include "lowering/Aot/WeightsFile.h"
@@ -11,10 +12,7 @@
 #include "runtime/Api/Load.h"
 #include "tools/Compile/Header.h"
 #include "tools/Tensors/Literal.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Path.h"
-
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -92,7 +90,7 @@ Error CompileCommand::chooseOutputs() {
 }
 
 static bool startsWith(const std::string &path, StringRef mark) {
-  auto buffer = expectedToOptional(readFile(path));
+  auto buffer = MemoryBuffer::getFileSlice(path, mark.size(), 0);
   return buffer && (*buffer)->getBuffer().starts_with(mark);
 }
 
@@ -159,31 +157,33 @@ Error CompileCommand::write(const Artifact &artifact,
   if (Error error = linker.readApiHeader().moveInto(api))
     return error;
 
-  // Neither is replaced until both are written, so a full disk cannot leave new
+  // None is replaced until all are on disk, so a full disk cannot leave new
   // weights beside old code.
-  std::string pending = outputPath + ".new" + std::to_string(getpid());
-  scope_exit removePending([&] { unlink(pending.c_str()); });
-  if (Error error = writeAtomically(pending, [&](raw_ostream &os) {
-        os << linked;
-        return Error::success();
-      }))
-    return error;
-  if (kind != OutputKind::Object)
-    std::ignore = sys::fs::setPermissions(
-        pending, sys::fs::perms(0777 & ~sys::fs::getUmask()));
-  if (Error error = writeAtomically(weightsPath, [&](raw_ostream &os) {
+  std::vector<std::unique_ptr<OutputFile>> files;
+  auto add = [&](StringRef path, bool isProgram,
+                 function_ref<void(raw_ostream &)> fill) -> Error {
+    if (Error error =
+            OutputFile::create(path, isProgram).moveInto(files.emplace_back()))
+      return error;
+    fill(files.back()->os());
+    return files.back()->sync();
+  };
+  if (Error error = add(weightsPath, false, [&](raw_ostream &os) {
         writeWeights(compiled, artifact.weights, os);
-        return Error::success();
       }))
     return error;
-  if (std::error_code code = sys::fs::rename(pending, outputPath))
-    return makeInputError(outputPath + ": " + code.message());
-  if (headerPath.empty())
-    return Error::success();
-  return writeAtomically(headerPath, [&](raw_ostream &os) {
-    writeHeader(artifact, openSymbol, api, os);
-    return Error::success();
-  });
+  if (Error error = add(outputPath, kind != OutputKind::Object,
+                        [&](raw_ostream &os) { os << linked; }))
+    return error;
+  if (!headerPath.empty())
+    if (Error error = add(headerPath, false, [&](raw_ostream &os) {
+          writeHeader(artifact, openSymbol, api, os);
+        }))
+      return error;
+  for (const std::unique_ptr<OutputFile> &file : files)
+    if (Error error = file->commit())
+      return error;
+  return Error::success();
 }
 
 Error CompileCommand::compile(StringRef path, const Target &target,

@@ -1,8 +1,5 @@
 #include "tools/Convert/ConvertCommand.h"
 
-#include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
-
 using namespace llvm;
 
 namespace mps {
@@ -26,9 +23,6 @@ Expected<Status> ConvertCommand::run(ArrayRef<std::string> positional) {
   Expected<Model> model = loadModel(*path, loading, summary, console);
   if (!model)
     return model.takeError();
-  if (isWithin(*path, output.path) || isWithin(summary.graphPath, output.path))
-    return makeInputError(output.path +
-                          ": -o would overwrite the model that is read");
 
   console.setActivity("writing the model");
   if (Error error =

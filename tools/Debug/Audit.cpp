@@ -1,4 +1,4 @@
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "tools/Debug/AuditPage.h"
 #include "tools/Debug/Commands.h"
 #include "tools/Run/EngineChoice.h"

@@ -2,7 +2,7 @@
 
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "tools/Debug/Variant.h"
 #include "tools/Run/Binding.h"
 #include "tools/Run/EngineChoice.h"
@@ -50,13 +50,9 @@ llvm::Error Subject::load(ArrayRef<std::string> positional) {
 }
 
 llvm::Error Subject::checkWritable(StringRef path) const {
-  std::vector<std::string> sources = inputs.getPaths();
-  sources.push_back(modelPath);
-  for (const std::string &source : sources)
-    if (isWithin(source, path))
-      return makeInputError(path +
-                            ": this would overwrite a file that is read");
-  return llvm::Error::success();
+  for (const std::string &source : inputs.getPaths())
+    protectInput(source);
+  return checkNotInput(path);
 }
 
 /// A copy of `source` in the type that the engine carries `value` in.

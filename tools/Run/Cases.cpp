@@ -37,7 +37,8 @@ static Expected<std::vector<Case>> listCases(StringRef folder,
   for (sys::fs::directory_iterator entry(folder, code), end;
        !code && entry != end; entry.increment(code))
     if (sys::fs::is_directory(entry->path()) &&
-        !sys::path::filename(entry->path()).starts_with("."))
+        !sys::path::filename(entry->path()).starts_with(".") &&
+        sys::path::filename(entry->path()) != "__MACOSX")
       paths.push_back(entry->path());
   if (code)
     return makeInputError(folder + ": " + code.message());

@@ -1,6 +1,7 @@
 #include "tools/Run/EngineChoice.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Spelling.h"
 #include "kernels/Threads.h"
 
 using namespace llvm;
@@ -14,22 +15,25 @@ void addEngineOption(OptionParser &parser, bool &usesReference) {
                   "compile (default), or interpret slowly in f64",
                   [&usesReference](StringRef name) -> Error {
                     if (name != "jit" && name != "reference")
-                      return makeInputError("expected 'jit' or 'reference'");
+                      return makeInputError(
+                          "expected 'jit' or 'reference'" +
+                          suggestName(name, {"jit", "reference"}));
                     usesReference = name == "reference";
                     return Error::success();
                   });
 }
 
 void addPrecisionOption(OptionParser &parser, Precision &precision) {
-  parser.addValue("--precision", "declared|wide",
-                  "wide carries f16 and bf16 as f32 (default declared)",
-                  [&precision](StringRef name) -> Error {
-                    if (name != "declared" && name != "wide")
-                      return makeInputError("expected 'declared' or 'wide'");
-                    precision =
-                        name == "wide" ? Precision::Wide : Precision::Declared;
-                    return Error::success();
-                  });
+  parser.addValue(
+      "--precision", "declared|wide",
+      "wide carries f16 and bf16 as f32 (default declared)",
+      [&precision](StringRef name) -> Error {
+        if (name != "declared" && name != "wide")
+          return makeInputError("expected 'declared' or 'wide'" +
+                                suggestName(name, {"declared", "wide"}));
+        precision = name == "wide" ? Precision::Wide : Precision::Declared;
+        return Error::success();
+      });
 }
 
 void addThreadsOption(OptionParser &parser) {

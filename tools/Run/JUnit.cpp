@@ -1,6 +1,6 @@
 #include "tools/Run/JUnit.h"
 
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "tools/Support/Markup.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,7 +1,6 @@
 #include "tools/Run/JitOptions.h"
 
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
 #include "tools/Run/ProfileReport.h"
 
 using namespace llvm;
@@ -25,12 +24,8 @@ void JitOptions::addTo(OptionParser &parser) {
   addCodeOptionsTo(parser);
   parser.addFlag("--profile", "print the time and rates of each kernel",
                  printsProfile);
-  parser.addValue("--trace", "FILE",
-                  "write each kernel's time as a Chrome trace",
-                  [this](StringRef path) {
-                    tracePath = path;
-                    return checkReplaceable(path);
-                  });
+  parser.addString("--trace", "FILE",
+                   "write each kernel's time as a Chrome trace", tracePath);
 }
 
 Error JitOptions::refuseFor(StringRef engine) const {

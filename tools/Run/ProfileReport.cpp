@@ -1,6 +1,6 @@
 #include "tools/Run/ProfileReport.h"
 
-#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "llvm/Support/Format.h"
 

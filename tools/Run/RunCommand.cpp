@@ -2,6 +2,7 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "runtime/Api/Load.h"
 #include "tools/Run/EngineChoice.h"
@@ -9,7 +10,9 @@
 #include "tools/Run/Report.h"
 #include "tools/Support/FatalErrors.h"
 #include "tools/Tensors/TensorFile.h"
-#include "llvm/Support/FileSystem.h"
+
+#include <filesystem>
+#include <set>
 
 using namespace llvm;
 
@@ -61,21 +64,28 @@ Error RunCommand::checkOptions() const {
   return usesReference ? jit.refuseFor("--engine reference") : Error::success();
 }
 
-Error RunCommand::checkWrittenPaths(StringRef modelPath) const {
-  std::vector<std::string> sources = {modelPath.str(),
-                                      modelPath.str() + ".weights"};
+/// Some of these files are read late, or not through readFile.
+static void protectInputs(const std::string &modelPath, ArrayRef<Case> cases) {
+  protectInput(modelPath);
+  protectInput(modelPath + ".weights");
   for (const Case &given : cases) {
-    append_range(sources, given.inputs.getPaths());
-    sources.push_back(given.expectedPath);
+    for_each(given.inputs.getPaths(), protectInput);
+    protectInput(given.expectedPath);
   }
-  for (auto [option, path] : {std::pair("--output", outputPath),
-                              {"--junit", junitPath},
-                              {"--trace", jit.tracePath}})
-    for (const std::string &source : sources)
-      if (sys::fs::equivalent(source, path))
-        return makeInputError(path + ": " + option +
-                              " would overwrite a file that is read");
-  return junitPath.empty() ? Error::success() : checkReplaceable(junitPath);
+}
+
+Error RunCommand::checkWrittenPaths() const {
+  std::set<std::filesystem::path> written;
+  for (const std::string &path : {outputPath, junitPath, jit.tracePath}) {
+    if (path.empty())
+      continue;
+    if (Error error = checkReplaceable(path))
+      return error;
+    if (!written.insert(weakly_canonical(std::filesystem::absolute(path)))
+             .second)
+      return makeInputError(path + ": two outputs would overwrite each other");
+  }
+  return Error::success();
 }
 
 Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
@@ -277,7 +287,8 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
     return error;
   if (Error error = expect.getCases(inputs).moveInto(cases))
     return error;
-  if (Error error = checkWrittenPaths(path))
+  protectInputs(path, cases);
+  if (Error error = checkWrittenPaths())
     return error;
   Expected<Status> status = loadAndRun(path);
   tool.getReport()["timing"] = toJSON(timing);

@@ -37,7 +37,7 @@ private:
   llvm::Expected<Status> runCase(const Case &given, const Signature &signature,
                                  Engine &engine);
   llvm::Error checkOptions() const;
-  llvm::Error checkWrittenPaths(llvm::StringRef modelPath) const;
+  llvm::Error checkWrittenPaths() const;
   Status report(const Case &given, llvm::ArrayRef<NamedView> outputs,
                 llvm::ArrayRef<NamedArray> expected);
   llvm::Expected<Status> writeJUnit(llvm::Expected<Status> status);

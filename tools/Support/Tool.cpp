@@ -1,6 +1,7 @@
 #include "tools/Support/Tool.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "tools/Support/FatalErrors.h"
 #include "tools/Support/Release.h"
@@ -41,6 +42,7 @@ int Tool::run(int argc, const char *const *argv, Work work) {
   static constexpr std::array statusNames{"ok", "mismatch", "error",
                                           "unsupported"};
   exitOnFatalErrors(name.c_str(), /*printsJSON=*/false);
+  startProtectingInputs();
   Status status = Status::Ok;
   Error error =
       parseAndWork(ArrayRef(argv, argc).drop_front(), work).moveInto(status);

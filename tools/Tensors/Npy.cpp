@@ -157,11 +157,7 @@ Expected<Array> parseNpy(StringRef content) {
   return array;
 }
 
-void writeNpy(ArrayView array, raw_ostream &os) {
-  if (array.type != array.type.getStandIn()) {
-    writeNpy(convertToStandIn(array).view(), os);
-    return;
-  }
+std::string formatNpyHeader(ArrayView array) {
   std::string header;
   raw_string_ostream text(header);
   text << "{'descr': '" << (array.type.getByteWidth() == 1 ? '|' : '<')
@@ -172,9 +168,11 @@ void writeNpy(ArrayView array, raw_ostream &os) {
   size_t dataStart = magic.size() + 4 + header.size() + 1;
   text.indent(offsetToAlignment(dataStart, Align(64))) << '\n';
 
+  std::string bytes;
+  raw_string_ostream os(bytes);
   os << magic << '\1' << '\0';
   support::endian::write<uint16_t>(os, header.size(), endianness::little);
-  os << header << array.getBytes();
+  return bytes + header;
 }
 
 } // namespace mps

@@ -13,8 +13,8 @@ bool isNpy(llvm::StringRef content);
 /// bf16, which is how ml_dtypes saves it.
 llvm::Expected<Array> parseNpy(llvm::StringRef content);
 
-/// A type that NumPy lacks, other than bf16, is written as its stand-in.
-void writeNpy(ArrayView array, llvm::raw_ostream &os);
+/// What comes before the bytes of `array`, whose type must be its own stand-in.
+std::string formatNpyHeader(ArrayView array);
 
 } // namespace mps
 

@@ -2,28 +2,36 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Zip.h"
 #include "tools/Tensors/Npy.h"
 #include "tools/Tensors/Safetensors.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
+#include <list>
+
 using namespace llvm;
 
 namespace mps {
 
+static Error refusePickle() {
+  return makeInputError("this holds pickled Python objects, which are never "
+                        "loaded; save it as .safetensors or .npz");
+}
+
 static Expected<std::vector<NamedArray>> parseNpz(StringRef content) {
   std::vector<NamedArray> arrays;
   StringSet<> names;
-  auto parseFile = [&](StringRef name, uint64_t,
+  auto parseFile = [&](StringRef name, uint64_t size,
                        ZipExtractor extract) -> Error {
     if (name.ends_with(".pkl"))
-      return makeInputError("this is a pickled checkpoint, which is never "
-                            "loaded; save it as .safetensors or .npz");
+      return refusePickle();
     name.consume_back(".npy");
     if (name.empty() || !names.insert(name).second)
       return makeInputError("the name '" + name + "' is empty or repeated");
     std::string bytes;
+    bytes.reserve(size);
     raw_string_ostream os(bytes);
     if (Error error = extract(os))
       return error;
@@ -51,6 +59,8 @@ static Expected<std::vector<NamedArray>> parseTensorFile(StringRef content) {
     return parseNpz(content);
   if (isSafetensors(content))
     return parseSafetensors(content);
+  if (content.starts_with("\x80") && content.ends_with("."))
+    return refusePickle();
   return makeInputError("not a .npy, .npz or .safetensors file");
 }
 
@@ -86,19 +96,27 @@ Error writeTensorFile(StringRef path, ArrayRef<NamedView> arrays) {
   if (Error error = checkTensorFilePath(path, arrays.size()))
     return error;
   std::string extension = getExtension(path);
-  if (extension == ".npz") {
-    std::vector<ZipFile> files;
-    for (const auto &[name, view] : arrays) {
-      raw_string_ostream os(files.emplace_back(ZipFile{name + ".npy"}).content);
-      writeNpy(view, os);
-    }
-    return writeZip(path, files);
-  }
-  return writeAtomically(path, [&](raw_ostream &os) {
-    if (extension == ".npy")
-      writeNpy(arrays.front().view, os);
-    else
+  if (extension == ".safetensors")
+    return writeAtomically(path, [&](raw_ostream &os) {
       writeSafetensors(arrays, os);
+      return Error::success();
+    });
+
+  std::list<Array> standIns;
+  std::list<std::string> headers;
+  std::vector<ZipFile> files;
+  for (auto [name, view] : arrays) {
+    if (view.type != view.type.getStandIn())
+      view = standIns.emplace_back(convertToStandIn(view)).view();
+    files.push_back(
+        {name + ".npy",
+         {headers.emplace_back(formatNpyHeader(view)), view.getBytes()}});
+  }
+  if (extension == ".npz")
+    return writeZip(path, files);
+  return writeAtomically(path, [&](raw_ostream &os) {
+    for (StringRef part : files.front().parts)
+      os << part;
     return Error::success();
   });
 }

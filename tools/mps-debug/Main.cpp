@@ -1,4 +1,5 @@
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Spelling.h"
 #include "tools/Debug/Commands.h"
 
 using namespace mps;
@@ -38,14 +39,26 @@ Exit status: 0 fine, 1 an op is blamed or not finite, or the models differ,
 
 static int explainCommands(int argc, char **argv) {
   std::string usage = "Usage: mps-debug COMMAND MODEL [OPTIONS]\n\n";
-  for (const Entry &entry : entries)
+  std::vector<std::string> names;
+  for (const Entry &entry : entries) {
     usage += llvm::formatv("  {0,-9}{1}\n", entry.name, entry.summary);
+    names.push_back(entry.name.str());
+  }
   usage += "\nEach command has its own --help.\n" + exitStatuses.str();
+  // A command's own options would be reported as unknown, and hide the cause.
+  bool hasCommand = argc > 1 && argv[1][0] != '-';
+  std::string suggestion = hasCommand ? suggestName(argv[1], names) : "";
+  std::vector<const char *> arguments{argv[0]};
+  for (const char *argument : llvm::ArrayRef(argv, argc).drop_front())
+    if (!hasCommand || argument == llvm::StringRef("--json"))
+      arguments.push_back(argument);
   return Tool("mps-debug", usage)
-      .run(argc, argv, [](llvm::ArrayRef<std::string>) {
-        return makeInputError("the first argument must be trace, expose, "
-                              "blame, audit, extract or diff");
-      });
+      .run(static_cast<int>(arguments.size()), arguments.data(),
+           [&](llvm::ArrayRef<std::string>) {
+             return makeInputError("the first argument must be trace, expose, "
+                                   "blame, audit, extract or diff" +
+                                   suggestion);
+           });
 }
 
 int main(int argc, char **argv) {

@@ -1,12 +1,73 @@
 #include "dialect/Model/Registration.h"
+#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
 #include "lowering/Pipelines.h"
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+
+#include <csignal>
+
+using namespace llvm;
+
+static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
+  auto file = path != "-" && sys::fs::is_regular_file(path)
+                  ? mps::readFile(path)
+                  : errorOrToExpected(MemoryBuffer::getFileOrSTDIN(path));
+  if (!file)
+    return mps::prefixError(path, file.takeError());
+  if (mlir::isBytecode(**file))
+    return file;
+  return MemoryBuffer::getMemBufferCopy(mps::decodeText((*file)->getBuffer()),
+                                        (*file)->getBufferIdentifier());
+}
+
+static bool isDeviceOrPipe(StringRef path) {
+  return sys::fs::exists(path) && !sys::fs::is_regular_file(path);
+}
+
+/// Upstream's driver would empty the output first, and delete it on failure.
+static Expected<bool> run(StringRef inputPath, StringRef outputPath,
+                          mlir::DialectRegistry &registry,
+                          const mlir::MlirOptMainConfig &config) {
+  mps::startProtectingInputs();
+  Expected<std::unique_ptr<MemoryBuffer>> input = readInput(inputPath);
+  if (!input)
+    return input.takeError();
+  auto transform = [&](raw_ostream &os) {
+    return succeeded(MlirOptMain(os, std::move(*input), registry, config));
+  };
+  if (outputPath == "-" || isDeviceOrPipe(outputPath)) {
+    std::error_code code;
+    raw_fd_ostream device(outputPath, code);
+    if (code)
+      return mps::prefixError(outputPath, errorCodeToError(code));
+    return transform(device);
+  }
+  auto output = mps::OutputFile::create(outputPath);
+  if (!output)
+    return output.takeError();
+  if (!transform((*output)->os()))
+    return false;
+  if (Error error = (*output)->commit())
+    return error;
+  return true;
+}
 
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mps::registerMPSDialect(registry);
   mps::registerLoweringDialects(registry);
   mps::registerPassesAndPipelines();
-  return mlir::asMainReturnCode(
-      mlir::MlirOptMain(argc, argv, "Runs the stages of mps-cpu\n", registry));
+  auto [inputPath, outputPath] = mlir::registerAndParseCLIOptions(
+      argc, argv, "Runs the stages of mps-cpu\n", registry);
+  auto config = mlir::MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return mlir::asMainReturnCode(
+        mlir::MlirOptMain(argc, argv, inputPath, outputPath, registry));
+
+  InitLLVM stackTraces(argc, argv);
+  std::signal(SIGXFSZ, SIG_IGN);
+  ExitOnError exitOnError("mps-opt: error: ");
+  return exitOnError(run(inputPath, outputPath, registry, config)) ? 0 : 1;
 }

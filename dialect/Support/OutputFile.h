@@ -1,0 +1,63 @@
+// Writing files so that nothing is lost: neither the earlier file if a write
+// fails, nor an input that is named as an output.
+
+#ifndef MPS_DIALECT_SUPPORT_OUTPUTFILE_H
+#define MPS_DIALECT_SUPPORT_OUTPUTFILE_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace mps {
+
+/// For a tool's process: from now on, nothing here replaces an input.
+void startProtectingInputs();
+
+/// Counts `path` as an input. readFile does this for all that it reads.
+void protectInput(llvm::StringRef path);
+
+/// Fails if `path` is an input, or a folder that holds one.
+llvm::Error checkNotInput(llvm::StringRef path);
+
+/// Checks that `path` is a regular file or a new name, in a folder that can be
+/// written to, and is no input.
+llvm::Error checkReplaceable(llvm::StringRef path);
+
+/// An unused name in the folder of `path`.
+std::string makeTemporaryName(llvm::StringRef path);
+
+/// New content for a path, which stays as it was until `commit`.
+class OutputFile {
+public:
+  static llvm::Expected<std::unique_ptr<OutputFile>>
+  create(llvm::StringRef path, bool isExecutable = false);
+  OutputFile(const OutputFile &) = delete;
+  OutputFile &operator=(const OutputFile &) = delete;
+  ~OutputFile();
+
+  llvm::raw_fd_ostream &os() { return stream; }
+
+  /// Puts all that was written on disk, and reports any write that failed.
+  /// Files that belong together are all synced before the first is committed.
+  llvm::Error sync();
+  /// Syncs, and replaces the path.
+  llvm::Error commit();
+
+private:
+  OutputFile(llvm::StringRef path, std::string temporary, int descriptor);
+
+  std::string path;
+  /// Empty while the file has no name.
+  std::string temporary;
+  int descriptor;
+  llvm::raw_fd_ostream stream;
+  std::optional<uint64_t> syncedBytes;
+};
+
+/// Replaces `path` only once all of the new content is on disk.
+llvm::Error
+writeAtomically(llvm::StringRef path,
+                llvm::function_ref<llvm::Error(llvm::raw_ostream &)> write);
+
+} // namespace mps
+
+#endif // MPS_DIALECT_SUPPORT_OUTPUTFILE_H

@@ -1,0 +1,158 @@
+"""No tool damages an earlier output when it fails, or overwrites what it reads."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+
+import numpy as np
+import onnx
+import pytest
+
+from support.programs import MLP, MLP_INPUT, build_c, run
+from support.tools import BIN_DIR, run_tool
+
+# When a file's content has been written, the disk turns out to be full, or the process is killed.
+FAILING_SYNC = """
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+int fsync(int file) {
+  static int calls;
+  (void)file;
+  if (++calls < atoi(getenv("FAILING_CALL")))
+    return 0;
+  raise(atoi(getenv("FAILING_SIGNAL")));
+  errno = ENOSPC;
+  return -1;
+}
+"""
+# A command, and how many files it writes as one whole.
+COMMANDS = [
+    ("mps-run MODEL --output out.npy", 1),
+    ("mps-run MODEL --output out.npz", 1),
+    ("mps-run MODEL --output out.safetensors", 1),
+    ("mps-run MODEL --trace out.json", 1),
+    ("mps-run MODEL --inputs ../in.npz --expect ../want.npz --atol 1 --junit out.xml", 1),
+    ("mps-convert MODEL -o out.mlir", 1),
+    ("mps-convert MODEL -o out.mlirbc", 1),
+    ("mps-convert MODEL -o out.mpsgraphpackage", 2),
+    ("mps-compile MODEL -o out.so", 3),
+    ("mps-debug trace MODEL -o out.npz", 1),
+    ("mps-debug expose MODEL -o out.mlirbc", 1),
+    ("mps-debug audit MODEL --html out.html", 1),
+    ("mps-debug extract MODEL --ops matmul -o out.mlirbc", 1),
+    ("mps-opt MODEL -o out.mlir", 1),
+    ("PROGRAM --inputs ../in.npz --output out.npz", 1),
+]
+
+
+@pytest.fixture(scope="module")
+def helpers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("helpers")
+    (folder / "sync.c").write_text(FAILING_SYNC)
+    build_c(folder / "sync.so", "-shared", "-fPIC", folder / "sync.c")
+    run_tool("mps-compile", MLP, "-o", folder / "program", "--executable")
+    return folder
+
+
+def read_tree(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("line", "file_count"), COMMANDS)
+def test_a_full_disk_or_a_kill_leaves_the_earlier_output(helpers, tmp_path, line, file_count):
+    np.savez(tmp_path / "in.npz", x=MLP_INPUT)
+    np.savez(tmp_path / "want.npz", probabilities=np.zeros((2, 3)))
+    tool, *words = (MLP if word == "MODEL" else word for word in line.split())
+    command = [helpers / "program" if tool == "PROGRAM" else BIN_DIR / tool, *words]
+    (folder := tmp_path / "outputs").mkdir()
+    run(*command, cwd=folder)
+    for path, content in read_tree(folder).items():
+        path.write_bytes(content + b"earlier")
+    earlier = read_tree(folder)
+
+    def fail(call, number, status):
+        failure = {"FAILING_CALL": str(call), "FAILING_SIGNAL": str(int(number))}
+        environment = os.environ | failure | {"LD_PRELOAD": str(helpers / "sync.so")}
+        return run(*command, cwd=folder, env=environment, status=status).stderr
+
+    for call in range(1, file_count + 1):
+        assert "No space left" in fail(call, 0, 1 if tool == "mps-opt" else 2)
+        assert read_tree(folder) == earlier
+    fail(file_count, signal.SIGKILL, -signal.SIGKILL)
+    assert earlier.items() <= read_tree(folder).items()
+    run(*command, cwd=folder)
+    assert not any(path.read_bytes().endswith(b"earlier") for path in earlier)
+
+
+def test_a_failed_run_leaves_the_earlier_output(write_model, tmp_path):
+    model = write_model(MLP.read_text().replace("mps.gelu", "mps.teleport"))
+    for tool, option, name, status in [
+        ("mps-run", "--output", "out.npz", 3),
+        ("mps-convert", "-o", "out.mlirbc", 3),
+        ("mps-opt", "-o", "out.mlir", 1),
+    ]:
+        output = write_model("earlier", name)
+        run_tool(tool, model, option, output, status=status)
+        assert output.read_text() == "earlier"
+
+
+def test_a_cache_entry_that_does_not_fit_is_not_left(report, tmp_path):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    environment = os.environ | {"MPS_CACHE_DIR": str(tmp_path)}
+    limited = report(MLP, env=environment, preexec_fn=limit_file_size)
+    assert not list(tmp_path.iterdir())
+    assert limited["outputs"] == report(MLP, env=environment)["outputs"]
+    assert list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["manifest.plist", "model_0.mpsgraph", "resources.bin"])
+def test_no_part_of_a_package_is_overwritten(mps_run, package, tmp_path, name):
+    np.savez(want := tmp_path / "want.npz", scaled=np.zeros(3))
+    earlier, part = read_tree(package), package / name
+    for tool, *arguments in [
+        ("mps-run", package, "--trace", part),
+        ("mps-run", package, "--input=3xf32=0", "--expect", want, "--junit", part),
+        ("mps-debug", "audit", package, "--html", part),
+        ("mps-debug", "expose", package / "model_0.mpsgraph", "-o", package),
+    ]:
+        assert "would overwrite" in run_tool(tool, *arguments, status=2).stderr
+    assert read_tree(package) == earlier
+
+
+def test_external_data_is_not_overwritten(mps_run, mps_convert, tmp_path):
+    model = onnx.parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (float[4] x) => (float[4] y) {y = Add(x, w)}'
+    )
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.ones(4, np.float32), "w"))
+    path, data = tmp_path / "m.onnx", tmp_path / "m.mlirbc"
+    onnx.save(model, path, save_as_external_data=True, location=data.name, size_threshold=0)
+    assert "would overwrite" in mps_convert(path, "-o", data, status=2).stderr
+    assert "would overwrite" in mps_run(path, "--trace", data, status=2).stderr
+    assert data.read_bytes() == np.ones(4, np.float32).tobytes()
+
+
+def test_mps_opt_keeps_its_input_and_writes_to_devices(mps_opt, tmp_path):
+    model = shutil.copy(MLP, tmp_path)
+    assert "would overwrite" in mps_opt(model, "-o", model, status=1).stderr
+    assert mps_opt(model, "-o", "/dev/stdout").stdout == mps_opt(MLP).stdout
+    assert "mps.gelu" in mps_opt(input=MLP.read_text()).stdout
+    assert "mps" in mps_opt("--show-dialects", stdin=subprocess.DEVNULL).stdout
+
+
+def test_two_outputs_of_one_name(mps_run, tmp_path):
+    done = mps_run(MLP, "--output", "a.npz", "--trace", "./a.npz", status=2, cwd=tmp_path)
+    assert "overwrite each other" in done.stderr
+
+
+def test_a_private_file_stays_private_under_the_longest_name(helpers, tmp_path):
+    np.save(tmp_path / "x.npy", MLP_INPUT)
+    for command in ([BIN_DIR / "mps-run", MLP], [helpers / "program"]):
+        (output := tmp_path / ("a" * 251 + ".npz")).write_text("earlier")
+        output.chmod(0o600)
+        run(*command, "--inputs", tmp_path / "x.npy", "--output", output)
+        assert (output.stat().st_mode & 0o777, list(np.load(output))) == (0o600, ["probabilities"])
