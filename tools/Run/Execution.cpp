@@ -65,6 +65,7 @@ Error Execution::benchmark(Engine &engine, uint64_t runCount, Timing &timing,
     for (auto &[state, initial] : initialState)
       std::copy_n(initial.data(), initial.getSpec().getByteCount(),
                   state->data());
+    engine.resetVariables();
     if (Error error = runTimed(engine, timing))
       return error;
   }
