@@ -56,31 +56,23 @@ def runtime_deb(folder):
     return folder / "runtime" / "usr"
 
 
-def run_pip(prefix, command, *arguments):
-    """Pip keeps what it builds from a commit, so the compiler is built only once."""
-    run(prefix / "bin" / "pip", command, "--cache-dir", prefix.parent / "pip-cache", *arguments)
-
-
 def make_environment(prefix, requirement):
     run(sys.executable, "-m", "venv", prefix)
-    run_pip(prefix, "install", "-c", ROOT / "requirements-dev.txt", requirement, "pytest")
+    pip = [prefix / "bin" / "pip", "--cache-dir", prefix.parent / "pip-cache"]
+    run(*pip, "install", "-c", ROOT / "requirements-dev.txt", requirement, "pytest")
     return prefix
 
 
 @pytest.fixture(scope="module")
-def commit_url():
-    return f"git+{ROOT.as_uri()}@{run('git', '-C', ROOT, 'rev-parse', 'HEAD').stdout.strip()}"
+def from_git(folder):
+    commit = run("git", "-C", ROOT, "rev-parse", "HEAD").stdout.strip()
+    return make_environment(folder / "from-git", f"git+{ROOT.as_uri()}@{commit}")
 
 
 @pytest.fixture(scope="module")
-def from_git(folder, commit_url):
-    return make_environment(folder / "from-git", commit_url)
-
-
-@pytest.fixture(scope="module")
-def wheel(folder, from_git, commit_url):
-    run_pip(from_git, "wheel", "--no-deps", "--wheel-dir", folder, commit_url)
-    (built,) = folder.glob("mps_cpu-*.whl")
+def wheel(folder, from_git):
+    """Pip has kept the wheel that it built from the commit. `pip wheel` would compile again."""
+    (built,) = (folder / "pip-cache").rglob("mps_cpu-*.whl")
     return make_environment(folder / "wheel", built)
 
 
