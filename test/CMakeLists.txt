@@ -10,7 +10,7 @@ add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 set(MPS_TEST_PYTHON python3 CACHE STRING
     "A Python that has the packages of requirements-dev.txt")
 if(MPS_BUILD_PYTHON)
-  set(python_suites aot api)
+  set(python_suites aot api compatibility)
 endif()
 foreach(suite IN ITEMS cli importers models ops ${python_suites})
   add_test(NAME pytest.${suite}
