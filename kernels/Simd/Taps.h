@@ -39,6 +39,51 @@ MPS_INLINE void sumTapBlock(const TapRun &run, int64_t cell, int64_t channel) {
     store(run.sums + (cell + i) * run.channels + channel, sums[i]);
 }
 
+/// As sumTapBlock, for rows of three taps whose cells are `Stride` taps apart.
+/// Each source cell is read once, for all the taps that use it.
+template <typename Target, int Cells, int Stride>
+MPS_INLINE void sumSlidingBlock(const TapRun &run, int64_t cell,
+                                int64_t channel) {
+  using Lanes = Floats<Target::lanes>;
+  constexpr int taps = 3;
+  Lanes sums[Cells] = {};
+  const float *rowSource = run.source + cell * run.cellStride + channel;
+  const float *rowWeights = run.weights + channel;
+  TapOffset step = run.steps[2];
+#pragma clang loop unroll(disable)
+  for (int64_t y = 0; y < run.counts[1]; ++y) {
+    Lanes weights[taps];
+#pragma unroll
+    for (int x = 0; x < taps; ++x)
+      weights[x] = load<Lanes>(rowWeights + x * step.weights);
+#pragma unroll
+    for (int at = 0; at < (Cells - 1) * Stride + taps; ++at) {
+      auto term = load<Lanes>(rowSource + at * step.source);
+#pragma unroll
+      for (int i = 0; i < Cells; ++i)
+        if (int x = at - i * Stride; x >= 0 && x < taps)
+          sums[i] = multiplyAdd<Target>(term, weights[x], sums[i]);
+    }
+    rowSource += run.steps[1].source;
+    rowWeights += run.steps[1].weights;
+  }
+#pragma unroll
+  for (int i = 0; i < Cells; ++i)
+    store(run.sums + (cell + i) * run.channels + channel, sums[i]);
+}
+
+/// Sums the cells from `cell` on in ever smaller blocks, but for the last few.
+/// Gives the first cell that is left.
+template <typename Target, int Cells, int Stride>
+int64_t sumSlidingCells(TapRun run, int64_t cell) {
+  for (; cell + Cells <= run.cells; cell += Cells)
+    for (int64_t channel = 0; channel < run.channels; channel += Target::lanes)
+      sumSlidingBlock<Target, Cells, Stride>(run, cell, channel);
+  if constexpr (Cells > 4)
+    return sumSlidingCells<Target, Cells - 1, Stride>(run, cell);
+  return cell;
+}
+
 /// Sums the channels from `channel` on, in ever narrower blocks.
 template <typename Target, bool HasWeights, int Cells, int Width>
 MPS_INLINE void sumTapChannels(const TapRun &run, int64_t cell,
@@ -56,6 +101,14 @@ void sumTapCells(TapRun run) {
   constexpr int blockCells = 4;
   constexpr int blockWidth = (Target::accumulators >= 16 ? 4 : 2) * lanes;
   int64_t cell = 0;
+  if constexpr (HasWeights && Target::fma == Fma::Native) {
+    if (run.counts[0] == 1 && run.counts[2] == 3 && run.channels % lanes == 0) {
+      if (run.cellStride == run.steps[2].source)
+        cell = sumSlidingCells<Target, 6, 1>(run, 0);
+      else if (run.cellStride == 2 * run.steps[2].source)
+        cell = sumSlidingCells<Target, 6, 2>(run, 0);
+    }
+  }
   for (; cell + blockCells <= run.cells; cell += blockCells)
     sumTapChannels<Target, HasWeights, blockCells, blockWidth>(run, cell, 0);
   for (; cell < run.cells; ++cell)

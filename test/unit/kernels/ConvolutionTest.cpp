@@ -146,6 +146,16 @@ TEST(Convolution, Depthwise) {
   checkManyGeometries(191, 191, 191);
 }
 
+TEST(Convolution, DepthwiseRowsOfThreeTaps) {
+  for (int64_t width : {6, 7, 8, 13, 19, 26})
+    for (auto [stride, dilation] : {std::pair(1, 1), {2, 1}, {2, 2}})
+      checkBothDirections(
+          {32,
+           32,
+           {{4, 3, 1, 1, 1, 1}, {width, 3, stride, dilation, 1, 1}},
+           32});
+}
+
 TEST(Convolution, Pointwise) {
   checkBothDirections({24, 70, {{9, 1}, {11, 1}}, 1, 2});
   checkBothDirections({24, 70, {{1, 1}, {1, 1}}, 1, 3});
@@ -188,7 +198,8 @@ TEST(Convolution, DeterministicBitsAreTheSameEverywhere) {
        std::vector<Convolution>{{64, 32, {same, same}},
                                 {20, 3, {same, same}},
                                 {12, 40, {strided, strided}, 4},
-                                {37, 37, {same, strided}, 37}}) {
+                                {37, 37, {same, strided}, 37},
+                                {32, 32, {same, same}, 32}}) {
     PrimitiveSpec forward = toSpec(op);
     forward.operands[1].isPacked = true;
     for (const PrimitiveSpec &spec : {forward, transpose(forward)})
