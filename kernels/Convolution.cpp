@@ -70,7 +70,9 @@ static std::unique_ptr<Primitive> create(const PrimitiveSpec &spec,
   int64_t outputCells =
       isTransposed ? shape.getSourceCells() : shape.getResultCells();
   return makePrimitive(spec, createKernel(spec, shape),
-                       outputCells * multiplyAll(spec.operands[1].shape));
+                       outputCells * multiplyAll(spec.operands[1].shape),
+                       isTransposed ? std::nullopt
+                                    : std::optional(RowMap::of(shape)));
 }
 
 std::unique_ptr<Primitive> createConvolution(const PrimitiveSpec &spec) {

@@ -32,7 +32,8 @@ public:
   Footprint getFootprint() const override {
     return {.packedWeightBytes =
                 problem.packsRhs ? matrixCount * getMatrixBytes() : 0,
-            .runScratchBytes = threadCount * getThreadScratchBytes()};
+            .runScratchBytes = threadCount * getThreadScratchBytes(),
+            .rowScratchBytes = productCount == 1 ? getThreadScratchBytes() : 0};
   }
 
   std::string getPackedForm() const override;
@@ -47,6 +48,8 @@ public:
                    void *scratch) const override;
   void run(const float *input, const void *weights, const Output &output,
            void *scratch) const override;
+  void runRows(const float *input, const void *weights, const Output &output,
+               RowRange rows, void *scratch) const override;
 
 private:
   /// Where one product of the batch finds its operands and puts its sums.
@@ -63,7 +66,7 @@ private:
   void chooseBlocks();
   Place locate(int64_t product) const;
   int64_t locateMatrix(int64_t matrix) const;
-  RowBlock getRows(const float *input, int64_t block, float *scratch) const;
+  RowBlock getRows(const float *input, RowRange rows, void *scratch) const;
   void packPanel(const void *weights, int64_t offset, int64_t panel,
                  int64_t firstStep, int64_t depth, std::byte *target) const;
   void multiply(const RowBlock &rows, const void *weights, const Place &place,
@@ -242,20 +245,27 @@ void Gemm::packWeights(const void *weights, void *packed, void *) const {
            });
 }
 
-Gemm::RowBlock Gemm::getRows(const float *input, int64_t block,
-                             float *scratch) const {
-  int64_t first = problem.rows * block / blockCount;
-  int64_t count = problem.rows * (block + 1) / blockCount - first;
+/// One of `count` nearly equal parts.
+static RowRange getPart(RowRange rows, int64_t index, int64_t count) {
+  return {rows.begin + rows.size() * index / count,
+          rows.begin + rows.size() * (index + 1) / count};
+}
+
+Gemm::RowBlock Gemm::getRows(const float *input, RowRange rows,
+                             void *scratch) const {
+  int64_t first = rows.begin, count = rows.size();
   if (!copiesRows())
     return {input + first * problem.lhsRowStride, problem.lhsRowStride, first,
             count};
+  auto *copy = reinterpret_cast<float *>(
+      advanceBytes(scratch, getSumsBytes() + getPanelScratchBytes()));
   if (problem.makeRows)
-    problem.makeRows(input, first, count, scratch, problem.depth);
+    problem.makeRows(input, first, count, copy, problem.depth);
   else
     routines.copyMatrix({input + first * problem.lhsRowStride,
                          problem.lhsRowStride, problem.lhsDepthStride, count,
-                         problem.depth, scratch, problem.depth, sizeof(float)});
-  return {scratch, problem.depth, first, count};
+                         problem.depth, copy, problem.depth, sizeof(float)});
+  return {copy, problem.depth, first, count};
 }
 
 void Gemm::multiply(const RowBlock &rows, const void *weights,
@@ -302,20 +312,30 @@ void Gemm::run(const float *input, const void *weights, const Output &output,
            [&](int64_t begin, int64_t end, int thread) {
              std::byte *own =
                  advanceBytes(scratch, thread * getThreadScratchBytes());
-             auto *rowScratch = reinterpret_cast<float *>(
-                 own + getSumsBytes() + getPanelScratchBytes());
              Place place;
              RowBlock rows;
              for (int64_t task = begin; task < end; ++task) {
                int64_t block = task / panelCount, panel = task % panelCount;
                if (task == begin || panel == 0) {
                  place = locate(block / blockCount);
-                 rows =
-                     getRows(input + place.lhs, block % blockCount, rowScratch);
+                 rows = getRows(
+                     input + place.lhs,
+                     getPart({0, problem.rows}, block % blockCount, blockCount),
+                     own);
                }
                multiply(rows, weights, place, panel, output, own);
              }
            });
+}
+
+void Gemm::runRows(const float *input, const void *weights,
+                   const Output &output, RowRange rows, void *scratch) const {
+  int64_t count = divideUp(rows.size(), blockRows);
+  for (int64_t i = 0; i < count; ++i) {
+    RowBlock block = getRows(input, getPart(rows, i, count), scratch);
+    for (int64_t panel = 0; panel < panelCount; ++panel)
+      multiply(block, weights, Place(), panel, output, scratch);
+  }
 }
 
 std::unique_ptr<WeightedKernel> createGemm(GemmProblem problem,

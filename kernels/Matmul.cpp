@@ -79,12 +79,18 @@ static GemmProblem getGemmProblem(std::span<const BatchAxis> batch,
   return problem;
 }
 
-/// Our vectors run along the columns, and oneDNN's can run along the depth.
-static bool isFasterInLibrary(const MatrixProduct &product,
-                              ElementType rhsType) {
+static bool isFasterInLibrary(const MatrixProduct &product, ElementType rhsType,
+                              const simd::Routines &routines) {
+  if (product.packRhs || rhsType != ElementType::F32)
+    return false;
+  // Our vectors run along the columns, and oneDNN's can run along the depth.
   constexpr int64_t minDepth = 64;
-  return !product.packRhs && rhsType == ElementType::F32 &&
-         product.depth >= minDepth && product.columns == 1;
+  if (product.columns == 1)
+    return product.depth >= minDepth;
+  // A narrow panel takes one cache line from each row of a large matrix.
+  constexpr int64_t minElements = 1 << 18, widePanel = 64;
+  return routines.panelWidth < widePanel &&
+         product.depth * product.columns >= minElements;
 }
 
 std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec) {
@@ -96,15 +102,18 @@ std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec) {
     batch.pop_back();
   }
   ElementType rhsType = spec.operands[1].type;
-  bool usesLibrary =
-      mustUseLibrary(spec) || (mayUseLibrary(spec) && batch.empty() &&
-                               isFasterInLibrary(product, rhsType));
+  bool usesLibrary = mustUseLibrary(spec) ||
+                     (mayUseLibrary(spec) && batch.empty() &&
+                      isFasterInLibrary(product, rhsType, getRoutines(spec)));
+  std::optional<RowMap> rowMap;
+  if (batch.empty() && !product.transposeLhs)
+    rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
   return makePrimitive(
       spec,
       usesLibrary ? widenWeightsFor(createLibraryMatmul(batch, product), spec)
                   : createGemm(getGemmProblem(batch, product, rhsType),
                                getRoutines(spec)),
-      multiplyAll(spec.operands[2].shape) * product.depth);
+      multiplyAll(spec.operands[2].shape) * product.depth, rowMap);
 }
 
 } // namespace mps

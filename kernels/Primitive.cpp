@@ -44,6 +44,9 @@ public:
     ScopedThreadCount threads(threadCount);
     inner->run(operands, scratch);
   }
+  const BandStage *getBandStage() const override {
+    return inner->getBandStage();
+  }
 
 private:
   std::unique_ptr<Primitive> inner;

@@ -14,6 +14,8 @@
 
 namespace mps {
 
+class BandStage;
+
 /// A dense row-major operand with at least one element.
 struct PrimitiveOperand {
   ElementType type = ElementType::F32;
@@ -65,6 +67,9 @@ public:
   /// The entries of packed inputs are null, and `scratch` is 64-byte aligned.
   /// Several threads may call this at once, each with its own buffers.
   virtual void run(std::span<void *const> operands, void *scratch) const = 0;
+
+  /// Null unless it can be part of a BandChain.
+  virtual const BandStage *getBandStage() const { return nullptr; }
 };
 
 std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec);

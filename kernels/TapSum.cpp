@@ -85,14 +85,17 @@ public:
          const simd::Routines &routines);
 
   size_t getScratchBytes() const { return threadCount * getPieceBytes(); }
-  /// The weights are [tap, channel].
-  void run(const float *source, const float *weights, const Output &output,
-           void *scratch) const;
-
-private:
   size_t getPieceBytes() const {
     return alignScratch(floatBytes(pieceCells * channels));
   }
+  /// The weights are [tap, channel].
+  void run(const float *source, const float *weights, const Output &output,
+           void *scratch) const;
+  /// On the calling thread, with the scratch of one piece.
+  void runCells(const float *source, const float *weights, const Output &output,
+                RowRange cells, void *scratch) const;
+
+private:
   void placeTaps(size_t axis, Reach reach, simd::TapRun &run) const;
   void sumPiece(simd::TapRun run, int64_t row, int64_t begin,
                 int64_t end) const;
@@ -164,29 +167,33 @@ void TapSum::sumPiece(simd::TapRun rowRun, int64_t row, int64_t begin,
   }
 }
 
+void TapSum::runCells(const float *source, const float *weights,
+                      const Output &output, RowRange cells,
+                      void *scratch) const {
+  int64_t width = walks[2].resultExtent;
+  for (int64_t cell = cells.begin, count = 0; cell < cells.end; cell += count) {
+    int64_t first = cell % width;
+    count = std::min({pieceCells, width - first, cells.end - cell});
+    float *sums = output.matrix ? output.matrix + cell * channels
+                                : static_cast<float *>(scratch);
+    sumPiece({.source = source,
+              .weights = weights,
+              .channels = channels,
+              .sums = sums},
+             cell / width, first, first + count);
+    if (!output.matrix)
+      output.deliver(sums, channels, cell, count, 0, channels);
+  }
+}
+
 void TapSum::run(const float *source, const float *weights,
                  const Output &output, void *scratch) const {
-  int64_t width = walks[2].resultExtent;
-  int64_t rows = batch * walks[0].resultExtent * walks[1].resultExtent;
-  int64_t pieces = divideUp(width, pieceCells);
-  shareOut(
-      rows * pieces, threadCount, [&](int64_t begin, int64_t end, int thread) {
-        auto *own = reinterpret_cast<float *>(
-            advanceBytes(scratch, thread * getPieceBytes()));
-        for (int64_t task = begin; task < end; ++task) {
-          int64_t row = task / pieces, first = task % pieces * pieceCells;
-          int64_t count = std::min(pieceCells, width - first);
-          int64_t cell = row * width + first;
-          float *sums = output.matrix ? output.matrix + cell * channels : own;
-          sumPiece({.source = source,
-                    .weights = weights,
-                    .channels = channels,
-                    .sums = sums},
-                   row, first, first + count);
-          if (!output.matrix)
-            output.deliver(sums, channels, cell, count, 0, channels);
-        }
-      });
+  int64_t cells = batch * walks[0].resultExtent * walks[1].resultExtent *
+                  walks[2].resultExtent;
+  shareOut(cells, threadCount, [&](int64_t begin, int64_t end, int thread) {
+    runCells(source, weights, output, {begin, end},
+             advanceBytes(scratch, thread * getPieceBytes()));
+  });
 }
 
 namespace {
@@ -206,7 +213,8 @@ public:
   bool takesEpilogue() const override { return true; }
 
   Footprint getFootprint() const override {
-    return {floatBytes(channels * taps), 0, sum.getScratchBytes()};
+    return {floatBytes(channels * taps), 0, sum.getScratchBytes(),
+            sum.getPieceBytes()};
   }
 
   void packWeights(const void *weights, void *packed, void *) const override {
@@ -217,6 +225,11 @@ public:
   void run(const float *input, const void *weights, const Output &output,
            void *scratch) const override {
     sum.run(input, static_cast<const float *>(weights), output, scratch);
+  }
+  void runRows(const float *input, const void *weights, const Output &output,
+               RowRange rows, void *scratch) const override {
+    sum.runCells(input, static_cast<const float *>(weights), output, rows,
+                 scratch);
   }
 
 private:
@@ -262,6 +275,7 @@ public:
     footprint.runScratchBytes =
         productBytes +
         std::max(footprint.runScratchBytes, sum.getScratchBytes());
+    footprint.rowScratchBytes = 0;
     return footprint;
   }
 

@@ -1,5 +1,6 @@
 #include "kernels/WeightedKernel.h"
 
+#include "kernels/Bands.h"
 #include "kernels/Operations.h"
 #include "kernels/PrivateMemory.h"
 #include "kernels/Threads.h"
@@ -45,6 +46,10 @@ public:
            void *scratch) const override {
     kernel->run(input, weights, output, scratch);
   }
+  void runRows(const float *input, const void *weights, const Output &output,
+               RowRange rows, void *scratch) const override {
+    kernel->runRows(input, weights, output, rows, scratch);
+  }
 
 private:
   std::unique_ptr<WeightedKernel> kernel;
@@ -53,15 +58,16 @@ private:
   int64_t count;
 };
 
-class WeightedPrimitive final : public Primitive {
+class WeightedPrimitive final : public Primitive, BandStage {
 public:
   WeightedPrimitive(const PrimitiveSpec &spec,
                     std::unique_ptr<WeightedKernel> kernel,
-                    int64_t multiplyAddCount)
+                    int64_t multiplyAddCount, std::optional<RowMap> rowMap)
       : input(spec.operands[0]), weights(spec.operands[1]),
         columns(spec.operands[2].shape.back()),
         rows(multiplyAll(spec.operands[2].shape) / columns),
-        multiplyAddCount(multiplyAddCount), isFused(hasEpilogue(spec)),
+        multiplyAddCount(multiplyAddCount), rowMap(rowMap),
+        operandCount(spec.operands.size()), isFused(hasEpilogue(spec)),
         storesSums(isFused && !kernel->takesEpilogue()),
         footprint(kernel->getFootprint()), kernel(std::move(kernel)) {}
 
@@ -121,7 +127,24 @@ public:
       });
   }
 
+  const BandStage *getBandStage() const override {
+    bool runsRows = rowMap && footprint.rowScratchBytes != 0 &&
+                    weights.isPacked && !input.isPacked && !storesSums;
+    return runsRows ? static_cast<const BandStage *>(this) : nullptr;
+  }
+
 private:
+  Facts getBandFacts() const override {
+    return {*rowMap, operandCount, footprint.packedWeightBytes,
+            footprint.rowScratchBytes, multiplyAddCount};
+  }
+
+  void runRows(std::span<void *const> operands, RowRange range,
+               void *scratch) const override {
+    kernel->runRows(static_cast<const float *>(operands[0]),
+                    keptWeights->data(), getOutput(operands), range, scratch);
+  }
+
   static PrivateMemory copy(const PrimitiveOperand &operand, const void *data) {
     return PrivateMemory::copyOf(data, getByteWidth(operand.type) *
                                            multiplyAll(operand.shape));
@@ -144,6 +167,8 @@ private:
 
   PrimitiveOperand input, weights;
   int64_t columns, rows, multiplyAddCount;
+  std::optional<RowMap> rowMap;
+  size_t operandCount;
   bool isFused;
   /// The kernel cannot call the epilogue, which so runs after it.
   bool storesSums;
@@ -165,9 +190,10 @@ widenWeightsFor(std::unique_ptr<WeightedKernel> kernel,
 
 std::unique_ptr<Primitive> makePrimitive(const PrimitiveSpec &spec,
                                          std::unique_ptr<WeightedKernel> kernel,
-                                         int64_t multiplyAddCount) {
+                                         int64_t multiplyAddCount,
+                                         std::optional<RowMap> rowMap) {
   return std::make_unique<WeightedPrimitive>(spec, std::move(kernel),
-                                             multiplyAddCount);
+                                             multiplyAddCount, rowMap);
 }
 
 } // namespace mps

@@ -3,6 +3,9 @@
 
 #include "kernels/Output.h"
 #include "kernels/Primitive.h"
+#include "kernels/RowMap.h"
+
+#include <optional>
 
 namespace mps {
 
@@ -15,6 +18,8 @@ public:
     size_t packedWeightBytes = 0;
     size_t packScratchBytes = 0;
     size_t runScratchBytes = 0;
+    /// 0 if it has no `runRows`.
+    size_t rowScratchBytes = 0;
   };
 
   virtual ~WeightedKernel() = default;
@@ -30,6 +35,10 @@ public:
                            void *scratch) const {}
   virtual void run(const float *input, const void *weights,
                    const Output &output, void *scratch) const = 0;
+  /// Computes some rows of the output, on the calling thread.
+  virtual void runRows(const float *input, const void *weights,
+                       const Output &output, RowRange rows,
+                       void *scratch) const {}
 };
 
 /// Gives f16 or bf16 weights to a kernel that takes only f32.
@@ -41,7 +50,8 @@ widenWeightsFor(std::unique_ptr<WeightedKernel> kernel,
 /// Weights that `spec` calls packed are packed once, and others in each run.
 std::unique_ptr<Primitive> makePrimitive(const PrimitiveSpec &spec,
                                          std::unique_ptr<WeightedKernel> kernel,
-                                         int64_t multiplyAddCount);
+                                         int64_t multiplyAddCount,
+                                         std::optional<RowMap> rowMap);
 
 } // namespace mps
 

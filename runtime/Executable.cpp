@@ -23,6 +23,28 @@ Executable::Executable(Program program, std::vector<KernelFunction> kernels,
     primitives.push_back(createPrimitive(spec));
   prepare(sharing);
   runNeeds = getNeeds(this->program.run);
+  findChains();
+}
+
+void Executable::findChains() {
+  const std::vector<Step> &steps = program.run.steps;
+  chains.resize(steps.size());
+  for (size_t first = 0; first < steps.size(); ++first) {
+    if (!steps[first].feedsNext)
+      continue;
+    std::vector<const BandStage *> candidates;
+    for (size_t i = first; i == first || steps[i - 1].feedsNext; ++i)
+      candidates.push_back(primitives[steps[i].index]->getBandStage());
+    std::optional<BandChain> chain = BandChain::create(candidates);
+    if (!chain)
+      continue;
+    runNeeds.scratchBytes =
+        std::max(runNeeds.scratchBytes, chain->getScratchBytes());
+    runNeeds.operandCount =
+        std::max(runNeeds.operandCount, chain->getOperandCount());
+    chains[first] = std::make_unique<BandChain>(*chain);
+    first += chain->getLength() - 1;
+  }
 }
 
 Workspace::Needs Executable::getNeeds(const Phase &phase) const {
@@ -44,8 +66,31 @@ void Executable::run(const Frame &frame) const {
       frame.times->push_back(Clock::now());
     if (next == steps.size())
       return;
-    next = execute(steps[next], frame) ? steps[next].index : next + 1;
+    if (chains[next]) {
+      runChain(next, frame);
+      next += chains[next]->getLength();
+    } else {
+      next = execute(steps[next], frame) ? steps[next].index : next + 1;
+    }
   }
+}
+
+void Executable::runChain(size_t firstStep, const Frame &frame) const {
+  const BandChain &chain = *chains[firstStep];
+  std::span<void *> operands(frame.workspace.operands.data(),
+                             chain.getOperandCount());
+  auto operand = operands.begin();
+  for (const Step &step :
+       std::span(program.run.steps).subspan(firstStep, chain.getLength()))
+    for (const Address &address : step.operands)
+      *operand++ = resolve(address, frame);
+
+  // A profile shows the steps in turn. The last is left the rest of the time.
+  std::array<Clock::duration, BandChain::maxLength> times{};
+  chain.run(operands, frame.workspace.scratch.data(),
+            std::span(times).first(frame.times ? chain.getLength() : 0));
+  for (size_t i = 0; frame.times && i + 1 < chain.getLength(); ++i)
+    frame.times->push_back(frame.times->back() + times[i]);
 }
 
 void *Executable::resolve(const Address &address, const Frame &frame) const {

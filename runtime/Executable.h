@@ -1,6 +1,7 @@
 #ifndef MPS_RUNTIME_EXECUTABLE_H
 #define MPS_RUNTIME_EXECUTABLE_H
 
+#include "kernels/Bands.h"
 #include "runtime/Program.h"
 #include "runtime/Workspace.h"
 
@@ -62,12 +63,14 @@ public:
 
 private:
   Workspace::Needs getNeeds(const Phase &phase) const;
+  void findChains();
   void prepare(const Sharing *sharing);
   std::vector<const Step *> takeShared(const Sharing &sharing);
   std::string getPackingKey(size_t primitive, const Sharing &sharing) const;
   bool adoptPackedInputs(size_t primitive, const Sharing &sharing);
   void offerPackedInputs(size_t primitive, const Sharing &sharing);
   void *resolve(const Address &address, const Frame &frame) const;
+  void runChain(size_t firstStep, const Frame &frame) const;
   /// True if the step jumps.
   bool execute(const Step &step, const Frame &frame) const;
 
@@ -78,6 +81,8 @@ private:
   /// For each primitive, null unless it shares them.
   std::vector<std::shared_ptr<PackedInputs>> packedInputs;
   std::vector<std::shared_ptr<Buffer>> constants;
+  /// For each step of `run`, the chain that starts there, if one does.
+  std::vector<std::unique_ptr<BandChain>> chains;
   Workspace::Needs runNeeds;
 };
 

@@ -73,6 +73,9 @@ struct Step {
   size_t outputCount = 0;
   /// That of a predicate, or of a loop's bounds.
   ElementType scalarType = ElementType::Bool;
+  /// The next step alone reads this one's result, as its first operand. No
+  /// tensors of a run of such steps share memory, so they may go band by band.
+  bool feedsNext = false;
 };
 
 struct LoopState {

@@ -106,9 +106,12 @@ private:
     if (auto pack = dyn_cast<sched::PackOp>(op))
       return getPrimitiveStep(Step::Kind::PackPrimitive, pack.getCallee(),
                               pack.getBuffers());
-    if (auto invoke = dyn_cast<sched::InvokeOp>(op))
-      return getPrimitiveStep(Step::Kind::RunPrimitive, invoke.getCallee(),
-                              invoke.getBuffers());
+    if (auto invoke = dyn_cast<sched::InvokeOp>(op)) {
+      Step step = getPrimitiveStep(Step::Kind::RunPrimitive, invoke.getCallee(),
+                                   invoke.getBuffers());
+      step.feedsNext = invoke.getFeedsNext();
+      return step;
+    }
 
     Step step{.kind = Step::Kind::Copy, .outputCount = 1};
     if (auto launch = dyn_cast<sched::LaunchOp>(op)) {

@@ -143,7 +143,12 @@ class Schedule_StepOp<string mnemonic, string meaning> : Schedule_Op<mnemonic> {
 
 def Schedule_LaunchOp : Schedule_StepOp<"launch", "Runs a kernel's tasks">;
 def Schedule_PackOp : Schedule_StepOp<"pack", "Gives a primitive its packed inputs">;
-def Schedule_InvokeOp : Schedule_StepOp<"invoke", "Runs a primitive on its other operands">;
+def Schedule_InvokeOp : Schedule_StepOp<"invoke", "Runs a primitive on its other operands"> {
+  let description = "`feeds_next` is as in the runtime's Step.";
+  let arguments = (ins FlatSymbolRefAttr:$callee,
+                       Variadic<AnyStaticShapeMemRef>:$buffers,
+                       UnitAttr:$feeds_next);
+}
 
 def Schedule_CopyOp : Schedule_Op<"copy", [SameTypeOperands]> {
   let summary = "Copies a buffer";

@@ -70,7 +70,8 @@ private:
       sched::PackOp::create(builder, loc, primitives[step.op], buffers);
       break;
     case PlannedStep::Kind::Invoke:
-      sched::InvokeOp::create(builder, loc, primitives[step.op], buffers);
+      sched::InvokeOp::create(builder, loc, primitives[step.op], buffers,
+                              step.feedsNext);
       break;
     case PlannedStep::Kind::Copy:
       sched::CopyOp::create(builder, loc, buffers[0], buffers[1]);

@@ -1,5 +1,6 @@
 #include "lowering/Schedule/StoragePlan.h"
 
+#include "kernels/Bands.h"
 #include "lowering/Passes.h"
 #include "lowering/Schedule/Ops.h"
 
@@ -56,6 +57,7 @@ StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
     if (isCall(&op) && runOps.contains(&op))
       planCall(&op);
   planResults();
+  linkChains();
   assignOffsets();
 }
 
@@ -215,6 +217,45 @@ void StoragePlan::planResults() {
   }
   for (auto [source, target] : stateCopies)
     addStep(Kind::Copy, terminator, {source, target});
+}
+
+bool StoragePlan::canFeed(const PlannedStep &step,
+                          const PlannedStep &next) const {
+  // Smaller tensors stay in any cache, and larger weights in none.
+  constexpr int64_t minTensorBytes = 32 << 10, maxWeightBytes = 1 << 20;
+  auto hasSmallWeights = [&](const PlannedStep &call) {
+    return call.kind == Kind::Invoke && call.op->getNumOperands() > 1 &&
+           !isPacked(call.op->getOpOperand(0)) &&
+           isPacked(call.op->getOpOperand(1)) &&
+           sched::getByteCount(call.op->getOperand(1).getType()) <=
+               maxWeightBytes;
+  };
+  if (!hasSmallWeights(step) || !hasSmallWeights(next))
+    return false;
+  const Storage *tensor = step.operands.back().storage;
+  return tensor->space == "arena" && tensor->bytes >= minTensorBytes &&
+         tensor->lastUse == tensor->firstUse + 1 &&
+         next.operands.front().storage == tensor &&
+         next.operands.front().isWhole() &&
+         llvm::count_if(next.operands, [&](const Placement &operand) {
+           return operand.storage == tensor;
+         }) == 1;
+}
+
+/// The steps of a chain may run side by side, so all that they use is kept to
+/// its end.
+void StoragePlan::linkChains() {
+  for (size_t first = firstRunStep, last = 0; first < steps.size();
+       first = last + 1) {
+    for (last = first;
+         last + 1 < steps.size() && last + 1 - first < BandChain::maxLength &&
+         canFeed(steps[last], steps[last + 1]);
+         ++last)
+      steps[last].feedsNext = true;
+    for (size_t i = first; i < last; ++i)
+      for (const Placement &operand : steps[i].operands)
+        operand.storage->lastUse = std::max(operand.storage->lastUse, last);
+  }
 }
 
 void StoragePlan::assignOffsets() {

@@ -34,6 +34,8 @@ struct PlannedStep {
   /// The call, or for a copy the op that needs it.
   mlir::Operation *op;
   llvm::SmallVector<Placement> operands;
+  /// As in the runtime's Step.
+  bool feedsNext = false;
 };
 
 class StoragePlan {
@@ -72,6 +74,8 @@ private:
   void planCall(mlir::Operation *call);
   void planPacking(mlir::Operation *call);
   void planResults();
+  bool canFeed(const PlannedStep &step, const PlannedStep &next) const;
+  void linkChains();
   void assignOffsets();
 
   mlir::func::FuncOp function;

@@ -47,31 +47,60 @@ def test_sums_that_are_read_twice_or_elsewhere(graph):
     graph.run()
 
 
-@variants("static", "wide")
-def test_convolutions_with_an_epilogue(graph):
+SAME = ((1, 1), (1, 1))
+
+
+def apply_convolution(graph, x, w, window, shape):
     def for_all_axes(values):
         neutral = (0, 0) if np.ndim(values) == 2 else 1
         return np.array([neutral, neutral, *values])
 
-    same = ((1, 1), (1, 1))
+    return graph.apply(
+        "conv_2d",
+        [x, graph.constant(w)],
+        shape,
+        data_layout="#mps.tensor_data_layout<NCHW>",
+        weights_layout="#mps.tensor_data_layout<OIHW>",
+        groups=window.groups,
+        **window_attributes(window, for_all_axes),
+    )
+
+
+@variants("static")
+def test_layers_that_run_band_by_band(graph):
+    def layer(value, want, weights, window):
+        w, bias = integers(weights, f32, -1, 1), integers((weights[0], 1, 1))
+        want = convolve(exact(want), exact(w), window)
+        value = apply_convolution(graph, value, w, window, want.shape)
+        value = graph.apply("add", [value, graph.constant(bias)], want.shape)
+        bounds = [graph.constant(np.array(bound, f32)) for bound in (-9, 9)]
+        return graph.apply("clamp", [value, *bounds], want.shape), np.clip(want + bias, -9, 9)
+
+    y = want = integers((2, 16, 90, 53))
+    for stride in (1, 1, 2):
+        residual, residual_want = y, want
+        y, want = layer(y, want, (96, 16, 1, 1), Window())
+        depthwise = Window(strides=(stride, stride), padding=SAME, groups=96)
+        y, want = layer(y, want, (96, 1, 3, 3), depthwise)
+        y, want = layer(y, want, (16, 96, 1, 1), Window())
+        if stride == 1:
+            y, want = graph.apply("add", [y, residual], want.shape), want + residual_want
+    graph.expect(y, want)
+    graph.run()
+
+
+@variants("static", "wide")
+def test_convolutions_with_an_epilogue(graph):
     for weights, window in (
-        ((40, 24, 3, 3), Window(padding=same)),
-        ((24, 1, 3, 3), Window(strides=(2, 2), padding=same, groups=24)),
+        ((40, 24, 3, 3), Window(padding=SAME)),
+        ((24, 1, 3, 3), Window(strides=(2, 2), padding=SAME, groups=24)),
         ((40, 12, 3, 3), Window(groups=2)),
         ((24, 3, 3, 3), Window(groups=8)),
     ):
         x, w = integers((2, 24, 9, 14), f16), integers(weights, f16)
         bias = integers((weights[0], 1, 1), f16)
         want = convolve(exact(x), exact(w), window)
-        y = graph.apply(
-            "conv_2d",
-            [x, graph.constant(w)],
-            want.shape,
-            data_layout="#mps.tensor_data_layout<NCHW>",
-            weights_layout="#mps.tensor_data_layout<OIHW>",
-            groups=window.groups,
-            **window_attributes(window, for_all_axes),
-        )
+        y = apply_convolution(graph, x, w, window, want.shape)
         y = graph.apply("add", [y, graph.constant(bias)], want.shape)
         graph.check("relu", [y], np.maximum(want + exact(bias), 0))
     graph.run()

@@ -99,3 +99,15 @@ func.func @norm(%x: tensor<64x32xf32>, %gamma: tensor<32xf32>) -> tensor<64x32xf
   %0 = "mps.layer_norm"(%x, %axes, %gamma, %gamma) : (tensor<64x32xf32>, tensor<1xsi32>, tensor<32xf32>, tensor<32xf32>) -> tensor<64x32xf32>
   return %0 : tensor<64x32xf32>
 }
+
+// -----
+
+// The first product may reach the second band by band.
+// CHECK: sched.invoke @primitive_0({{.*}}) {feeds_next}
+// CHECK: sched.invoke @primitive_1({{[^)]*}}) :
+func.func @bands(%x: tensor<4096x2xf32>) -> tensor<4096x2xf32> {
+  %w = "mps.constant"() <{value = dense<[[1., 2., 3., 4.], [5., 6., 7., 8.]]> : tensor<2x4xf32>}> : () -> tensor<2x4xf32>
+  %0 = "mps.matmul"(%x, %w) : (tensor<4096x2xf32>, tensor<2x4xf32>) -> tensor<4096x4xf32>
+  %1 = "mps.matmul"(%0, %w) <{transpose_rhs = true}> : (tensor<4096x4xf32>, tensor<2x4xf32>) -> tensor<4096x2xf32>
+  return %1 : tensor<4096x2xf32>
+}
