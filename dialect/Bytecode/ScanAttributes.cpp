@@ -116,6 +116,7 @@ Attribute EntryScanner::decodeBuiltinAttribute(Cursor &cursor) {
   case StringCode:
   case TypedStringCode: {
     uint64_t index = cursor.readIndex(container.strings.size(), "string");
+    pending.back()->nodeCount += container.strings[index].size() / 16;
     if (code == TypedStringCode)
       readType(cursor);
     return StringAttr::get(context, container.strings[index]);

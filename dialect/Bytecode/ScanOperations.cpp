@@ -1,6 +1,7 @@
 #include "dialect/Bytecode/ScanOperations.h"
 
 #include "dialect/Bytecode/Producer.h"
+#include "dialect/Support/Nesting.h"
 #include "dialect/Survey/ModelOps.h"
 #include "mlir/Bytecode/Encoding.h"
 
@@ -9,8 +10,6 @@ using namespace mlir::bytecode::OpEncodingMask;
 
 namespace mps {
 namespace {
-
-constexpr unsigned maxRegionDepth = 64;
 
 struct ValueFacts {
   bool isDefined = false;

@@ -11,6 +11,7 @@
 #include "dialect/Model/Versioning.h"
 #include "dialect/Specialized/Reduction.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Nesting.h"
 #include "dialect/Survey/Aliases.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -158,6 +159,12 @@ static WalkResult verifyPlacement(Operation *op) {
   for (Region &region : op->getRegions())
     if (region.getBlocks().size() > 1)
       return op->emitOpError("has more than one block");
+  unsigned depth = 0;
+  for (Operation *outer = op; (outer = outer->getParentOp());)
+    if (++depth > maxRegionDepth)
+      return op->emitOpError() << "is in regions that nest deeper than the "
+                                  "limit of "
+                               << maxRegionDepth;
   if ((isa<FunctionOpInterface>(op) || op->hasTrait<OpTrait::SymbolTable>()) &&
       op->getParentOfType<FunctionOpInterface>())
     return op->emitOpError("cannot be inside a function");

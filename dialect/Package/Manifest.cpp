@@ -1,8 +1,8 @@
 #include "dialect/Package/Manifest.h"
 
+#include "dialect/Package/PlistScan.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
-#include "dialect/Support/Nesting.h"
 
 #include <plist/plist.h>
 
@@ -51,21 +51,6 @@ static std::vector<std::pair<std::string, plist_t>> getItems(plist_t node) {
   return items;
 }
 
-/// libplist frees a tree by recursion.
-static bool nestsTooDeeply(StringRef xml) {
-  int64_t depth = 0;
-  for (StringRef tag : split(xml, '<')) {
-    bool isEnd = tag.consume_front("/");
-    tag = tag.take_until([](char letter) { return letter == '>'; });
-    if ((tag.starts_with("dict") || tag.starts_with("array")) &&
-        !tag.ends_with("/"))
-      depth = std::max<int64_t>(0, depth + (isEnd ? -1 : 1));
-    if (depth > maxNesting)
-      return true;
-  }
-  return false;
-}
-
 static Manifest decode(StringRef version, plist_t package) {
   Manifest manifest;
   manifest.packageVersion = version;
@@ -86,12 +71,15 @@ Expected<Manifest> readManifest(StringRef path) {
   Expected<std::unique_ptr<MemoryBuffer>> file = readFile(path);
   if (!file)
     return file.takeError();
+  if ((*file)->getBufferSize() > maxManifestBytes)
+    return makeInputError(path + ": larger than the limit of " +
+                          Twine(maxManifestBytes >> 20) + " MiB");
   // A copy, as libplist's number parsers rely on a terminating null.
-  std::string content =
-      decodeText((*file)->getBuffer().take_front(maxManifestBytes));
+  std::string content = decodeText((*file)->getBuffer());
+  if (Error error = scanPlist(content))
+    return prefixError(path, std::move(error));
   plist_t node = nullptr;
-  if (!nestsTooDeeply(content))
-    plist_from_memory(content.data(), content.size(), &node);
+  plist_from_memory(content.data(), content.size(), &node);
   std::unique_ptr<void, decltype(&plist_free)> root(node, plist_free);
   if (!root)
     return makeInputError(path + ": not a valid property list");

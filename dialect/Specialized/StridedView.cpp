@@ -16,6 +16,9 @@ struct MovingAxis {
 
 } // namespace
 
+/// A gather's steps along each axis are written out as a constant.
+static constexpr int64_t maxGatheredExtent = int64_t{1} << 22;
+
 static bool staysWithin(ArrayRef<MovingAxis> axes, int64_t offset,
                         int64_t count) {
   std::optional<int64_t> first = offset;
@@ -105,6 +108,11 @@ FailureOr<Value> readStridedView(GraphBuilder &builder, Operation *view,
 
   Value flat = builder.reshape(stored, count);
   Value elements = readAsSlice(builder, flat, axes, offset[0]);
+  if (!elements && llvm::any_of(axes, [](MovingAxis axis) {
+        return axis.extent > maxGatheredExtent;
+      }))
+    return emitUnsupported(view)
+           << "has uneven strides, and an extent above " << maxGatheredExtent;
   if (!elements)
     elements = readByGather(builder, flat, axes, offset[0]);
   elements = builder.reshape(elements, distinct);

@@ -11,10 +11,17 @@ namespace mps {
 /// Far deeper than any real file, yet shallow enough for the stack.
 inline constexpr unsigned maxNesting = 512;
 
+/// Of regions, in a graph of any format.
+inline constexpr unsigned maxRegionDepth = 64;
+
 /// The first position from `start` on that is in no string or `//` comment.
 size_t skipStringsAndComments(llvm::StringRef text, size_t start);
 
-/// Fails if brackets of any kind nest deeper than maxNesting.
+/// Splits the next word, string or mark off MLIR text. Empty at the end.
+llvm::StringRef takeToken(llvm::StringRef &text);
+
+/// Fails if, with MLIR's aliases written out, brackets of any kind nest deeper
+/// than maxNesting or the text grows out of all proportion.
 llvm::Error checkNesting(llvm::StringRef text);
 
 llvm::Expected<llvm::json::Value> parseJSON(llvm::StringRef text);

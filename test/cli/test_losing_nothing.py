@@ -79,7 +79,7 @@ def test_a_full_disk_or_a_kill_leaves_the_earlier_output(helpers, tmp_path, line
         return run(*command, cwd=folder, env=environment, status=status).stderr
 
     for call in range(1, file_count + 1):
-        assert "No space left" in fail(call, 0, 1 if tool == "mps-opt" else 2)
+        assert "No space left" in fail(call, 0, 2)
         assert read_tree(folder) == earlier
     fail(file_count, signal.SIGKILL, -signal.SIGKILL)
     assert earlier.items() <= read_tree(folder).items()
@@ -92,7 +92,7 @@ def test_a_failed_run_leaves_the_earlier_output(write_model, tmp_path):
     for tool, option, name, status in [
         ("mps-run", "--output", "out.npz", 3),
         ("mps-convert", "-o", "out.mlirbc", 3),
-        ("mps-opt", "-o", "out.mlir", 1),
+        ("mps-opt", "-o", "out.mlir", 2),
     ]:
         output = write_model("earlier", name)
         run_tool(tool, model, option, output, status=status)
@@ -138,7 +138,7 @@ def test_external_data_is_not_overwritten(mps_run, mps_convert, tmp_path):
 
 def test_mps_opt_keeps_its_input_and_writes_to_devices(mps_opt, tmp_path):
     model = shutil.copy(MLP, tmp_path)
-    assert "would overwrite" in mps_opt(model, "-o", model, status=1).stderr
+    assert "would overwrite" in mps_opt(model, "-o", model, status=2).stderr
     assert mps_opt(model, "-o", "/dev/stdout").stdout == mps_opt(MLP).stdout
     assert "mps.gelu" in mps_opt(input=MLP.read_text()).stdout
     assert "mps" in mps_opt("--show-dialects", stdin=subprocess.DEVNULL).stdout

@@ -225,7 +225,7 @@ def test_a_git_lfs_pointer_in_place_of_a_model(write_model, compile_model, tmp_p
         ("mps-debug", "audit", pointer),
         ("mps-opt", pointer),
     ]:
-        done = run_tool(tool, *arguments, status=1 if tool == "mps-opt" else 2, cwd=tmp_path)
+        done = run_tool(tool, *arguments, status=2, cwd=tmp_path)
         assert "this is a Git LFS pointer" in done.stderr
 
 

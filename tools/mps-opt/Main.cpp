@@ -1,12 +1,14 @@
+#include "dialect/Bytecode/Scan.h"
 #include "dialect/Model/Registration.h"
+#include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "dialect/Support/Nesting.h"
 #include "dialect/Support/OutputFile.h"
 #include "lowering/Pipelines.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/InitLLVM.h"
-
-#include <csignal>
+#include "tools/Support/FatalErrors.h"
+#include "tools/Support/Tool.h"
 
 using namespace llvm;
 
@@ -22,6 +24,19 @@ static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
                                         (*file)->getBufferIdentifier());
 }
 
+/// What must pass before MLIR's readers may see a file.
+static Error scan(const MemoryBuffer &file,
+                  const mlir::DialectRegistry &registry) {
+  if (!mlir::isBytecode(file))
+    return mps::checkNesting(file.getBuffer());
+  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
+  context.getOrLoadDialect("mps");
+  context.allowUnregisteredDialects();
+  mps::Survey survey(&context);
+  auto header = mps::scanBytecode(file.getBuffer(), &context, survey);
+  return header ? survey.checkSupported() : header.takeError();
+}
+
 static bool isDeviceOrPipe(StringRef path) {
   return sys::fs::exists(path) && !sys::fs::is_regular_file(path);
 }
@@ -34,6 +49,8 @@ static Expected<bool> run(StringRef inputPath, StringRef outputPath,
   Expected<std::unique_ptr<MemoryBuffer>> input = readInput(inputPath);
   if (!input)
     return input.takeError();
+  if (Error error = scan(**input, registry))
+    return mps::prefixError(inputPath, std::move(error));
   auto transform = [&](raw_ostream &os) {
     return succeeded(MlirOptMain(os, std::move(*input), registry, config));
   };
@@ -66,8 +83,12 @@ int main(int argc, char **argv) {
     return mlir::asMainReturnCode(
         mlir::MlirOptMain(argc, argv, inputPath, outputPath, registry));
 
-  InitLLVM stackTraces(argc, argv);
-  std::signal(SIGXFSZ, SIG_IGN);
-  ExitOnError exitOnError("mps-opt: error: ");
-  return exitOnError(run(inputPath, outputPath, registry, config)) ? 0 : 1;
+  mps::exitOnFatalErrors("mps-opt", /*printsJSON=*/false);
+  Expected<bool> isDone = run(inputPath, outputPath, registry, config);
+  if (isDone)
+    return to_underlying(*isDone ? mps::Status::Ok : mps::Status::Error);
+  bool isUnsupported = isDone.errorIsA<mps::UnsupportedError>();
+  errs() << "mps-opt: error: " << toString(isDone.takeError()) << "\n";
+  return to_underlying(isUnsupported ? mps::Status::Unsupported
+                                     : mps::Status::Error);
 }
