@@ -4,6 +4,7 @@ find_path(MPS_ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp REQUIRED)
 find_library(MPS_ONEDNN_LIBRARY dnnl REQUIRED)
 
 add_library(MPSKernels STATIC
+  Allocation.cpp
   Bands.cpp
   Convolution.cpp
   ConvolutionShape.cpp

@@ -1,7 +1,8 @@
 #ifndef MPS_KERNELS_PRIVATEMEMORY_H
 #define MPS_KERNELS_PRIVATEMEMORY_H
 
-#include <cstdlib>
+#include "kernels/Allocation.h"
+
 #include <memory>
 
 namespace mps {
@@ -10,7 +11,7 @@ namespace mps {
 class PrivateMemory {
 public:
   PrivateMemory() = default;
-  /// Leaves the bytes uninitialised. Throws std::bad_alloc.
+  /// Leaves the bytes uninitialised. Throws as allocateBytes does.
   explicit PrivateMemory(size_t byteCount);
   static PrivateMemory copyOf(const void *source, size_t byteCount);
 
@@ -18,7 +19,7 @@ public:
 
 private:
   struct Free {
-    void operator()(void *memory) const { std::free(memory); }
+    void operator()(void *memory) const { freeBytes(memory); }
   };
   std::unique_ptr<void, Free> bytes;
 };

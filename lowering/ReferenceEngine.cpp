@@ -3,6 +3,7 @@
 #include "dialect/Model/Signature.h"
 #include "dialect/Reference/Interpreter.h"
 #include "dialect/Support/Errors.h"
+#include "kernels/Allocation.h"
 #include "lowering/Arguments.h"
 
 using namespace mlir;
@@ -20,7 +21,9 @@ class ReferenceEngine final : public Engine {
 public:
   ReferenceEngine(FunctionOpInterface function, Precision precision)
       : function(function), precision(precision),
-        interpreter(precision == Precision::Wide) {}
+        interpreter(precision == Precision::Wide) {
+    setMemoryCheck(checkMemory);
+  }
 
   llvm::Error run(MutableArrayRef<Tensor> arguments,
                   std::vector<Tensor> &results) override {

@@ -2,7 +2,6 @@
 #define MPS_RUNTIME_BUFFER_H
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 
 namespace mps {
@@ -21,7 +20,7 @@ public:
 
 private:
   struct Free {
-    void operator()(std::byte *pointer) const { std::free(pointer); }
+    void operator()(std::byte *pointer) const;
   };
   std::unique_ptr<std::byte, Free> bytes;
   size_t byteCount = 0;

@@ -1,10 +1,12 @@
 #include "runtime/Executable.h"
 
+#include "kernels/Allocation.h"
 #include "kernels/Threads.h"
 #include "runtime/Steering.h"
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace mps {
 
@@ -15,10 +17,33 @@ static void launch(KernelFunction kernel, void *const *operands,
       [&](int64_t begin, int64_t end, int) { kernel(operands, begin, end); });
 }
 
+/// The least that a run holds at once. Unlike an integer, the sum cannot wrap.
+static double countBytes(const Program &program, const Sharing *sharing) {
+  double bytes = 0;
+  auto add = [&](size_t byteCount) { bytes += static_cast<double>(byteCount); };
+  add(program.run.arenaBytes);
+  add(program.variablesBytes);
+  std::ranges::for_each(program.constantBytes, add);
+  for (const auto *specs : {&program.arguments, &program.results})
+    for (const TensorSpec &spec : *specs)
+      add(spec.getByteCount());
+  std::set<std::string_view> packed;
+  for (size_t i = 0; i < program.primitives.size(); ++i) {
+    if (sharing && !sharing->packingKeys[i].empty() &&
+        !packed.insert(sharing->packingKeys[i]).second)
+      continue;
+    for (const PrimitiveOperand &operand : program.primitives[i].operands)
+      if (operand.isPacked)
+        add(TensorSpec{operand.type, operand.shape}.getByteCount());
+  }
+  return bytes;
+}
+
 Executable::Executable(Program program, std::vector<KernelFunction> kernels,
                        std::vector<WeightData> weights, const Sharing *sharing)
     : program(std::move(program)), kernels(std::move(kernels)),
       weights(std::move(weights)) {
+  checkTotalMemory(countBytes(this->program, sharing));
   for (const PrimitiveSpec &spec : this->program.primitives)
     primitives.push_back(createPrimitive(spec));
   prepare(sharing);

@@ -1,16 +1,21 @@
 #include "runtime/Workspace.h"
 
+#include "kernels/Allocation.h"
+
 #include <algorithm>
 
 namespace mps {
 
 /// Leaves some room, since a need that has grown once tends to go on growing.
 static void grow(Buffer &buffer, size_t byteCount) {
-  if (buffer.data() && buffer.size() >= byteCount)
+  if (buffer.data() && buffer.size() >= byteCount) {
+    poisonIfGuarded(buffer.data(), buffer.size());
     return;
+  }
   byteCount = std::max(byteCount, buffer.size() + buffer.size() / 4);
   buffer = Buffer();
-  buffer = Buffer(byteCount);
+  // Whole cache lines stay aligned beside a guard page too.
+  buffer = Buffer(byteCount + -byteCount % Buffer::alignment);
 }
 
 void Workspace::reserve(const Needs &needs) {

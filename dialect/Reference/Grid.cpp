@@ -1,10 +1,16 @@
 #include "dialect/Reference/Grid.h"
 
+#include "dialect/Reference/Interpreter.h"
+
 using namespace mlir;
 
 namespace mps {
 
 using Kind = Element::Kind;
+
+static std::atomic<void (*)(size_t)> memoryCheck;
+
+void setMemoryCheck(void (*check)(size_t)) { memoryCheck = check; }
 
 void forEachIndex(ArrayRef<int64_t> shape,
                   function_ref<void(const Index &)> visit) {
@@ -20,11 +26,13 @@ void forEachIndex(ArrayRef<int64_t> shape,
 Grid::Grid(Type tensorType)
     : type(cast<RankedTensorType>(tensorType)),
       kind(Element::getKind(type.getElementType())) {
+  size_t wordCount = size() * (kind == Kind::Complex ? 2 : 1);
+  if (auto *check = memoryCheck.load())
+    check(wordCount * sizeof(double));
   if (kind <= Kind::Unsigned)
-    integers = std::make_shared<std::vector<uint64_t>>(size());
+    integers = std::make_shared<std::vector<uint64_t>>(wordCount);
   else
-    reals = std::make_shared<std::vector<double>>(
-        size() * (kind == Kind::Complex ? 2 : 1));
+    reals = std::make_shared<std::vector<double>>(wordCount);
 }
 
 bool Grid::contains(ArrayRef<int64_t> index) const {

@@ -9,6 +9,10 @@
 
 namespace mps {
 
+/// Has `check` called with the bytes of each value before they are allocated.
+/// It may throw.
+void setMemoryCheck(void (*check)(size_t));
+
 class Interpreter {
 public:
   /// With `isWide`, 16-bit float results are rounded only to f32.

@@ -1,5 +1,7 @@
 #include "runtime/Standalone/TensorFiles.h"
 
+#include "kernels/Allocation.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -96,6 +98,9 @@ static U32 getChecksum(std::string_view bytes, U32 before = 0) {
 /// Grows only as far as the data really expands, whatever `size` claims.
 static std::string expand(std::string_view packed, U64 size) {
   constexpr size_t chunkBytes = size_t{1} << 20;
+  constexpr size_t maxCompression = 1032;
+  require(size / maxCompression <= packed.size());
+  checkMemory(size);
   z_stream stream{};
   std::string bytes;
   int status = inflateInit2(&stream, -MAX_WBITS);

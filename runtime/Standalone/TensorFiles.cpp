@@ -1,5 +1,6 @@
 #include "runtime/Standalone/TensorFiles.h"
 
+#include "kernels/Allocation.h"
 #include "runtime/Aot/MappedFile.h"
 #include "runtime/Api/GitLfs.h"
 #include "runtime/Standalone/Conversion.h"
@@ -72,6 +73,7 @@ StoredArray makeArray(const StoredType &type, std::vector<int64_t> shape,
     overflows |= __builtin_mul_overflow(byteCount, extent, &byteCount);
   require(!overflows && byteCount == bytes.size(),
           "the data does not fit the shape [" + formatNumbers(shape) + "]");
+  checkMemory(bytes.size());
   return {"", &type, std::move(shape), std::string(bytes)};
 }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.tools import ROOT
+from support.tools import ROOT, run_tool
 
 MLP = ROOT / "examples" / "mlp.mlir"
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 CPUs")
@@ -108,6 +108,13 @@ def test_timeout_ends_an_endless_loop(write_model, report, engine):
     arguments = (write_model(ENDLESS), "--engine", engine, "--input", "i1=1", "--timeout", 0.3)
     done = report(*arguments, status=2, timeout=300)
     assert done["error"] == "stopped by --timeout after 0.3 s"
+
+
+def test_timeout_in_mps_debug(write_model):
+    model = write_model(ENDLESS)
+    arguments = ("--input=i1=1", "--timeout=0.3", "-o", model.with_suffix(".npz"))
+    done = run_tool("mps-debug", "trace", model, *arguments, status=2)
+    assert f"stopped by --timeout after 0.3 s: {model}" in done.stderr
 
 
 @pytest.mark.parametrize("seconds", ["0", "-1", "nan", "soon"])

@@ -20,6 +20,7 @@ Subject::Subject(Tool &tool) : tool(tool) {
 void Subject::addRunOptions() {
   inputs.addTo(tool.getOptions());
   jit.addCodeOptionsTo(tool.getOptions());
+  timeout.addTo(tool.getOptions());
   addThreadsOption(tool.getOptions());
 }
 
@@ -34,6 +35,7 @@ void Subject::addSelectionOption(StringRef help) {
 llvm::Error Subject::load(ArrayRef<std::string> positional) {
   if (llvm::Error error = getModelPath(positional).moveInto(modelPath))
     return error;
+  timeout.start(modelPath);
   tool.getConsole().setActivity("loading the model");
   ModelSummary summary;
   llvm::Expected<Model> loaded =

@@ -7,6 +7,7 @@
 #include "tools/Run/Inputs.h"
 #include "tools/Run/JitOptions.h"
 #include "tools/Support/Loading.h"
+#include "tools/Support/Timeout.h"
 
 namespace mps::debug {
 
@@ -55,6 +56,7 @@ public:
 private:
   Tool &tool;
   LoadOptions loading;
+  Timeout timeout;
   InputOptions inputs;
   JitOptions jit;
   std::string functionName;

@@ -1,6 +1,7 @@
 #include "tools/Run/Generation.h"
 
 #include "dialect/Support/Errors.h"
+#include "kernels/Allocation.h"
 #include "tools/Run/Binding.h"
 
 #include <random>
@@ -53,16 +54,24 @@ Expected<std::vector<NamedArray>> generateInputs(const Signature &signature,
   if (!signature.arguments.empty())
     console.note("no inputs are given, so they are generated with seed " +
                  Twine(seed));
-  // Each input has its own stream, so the shape of one does not change another.
-  std::mt19937_64 seeds(seed);
-  std::vector<NamedArray> inputs;
+  std::vector<TensorSpec> specs;
+  double byteCount = 0;
   for (const Port &port : signature.arguments) {
     Expected<std::vector<int64_t>> shape = chooseShape(port, shapes, console);
     if (!shape)
       return shape.takeError();
-    inputs.push_back({port.name, generate(ScalarType::get(getElementType(port)),
-                                          *shape, seeds())});
+    specs.push_back({getElementType(port), std::move(*shape)});
+    byteCount += static_cast<double>(specs.back().getByteCount());
   }
+  // Filling the first ones could take minutes.
+  checkTotalMemory(byteCount);
+
+  // Each input has its own stream, so the shape of one does not change another.
+  std::mt19937_64 seeds(seed);
+  std::vector<NamedArray> inputs;
+  for (auto [port, spec] : zip(signature.arguments, specs))
+    inputs.push_back(
+        {port.name, generate(ScalarType::get(spec.type), spec.shape, seeds())});
   return inputs;
 }
 

@@ -34,13 +34,7 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
   loading.addTo(parser);
   addPrecisionOption(parser, precision);
   jit.addTo(parser);
-  parser.addValue("--timeout", "SECONDS", "give up after this long",
-                  [this](StringRef text) -> Error {
-                    if (!to_float(text, timeoutSeconds) ||
-                        !(timeoutSeconds > 0 && timeoutSeconds <= 1e9))
-                      return makeInputError("expected a positive number");
-                    return Error::success();
-                  });
+  timeout.addTo(parser);
   addThreadsOption(parser);
   parser.addString("--function", "NAME", "the function to run (default: main)",
                    functionName);
@@ -162,7 +156,7 @@ Expected<Status> RunCommand::runCase(const Case &given,
                         ? execution.benchmark(engine, *benchmarkRuns, timing,
                                               console, jit.getProfile())
                         : execution.run(engine, timing, console))
-    return error;
+    return prefixError(loadedPath, std::move(error));
 
   // A file that is half written must not be left behind.
   if (&given == &cases.back())
@@ -232,7 +226,8 @@ RunCommand::loadCompiled(StringRef path) {
   return engine;
 }
 
-Expected<Status> RunCommand::loadAndRun(StringRef path) {
+Expected<Status> RunCommand::loadAndRun(StringRef path) try {
+  loadedPath = path;
   if (isCompiledFile(path.str())) {
     Expected<std::unique_ptr<CompiledEngine>> engine = loadCompiled(path);
     if (!engine)
@@ -248,7 +243,7 @@ Expected<Status> RunCommand::loadAndRun(StringRef path) {
   Expected<mlir::FunctionOpInterface> function =
       model->getFunction(functionName);
   if (!function)
-    return function.takeError();
+    return prefixError(path, function.takeError());
   std::unique_ptr<Engine> engine =
       (usesReference ? engines.reference : engines.jit)(
           *function, jit.apply({.precision = precision,
@@ -256,15 +251,15 @@ Expected<Status> RunCommand::loadAndRun(StringRef path) {
                                   tool.getConsole().setActivity(text);
                                 }}));
   return runCases(getSignature(*function), *engine);
+} catch (const std::runtime_error &error) {
+  return makeInputError(path + ": " + error.what());
 }
 
 Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
   std::string path;
   if (Error error = getModelPath(positional).moveInto(path))
     return error;
-  exitAfter(timeoutSeconds, formatv("stopped by --timeout after {0} s",
-                                    format("%g", timeoutSeconds))
-                                .str());
+  timeout.start(path);
   tool.getConsole().setActivity("loading the model");
   if (inspects) {
     // Exit status 0 must not pass for a comparison or a file that never was.

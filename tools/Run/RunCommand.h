@@ -11,6 +11,7 @@
 #include "tools/Run/JUnit.h"
 #include "tools/Run/JitOptions.h"
 #include "tools/Support/Loading.h"
+#include "tools/Support/Timeout.h"
 
 namespace mps {
 
@@ -55,10 +56,11 @@ private:
   JitOptions jit;
   std::string outputPath;
   std::string junitPath;
+  std::string loadedPath;
   std::string functionName;
   Precision precision = Precision::Declared;
   std::optional<uint64_t> benchmarkRuns;
-  double timeoutSeconds = 0;
+  Timeout timeout;
   bool usesReference = false;
   bool inspects = false;
 };

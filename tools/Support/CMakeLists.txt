@@ -5,4 +5,5 @@ target_sources(MPSTools PRIVATE
   Loading.cpp
   Markup.cpp
   Options.cpp
+  Timeout.cpp
   Tool.cpp)

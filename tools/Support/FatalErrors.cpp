@@ -70,11 +70,12 @@ void exitOnFatalErrors(const char *toolName, bool printsJSON) {
   std::call_once(installed, installHandlers);
 }
 
-void exitAfter(double seconds, std::string message) {
-  static std::string timeoutMessage;
+void exitAfter(double seconds, std::string message, std::string subject) {
+  static std::string timeoutMessage, timeoutSubject;
   if (seconds > 0) {
     timeoutMessage = std::move(message);
-    std::signal(SIGALRM, [](int) { exitWith(timeoutMessage); });
+    timeoutSubject = std::move(subject);
+    std::signal(SIGALRM, [](int) { exitWith(timeoutMessage, timeoutSubject); });
   }
   auto microseconds = static_cast<int64_t>(std::ceil(seconds * 1e6));
   itimerval timer{

@@ -12,8 +12,9 @@ namespace mps {
 void exitOnFatalErrors(const char *toolName, bool printsJSON);
 
 /// Ends the tool in the same way once `seconds` have passed, whatever it is
-/// doing. Zero calls that off. `message` must need no escaping in JSON.
-void exitAfter(double seconds, std::string message);
+/// doing. Zero calls that off. `message` must need no escaping in JSON, which
+/// `subject` stays out of.
+void exitAfter(double seconds, std::string message, std::string subject = "");
 
 } // namespace mps
 

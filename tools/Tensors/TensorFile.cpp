@@ -4,6 +4,7 @@
 #include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Zip.h"
+#include "kernels/Allocation.h"
 #include "tools/Tensors/Npy.h"
 #include "tools/Tensors/Safetensors.h"
 #include "llvm/ADT/StringSet.h"
@@ -30,6 +31,8 @@ static Expected<std::vector<NamedArray>> parseNpz(StringRef content) {
     name.consume_back(".npy");
     if (name.empty() || !names.insert(name).second)
       return makeInputError("the name '" + name + "' is empty or repeated");
+    // The array is a copy of these bytes.
+    checkMemory(2 * size);
     std::string bytes;
     bytes.reserve(size);
     raw_string_ostream os(bytes);
@@ -64,7 +67,7 @@ static Expected<std::vector<NamedArray>> parseTensorFile(StringRef content) {
   return makeInputError("not a .npy, .npz or .safetensors file");
 }
 
-Expected<std::vector<NamedArray>> readTensorFile(StringRef path) {
+Expected<std::vector<NamedArray>> readTensorFile(StringRef path) try {
   Expected<std::unique_ptr<MemoryBuffer>> file = readFile(path);
   if (!file)
     return file.takeError();
@@ -73,6 +76,8 @@ Expected<std::vector<NamedArray>> readTensorFile(StringRef path) {
   if (!arrays)
     return prefixError(path, arrays.takeError());
   return arrays;
+} catch (const std::runtime_error &error) {
+  return makeInputError(path + ": " + error.what());
 }
 
 static std::string getExtension(StringRef path) {
