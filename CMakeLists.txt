@@ -3,6 +3,7 @@ project(mps-cpu VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MPS_BUILD_COMPILER "Build the tools; without them, no MLIR is needed" ON)
 option(MPS_BUILD_PYTHON "Build the Python package, with nanobind" OFF)
+option(MPS_SANITIZE "Build under ASan and UBSan, with assertions and the fuzzers" OFF)
 option(MPS_BUILD_TESTS "Build the tests" ON)
 option(MPS_BUILD_BENCHMARKS "Build the benchmarks" ON)
 

@@ -20,6 +20,12 @@ endif()
 # Compile time is spent inside MLIR and LLVM, so optimising our glue harder
 # would only slow the build.
 target_compile_options(MPSUpstream INTERFACE $<$<CONFIG:Release>:-O1>)
+if(MPS_SANITIZE)
+  # UBSan's checks of each pointer in MLIR's templates would double the build's
+  # time, and ASan makes most of them too.
+  target_compile_options(MPSUpstream INTERFACE -fsanitize-address-outline-instrumentation
+                         -fno-sanitize=alignment,null,object-size,pointer-overflow)
+endif()
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(MPSPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)

@@ -1,5 +1,15 @@
+if(MPS_SANITIZE)
+  add_library(MPSSanitizerOptions OBJECT SanitizerOptions.cpp)
+  link_libraries(MPSSanitizerOptions)
+endif()
+
 add_subdirectory(unit)
 if(NOT MPS_BUILD_COMPILER)
+  return()
+endif()
+
+add_subdirectory(fuzz)
+if(MPS_SANITIZE)
   return()
 endif()
 

@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
+add_custom_target(unit-tests)
 
 # mps_add_unit_test(NAME SOURCES ... LIBRARIES ...) builds a GoogleTest program.
 # It gets the precompiled header if one of the libraries uses MLIR.
@@ -8,6 +9,7 @@ function(mps_add_unit_test name)
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock
                         GTest::gtest_main)
+  add_dependencies(unit-tests ${name})
   # build/bin is for the tools alone.
   set_target_properties(${name} PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

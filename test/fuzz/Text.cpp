@@ -1,0 +1,27 @@
+// MLIR text and the verifiers, and packages: manifests, weights and zips.
+
+#include "test/fuzz/Harness.h"
+
+namespace mps::fuzz {
+
+llvm::ArrayRef<File> getFiles() {
+  static constexpr auto files =
+      std::to_array<File>({{"model.mlir", mutateTokens},
+                           {"model.zip", mutateInPlace},
+                           {"manifest.json", mutateBytes},
+                           {"inner/manifest.plist", mutateBytes},
+                           {"inner/resources.bin", mutateBytes},
+                           {"inner/model_0.mpsgraph", mutateInPlace}});
+  return files;
+}
+
+void fuzz(const std::string &folder) {
+  for (const char *name : {"/model.mlir", "/model.zip"})
+    if (llvm::sys::fs::exists(folder + name)) {
+      load(folder + name);
+      return;
+    }
+  load(folder);
+}
+
+} // namespace mps::fuzz
