@@ -10,6 +10,6 @@ llvm::ArrayRef<File> getFiles() {
   return files;
 }
 
-void fuzz(const std::string &folder) { load(folder + "/model.mlirbc"); }
+void fuzz(const std::string &folder) { loadGraph(folder + "/model.mlirbc"); }
 
 } // namespace mps::fuzz

@@ -12,6 +12,6 @@ llvm::ArrayRef<File> getFiles() {
   return files;
 }
 
-void fuzz(const std::string &folder) { load(folder); }
+void fuzz(const std::string &folder) { loadCoreML(folder); }
 
 } // namespace mps::fuzz

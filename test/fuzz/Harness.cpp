@@ -1,6 +1,12 @@
 #include "test/fuzz/Harness.h"
 
+#include "dialect/CoreML/Import.h"
+#include "dialect/Model/GraphReader.h"
 #include "dialect/Model/Model.h"
+#include "dialect/Model/Registration.h"
+#include "dialect/Model/WeightBinding.h"
+#include "dialect/Onnx/Import.h"
+#include "dialect/Support/Files.h"
 #include "llvm/Support/Path.h"
 
 #include <fstream>
@@ -27,6 +33,48 @@ void load(const std::string &path) {
   Error error = Model::load(path).takeError();
   if (error && !toString(std::move(error)).starts_with(path))
     std::abort();
+}
+
+/// It keeps every attribute and weight, so it is renewed now and then.
+static mlir::MLIRContext *getContext(bool allowsUnregisteredDialects) {
+  static std::optional<mlir::MLIRContext> context;
+  if (static unsigned useCount = 0; useCount++ % 100 == 0) {
+    mlir::DialectRegistry registry;
+    registerMPSDialect(registry);
+    context.emplace(registry, mlir::MLIRContext::Threading::DISABLED);
+    for (StringRef name : {"func", "mps"})
+      context->getOrLoadDialect(name);
+    context->printOpOnDiagnostic(false);
+  }
+  context->allowUnregisteredDialects(allowsUnregisteredDialects);
+  return &*context;
+}
+
+void loadGraph(const std::string &path) {
+  auto buffer = expectedToOptional(readFile(path));
+  if (!buffer)
+    return;
+  auto file = std::make_shared<SourceMgr>();
+  file->AddNewSourceBuffer(std::move(*buffer), SMLoc());
+  ModelSummary summary;
+  auto root = readGraph(file, getContext(true), summary);
+  consumeError(root ? bindWeights(**root, *file->getMemoryBuffer(1))
+                    : root.takeError());
+}
+
+void loadOnnx(const std::string &path) {
+  auto buffer = expectedToOptional(readFile(path));
+  if (!buffer)
+    return;
+  ModelSummary summary;
+  auto root = onnx::importModel(std::move(*buffer), getContext(false), summary);
+  consumeError(root ? acceptImportedGraph(**root, summary) : root.takeError());
+}
+
+void loadCoreML(const std::string &path) {
+  ModelSummary summary;
+  auto root = coreml::importModel(path, getContext(false), summary);
+  consumeError(root ? acceptImportedGraph(**root, summary) : root.takeError());
 }
 
 static SmallVector<StringRef> splitInput(const uint8_t *data, size_t size) {

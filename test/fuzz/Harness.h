@@ -24,6 +24,12 @@ void fuzz(const std::string &folder);
 /// Loads a model, and aborts if it is refused without its name.
 void load(const std::string &path);
 
+/// The steps of Model::load for one format, in a context that many inputs
+/// share. Making one takes several times as long as reading a small model.
+void loadGraph(const std::string &path);
+void loadOnnx(const std::string &path);
+void loadCoreML(const std::string &path);
+
 } // namespace mps::fuzz
 
 #endif // MPS_TEST_FUZZ_HARNESS_H

@@ -10,6 +10,6 @@ llvm::ArrayRef<File> getFiles() {
   return files;
 }
 
-void fuzz(const std::string &folder) { load(folder + "/model.onnx"); }
+void fuzz(const std::string &folder) { loadOnnx(folder + "/model.onnx"); }
 
 } // namespace mps::fuzz

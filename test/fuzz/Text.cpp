@@ -16,12 +16,12 @@ llvm::ArrayRef<File> getFiles() {
 }
 
 void fuzz(const std::string &folder) {
-  for (const char *name : {"/model.mlir", "/model.zip"})
-    if (llvm::sys::fs::exists(folder + name)) {
-      load(folder + name);
-      return;
-    }
-  load(folder);
+  if (llvm::sys::fs::exists(folder + "/model.mlir"))
+    loadGraph(folder + "/model.mlir");
+  else if (llvm::sys::fs::exists(folder + "/model.zip"))
+    load(folder + "/model.zip");
+  else
+    load(folder);
 }
 
 } // namespace mps::fuzz

@@ -42,7 +42,12 @@ def fuzz(target, seconds, environment):
     """True if nothing was found."""
     program = [TREE / "bin" / f"fuzz-{target}", *LIMITS]
     corpus, log = WORK / target, WORK / f"{target}.log"
-    options = ["-max_len=16384", "-print_final_stats=1", f"-artifact_prefix={corpus}-"]
+    options = [
+        "-max_len=16384",
+        "-print_final_stats=1",
+        "-print_funcs=0",
+        f"-artifact_prefix={corpus}-",
+    ]
     used, count, finding = 0, 0, None
     while used < seconds and not finding:
         used += run_for([*program, *options, corpus], seconds - used, log, environment)
