@@ -80,9 +80,12 @@ private:
 
 } // namespace
 
+// Both engines' factories have one type.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 std::unique_ptr<Engine> createReferenceEngine(FunctionOpInterface function,
                                               EngineOptions options) {
   return std::make_unique<ReferenceEngine>(function, options.precision);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 } // namespace mps

@@ -25,9 +25,10 @@ static Tensor spreadBlocks(Tensor blocks, Tensor data) {
   for (int64_t axis = 0; axis < blocks.ofRank(data.rank()).rank(); ++axis) {
     int64_t count = blocks.staticExtent(axis), extent = data.staticExtent(axis);
     require(count > 0 && extent % count == 0, "the blocks do not fit the data");
+    int64_t blockExtent = extent / count;
     if (count > 1)
-      blocks = blocks.gather(data.getEmitter().range(extent) / (extent / count),
-                             axis);
+      blocks =
+          blocks.gather(data.getEmitter().range(extent) / blockExtent, axis);
   }
   return blocks.toF32();
 }

@@ -142,7 +142,7 @@ StagedRunner::runSegment(Operation *call, const Values &operands) {
 FailureOr<StagedRunner::Values>
 StagedRunner::runWhile(Operation *op, Values carried, Frame &frame) {
   Block &before = op->getRegion(0).front();
-  for (FailureOr<Values> next = carried; succeeded(next);) {
+  for (FailureOr<Values> next = std::move(carried); succeeded(next);) {
     next = runBlock(before, *next, frame);
     if (failed(next))
       break;

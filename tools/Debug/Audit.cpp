@@ -47,10 +47,13 @@ static AuditFindings summarize(ArrayRef<Measurement> measurements) {
     if (measurement.addedError > 0)
       findings.mostError.push_back(&measurement);
   }
-  std::ranges::stable_sort(findings.littleHeadroom, {},
-                           &Measurement::getHeadroom);
-  std::ranges::stable_sort(findings.mostError, std::greater(),
-                           &Measurement::addedError);
+  // Ties keep the order of the graph, which is that of the addresses.
+  std::ranges::sort(findings.littleHeadroom, {}, [](const Measurement *value) {
+    return std::pair(value->getHeadroom(), value);
+  });
+  std::ranges::sort(findings.mostError, {}, [](const Measurement *value) {
+    return std::pair(-value->addedError, value);
+  });
   findings.mostError.resize(std::min(findings.mostError.size(), maxListed));
   return findings;
 }

@@ -106,8 +106,8 @@ llvm::Error Blame::readCaptures() {
                         return graph.getName(known);
                       })));
   }
-  llvm::stable_sort(captures, [&](const Capture &a, const Capture &b) {
-    return graph.getIndex(a.value) < graph.getIndex(b.value);
+  std::ranges::sort(captures, {}, [&](const Capture &capture) {
+    return std::pair(graph.getIndex(capture.value), StringRef(capture.name));
   });
   return llvm::Error::success();
 }
