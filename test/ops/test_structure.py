@@ -138,14 +138,14 @@ func.func @main() -> !t {
 
 
 @covers("variable", "placeholder")
-def test_a_variable_lasts_from_run_to_run(engines, mps_run):
+def test_each_timed_run_starts_from_a_variables_first_value(engines, mps_run):
+    """That a variable otherwise lasts from call to call is tested in test/api."""
     for engine in engines:
         for precision in ("declared", "wide"):
             assert engine.run(COUNTER, {"step": np.ones(2, f16)}, precision)["out0"].tolist() == [
                 2,
                 3,
             ]
-        # One run warms up, and three are timed.
         arguments = ["--engine", engine.name, "--input", "2xf16=1", "--benchmark", 3]
         mps_run(engine.folder / "graph.mlir", *arguments, "--output", engine.folder / "out.npy")
-        assert np.load(engine.folder / "out.npy").tolist() == [5, 6]
+        assert np.load(engine.folder / "out.npy").tolist() == [2, 3]
