@@ -40,7 +40,12 @@ def output_of(*command: str) -> str:
 def load_sources() -> list[Source]:
     entries = json.loads((BUILD / "compile_commands.json").read_text())
     sources = (Source(Path(entry["file"]).resolve(), entry["command"]) for entry in entries)
-    return [source for source in sources if not source.path.is_relative_to(BUILD)]
+    # The build also compiles generated sources, and nanobind's.
+    return [
+        source
+        for source in sources
+        if source.path.is_relative_to(ROOT) and not source.path.is_relative_to(BUILD)
+    ]
 
 
 def select(sources: list[Source], file: Path) -> Source:
