@@ -113,6 +113,14 @@ def VectorizeLoopsPass : FunctionPass<"mps-vectorize-loops"> {
   ];
 }
 
+def InterleaveIterationsPass : FunctionPass<"mps-interleave-iterations"> {
+  let summary = "Runs a few iterations of a long vector loop side by side";
+  let options = [
+    Option<"count", "count", "int64_t", "3", "The most iterations to mix">
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 // The LLVM stage.
 
 def ConvertKernelsToLLVMPass : ModulePass<"convert-mps-kernels-to-llvm"> {

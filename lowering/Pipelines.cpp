@@ -61,12 +61,14 @@ void buildSchedulePipeline(OpPassManager &pm) {
                    "linalg", "math", "scf", "sched", "tensor"});
 }
 
-void buildKernelPipeline(OpPassManager &pm) {
+void buildKernelPipeline(OpPassManager &pm, int64_t interleaveCount) {
   OpPassManager &function = pm.nest<func::FuncOp>();
   function.addPass(createBuildLoopsPass());
   function.addPass(createCanonicalizeNaNsPass());
   function.addPass(createLegalizeTypesPass());
   function.addPass(createVectorizeLoopsPass());
+  function.addPass(createCSEPass());
+  function.addPass(createInterleaveIterationsPass({interleaveCount}));
   function.addPass(createCSEPass());
   addContract(pm, {"arith", "func.func", "func.return", "math", "memref.load",
                    "memref.store", "scf", "sched", "vector"});
@@ -117,7 +119,9 @@ void registerPassesAndPipelines() {
                              buildSchedulePipeline);
   PassPipelineRegistration<>("mps-kernel-pipeline",
                              "Stage 4: tile and vectorise each kernel",
-                             buildKernelPipeline);
+                             [](OpPassManager &pm) {
+                               buildKernelPipeline(pm, /*interleaveCount=*/3);
+                             });
   PassPipelineRegistration<>("mps-llvm-pipeline",
                              "Stage 5: lower the kernels to the LLVM dialect",
                              buildLLVMPipeline);

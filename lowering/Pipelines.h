@@ -17,8 +17,9 @@ void buildConversionPipeline(mlir::OpPassManager &pm);
 /// To kernels, and the steps of @prepare and @run over planned memory.
 void buildSchedulePipeline(mlir::OpPassManager &pm);
 
-/// Turns each kernel into tiled, parallel vector loops.
-void buildKernelPipeline(mlir::OpPassManager &pm);
+/// Turns each kernel into tiled, parallel vector loops. Long ones work on up to
+/// `interleaveCount` vectors at a time.
+void buildKernelPipeline(mlir::OpPassManager &pm, int64_t interleaveCount);
 
 /// Lowers the kernels to the LLVM dialect, and drops all else.
 void buildLLVMPipeline(mlir::OpPassManager &pm);

@@ -4,6 +4,7 @@ target_sources(MPSLowering PRIVATE
   ConvertToLLVM.cpp
   ElementEmitter.cpp
   EpilogueLoops.cpp
+  InterleaveIterations.cpp
   LaneWidener.cpp
   LegalizeTypes.cpp
   LoopPlan.cpp

@@ -45,6 +45,12 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   passes.run(module, modules);
 }
 
+/// On other CPUs a vector takes several registers, which keeps their units busy
+/// and leaves few to spare. Three divides the six rows of a matmul's tile.
+static int64_t getInterleaveCount(const Target &target) {
+  return llvm::is_contained(target.requiredFeatures, "avx512f") ? 3 : 1;
+}
+
 namespace {
 
 /// What one thread compiles with.
@@ -54,7 +60,7 @@ public:
   Worker(MLIRContext *context, const Target &target)
       : kernelStage(context), llvmStage(context),
         machine(target.createMachine()) {
-    buildKernelPipeline(kernelStage);
+    buildKernelPipeline(kernelStage, getInterleaveCount(target));
     buildLLVMPipeline(llvmStage);
     DialectRegistry registry;
     for (PassManager *stage : {&kernelStage, &llvmStage}) {
