@@ -1,9 +1,8 @@
 #include "kernels/Bands.h"
 
 #include "kernels/Layout.h"
+#include "kernels/RowWindow.h"
 #include "kernels/Threads.h"
-
-#include <cstring>
 
 namespace mps {
 
@@ -100,10 +99,6 @@ RowRange BandChain::getBands(int64_t begin, int64_t end) const {
   return {rows * begin / bandCount, rows * end / bandCount};
 }
 
-static RowRange findMissing(RowRange held, RowRange needed) {
-  return {std::max(held.end, needed.begin), needed.end};
-}
-
 /// The rows that each stage's window must hold for the last to give `result`.
 BandChain::Ranges BandChain::findNeeds(RowRange result,
                                        const Ranges &held) const {
@@ -113,27 +108,6 @@ BandChain::Ranges BandChain::findNeeds(RowRange result,
     if (RowRange missing = findMissing(held[i], needs[i]); missing.size() > 0)
       needs[i - 1] = stages[i].facts.rows.getInputRows(missing);
   return needs;
-}
-
-/// Keeps of the rows in a window those that are still needed, at its start.
-/// Gives the rows that it lacks.
-static RowRange slide(std::byte *window, size_t rowBytes, RowRange &held,
-                      RowRange needed) {
-  RowRange missing = findMissing(held, needed);
-  int64_t keptRows = missing.begin - needed.begin;
-  if (keptRows > 0 && needed.begin > held.begin)
-    std::memmove(window, window + (needed.begin - held.begin) * rowBytes,
-                 keptRows * rowBytes);
-  held = needed;
-  return missing;
-}
-
-/// Where row 0 would lie if the window held the whole tensor. That is outside
-/// the scratch, so it is worked out as an integer.
-static void *findOrigin(std::byte *window, size_t rowBytes, RowRange held) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<void *>(reinterpret_cast<uintptr_t>(window) -
-                                  held.begin * rowBytes);
 }
 
 void BandChain::runBands(int64_t begin, int64_t end,

@@ -18,6 +18,7 @@ add_library(MPSKernels STATIC
   Matmul.cpp
   MatrixInverse.cpp
   OneDnn.cpp
+  OverlapAdd.cpp
   Primitive.cpp
   PrivateMemory.cpp
   Simd/Baseline.cpp

@@ -2,6 +2,7 @@
 
 #include "kernels/LibraryConvolution.h"
 #include "kernels/Operations.h"
+#include "kernels/OverlapAdd.h"
 #include "kernels/TapSum.h"
 #include "kernels/Unfolding.h"
 #include "kernels/Winograd.h"

@@ -1,6 +1,5 @@
 #include "kernels/TapSum.h"
 
-#include "kernels/Gemm.h"
 #include "kernels/Threads.h"
 
 #include <algorithm>
@@ -35,9 +34,20 @@ struct AxisWalk {
     return isTransposed ? getWindowsOver(position) : getWindowAt(position);
   }
 
-  /// How many cells, from one with `reach` on, have its taps a stride apart.
-  int64_t countAlike(Reach reach) const {
-    if (isTransposed || reach.count != axis.kernelExtent)
+  /// Result cells this far apart have the same taps, but for the borders.
+  int64_t getPeriod() const { return isTransposed ? axis.stride : 1; }
+  /// How far in the source those taps move from one period to the next.
+  int64_t getAdvance() const { return isTransposed ? 1 : axis.stride; }
+
+  /// For how many periods, from `position` on, the taps are those of `reach`.
+  int64_t countAlike(int64_t position, Reach reach) const {
+    if (isTransposed) {
+      if (reach.count != divideUp(axis.kernelExtent - reach.tap, tapStep))
+        return 1;
+      return std::max<int64_t>(
+          sourceExtent - (position + axis.padBefore) / axis.stride, 1);
+    }
+    if (reach.count != axis.kernelExtent)
       return 1;
     int64_t last = reach.cell + (axis.kernelExtent - 1) * axis.dilation;
     return (sourceExtent - 1 - last) / axis.stride + 1;
@@ -78,30 +88,38 @@ struct AxisWalk {
 };
 
 /// Walks over the result in pieces of a row, small enough for L1.
-class TapSum {
+class TapSum : public WeightedKernel {
 public:
   /// Without weights, the source is [cell, tap, channel] of products.
   TapSum(const ConvolutionShape &shape, bool hasWeights,
          const simd::Routines &routines);
 
-  size_t getScratchBytes() const { return threadCount * getPieceBytes(); }
+  std::string describe() const override { return routines.name; }
+  bool takesEpilogue() const override { return true; }
+  Footprint getFootprint() const override {
+    return {.runScratchBytes = threadCount * getPieceBytes(),
+            .rowScratchBytes = getPieceBytes()};
+  }
+
+  /// The weights are [tap, channel].
+  void run(const float *source, const void *weights, const Output &output,
+           void *scratch) const override;
+  void runRows(const float *source, const void *weights, const Output &output,
+               RowRange cells, void *scratch) const override;
+
+protected:
+  const simd::Routines &routines;
+  int64_t channels;
+
+private:
   size_t getPieceBytes() const {
     return alignScratch(floatBytes(pieceCells * channels));
   }
-  /// The weights are [tap, channel].
-  void run(const float *source, const float *weights, const Output &output,
-           void *scratch) const;
-  /// On the calling thread, with the scratch of one piece.
-  void runCells(const float *source, const float *weights, const Output &output,
-                RowRange cells, void *scratch) const;
-
-private:
   void placeTaps(size_t axis, Reach reach, simd::TapRun &run) const;
   void sumPiece(simd::TapRun run, int64_t row, int64_t begin,
                 int64_t end) const;
 
-  const simd::Routines &routines;
-  int64_t batch, channels, pieceCells, imageStride;
+  int64_t batch, pieceCells, imageStride;
   /// Padded in front with unit axes.
   std::array<AxisWalk, 3> walks;
   std::array<int64_t, 3> cellStrides{};
@@ -113,8 +131,8 @@ private:
 
 TapSum::TapSum(const ConvolutionShape &shape, bool hasWeights,
                const simd::Routines &routines)
-    : routines(routines), batch(shape.batch),
-      channels(shape.getResultChannels()) {
+    : routines(routines), channels(shape.getResultChannels()),
+      batch(shape.batch) {
   constexpr int64_t floatsPerPiece = 2048, minPieceCells = 4;
   pieceCells =
       divideUp(floatsPerPiece, channels * minPieceCells) * minPieceCells;
@@ -155,21 +173,26 @@ void TapSum::sumPiece(simd::TapRun rowRun, int64_t row, int64_t begin,
   placeTaps(1, walks[1].getReach(row % height), rowRun);
 
   const AxisWalk &walk = walks[2];
-  rowRun.cellStride = walk.axis.stride * cellStrides[2];
-  for (int64_t position = begin; position < end;) {
-    simd::TapRun run = rowRun;
-    Reach reach = walk.getReach(position);
-    placeTaps(2, reach, run);
-    run.cells = std::min(walk.countAlike(reach), end - position);
-    run.sums += (position - begin) * channels;
-    routines.sumTaps(run);
-    position += run.cells;
+  int64_t period = walk.getPeriod();
+  rowRun.cellStride = walk.getAdvance() * cellStrides[2];
+  rowRun.sumsStride = period * channels;
+  for (int64_t first = begin; first < std::min(begin + period, end); ++first) {
+    for (int64_t position = first; position < end;) {
+      simd::TapRun run = rowRun;
+      Reach reach = walk.getReach(position);
+      placeTaps(2, reach, run);
+      run.cells = std::min(walk.countAlike(position, reach),
+                           divideUp(end - position, period));
+      run.sums += (position - begin) * channels;
+      routines.sumTaps(run);
+      position += run.cells * period;
+    }
   }
 }
 
-void TapSum::runCells(const float *source, const float *weights,
-                      const Output &output, RowRange cells,
-                      void *scratch) const {
+void TapSum::runRows(const float *source, const void *weights,
+                     const Output &output, RowRange cells,
+                     void *scratch) const {
   int64_t width = walks[2].resultExtent;
   for (int64_t cell = cells.begin, count = 0; cell < cells.end; cell += count) {
     int64_t first = cell % width;
@@ -177,7 +200,7 @@ void TapSum::runCells(const float *source, const float *weights,
     float *sums = output.matrix ? output.matrix + cell * channels
                                 : static_cast<float *>(scratch);
     sumPiece({.source = source,
-              .weights = weights,
+              .weights = static_cast<const float *>(weights),
               .channels = channels,
               .sums = sums},
              cell / width, first, first + count);
@@ -186,35 +209,34 @@ void TapSum::runCells(const float *source, const float *weights,
   }
 }
 
-void TapSum::run(const float *source, const float *weights,
-                 const Output &output, void *scratch) const {
+void TapSum::run(const float *source, const void *weights, const Output &output,
+                 void *scratch) const {
   int64_t cells = batch * walks[0].resultExtent * walks[1].resultExtent *
                   walks[2].resultExtent;
   shareOut(cells, threadCount, [&](int64_t begin, int64_t end, int thread) {
-    runCells(source, weights, output, {begin, end},
-             advanceBytes(scratch, thread * getPieceBytes()));
+    runRows(source, weights, output, {begin, end},
+            advanceBytes(scratch, thread * getPieceBytes()));
   });
 }
 
 namespace {
 
-class Depthwise final : public WeightedKernel {
+class Depthwise final : public TapSum {
 public:
   Depthwise(const ConvolutionShape &shape, const simd::Routines &routines)
-      : routines(routines), sum(shape, /*hasWeights=*/true, routines),
-        channels(shape.groups), taps(shape.getTapCount()) {}
+      : TapSum(shape, /*hasWeights=*/true, routines),
+        taps(shape.getTapCount()) {}
 
   std::string describe() const override {
-    return std::string(routines.name) + " depthwise";
+    return TapSum::describe() + " depthwise";
   }
   std::string getPackedForm() const override {
     return "depthwise " + std::to_string(channels) + " " + std::to_string(taps);
   }
-  bool takesEpilogue() const override { return true; }
-
   Footprint getFootprint() const override {
-    return {floatBytes(channels * taps), 0, sum.getScratchBytes(),
-            sum.getPieceBytes()};
+    Footprint footprint = TapSum::getFootprint();
+    footprint.packedWeightBytes = floatBytes(channels * taps);
+    return footprint;
   }
 
   void packWeights(const void *weights, void *packed, void *) const override {
@@ -222,81 +244,8 @@ public:
         {weights, 1, taps, taps, channels, packed, channels, sizeof(float)});
   }
 
-  void run(const float *input, const void *weights, const Output &output,
-           void *scratch) const override {
-    sum.run(input, static_cast<const float *>(weights), output, scratch);
-  }
-  void runRows(const float *input, const void *weights, const Output &output,
-               RowRange rows, void *scratch) const override {
-    sum.runCells(input, static_cast<const float *>(weights), output, rows,
-                 scratch);
-  }
-
 private:
-  const simd::Routines &routines;
-  TapSum sum;
-  int64_t channels, taps;
-};
-
-class OverlapAdd final : public WeightedKernel {
-public:
-  OverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
-             const simd::Routines &routines)
-      : sum(shape, /*hasWeights=*/false, routines),
-        columns(shape.getTapCount() * shape.getResultChannels()),
-        productBytes(
-            alignScratch(floatBytes(shape.getSourceCells() * columns))) {
-    // The weights are [O, C, taps], and a column is a tap and a result channel.
-    int64_t sourceStride = shape.getTapCount();
-    int64_t resultStride = shape.inputChannels * shape.getTapCount();
-    if (shape.isTransposed)
-      std::swap(sourceStride, resultStride);
-    product =
-        createGemm({.rows = shape.getSourceCells(),
-                    .depth = shape.getSourceChannels(),
-                    .columns = columns,
-                    .rhsType = weights.type,
-                    .rhsDepth = {sourceStride},
-                    .rhsColumns = {resultStride, shape.getResultChannels(), 1},
-                    .packsRhs = weights.isPacked},
-                   routines);
-  }
-
-  std::string describe() const override {
-    return product->describe() + " + overlap-add";
-  }
-  std::string getPackedForm() const override {
-    return product->getPackedForm();
-  }
-  bool takesEpilogue() const override { return true; }
-
-  Footprint getFootprint() const override {
-    Footprint footprint = product->getFootprint();
-    footprint.runScratchBytes =
-        productBytes +
-        std::max(footprint.runScratchBytes, sum.getScratchBytes());
-    footprint.rowScratchBytes = 0;
-    return footprint;
-  }
-
-  void packWeights(const void *weights, void *packed,
-                   void *scratch) const override {
-    product->packWeights(weights, packed, scratch);
-  }
-
-  void run(const float *input, const void *weights, const Output &output,
-           void *scratch) const override {
-    auto *products = static_cast<float *>(scratch);
-    scratch = advanceBytes(scratch, productBytes);
-    product->run(input, weights, {columns, products}, scratch);
-    sum.run(products, /*weights=*/nullptr, output, scratch);
-  }
-
-private:
-  TapSum sum;
-  int64_t columns;
-  size_t productBytes;
-  std::unique_ptr<WeightedKernel> product;
+  int64_t taps;
 };
 
 } // namespace
@@ -306,10 +255,9 @@ createDepthwise(const ConvolutionShape &shape, const simd::Routines &routines) {
   return std::make_unique<Depthwise>(shape, routines);
 }
 
-std::unique_ptr<WeightedKernel>
-createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
-                 const simd::Routines &routines) {
-  return std::make_unique<OverlapAdd>(shape, weights, routines);
+std::unique_ptr<WeightedKernel> createTapAdder(const ConvolutionShape &shape,
+                                               const simd::Routines &routines) {
+  return std::make_unique<TapSum>(shape, /*hasWeights=*/false, routines);
 }
 
 } // namespace mps

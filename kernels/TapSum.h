@@ -13,11 +13,9 @@ namespace mps {
 std::unique_ptr<WeightedKernel> createDepthwise(const ConvolutionShape &shape,
                                                 const simd::Routines &routines);
 
-/// Multiplies every source cell by the weights of all taps in one product, then
-/// adds those up where they overlap. There must be one group.
-std::unique_ptr<WeightedKernel>
-createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
-                 const simd::Routines &routines);
+/// Takes no weights: its input is the products, as [cell, tap, channel].
+std::unique_ptr<WeightedKernel> createTapAdder(const ConvolutionShape &shape,
+                                               const simd::Routines &routines);
 
 } // namespace mps
 

@@ -54,6 +54,7 @@ struct TapRun {
   int64_t cells, cellStride, channels;
   /// [cells, channels].
   float *sums;
+  int64_t sumsStride;
 };
 
 /// One tile of a Winograd convolution, whose side is 2 more than its output's.

@@ -36,7 +36,7 @@ MPS_INLINE void sumTapBlock(const TapRun &run, int64_t cell, int64_t channel) {
   }
 #pragma unroll
   for (int i = 0; i < Cells; ++i)
-    store(run.sums + (cell + i) * run.channels + channel, sums[i]);
+    store(run.sums + (cell + i) * run.sumsStride + channel, sums[i]);
 }
 
 /// As sumTapBlock, for rows of three taps whose cells are `Stride` taps apart.
@@ -69,7 +69,7 @@ MPS_INLINE void sumSlidingBlock(const TapRun &run, int64_t cell,
   }
 #pragma unroll
   for (int i = 0; i < Cells; ++i)
-    store(run.sums + (cell + i) * run.channels + channel, sums[i]);
+    store(run.sums + (cell + i) * run.sumsStride + channel, sums[i]);
 }
 
 /// Sums the cells from `cell` on in ever smaller blocks, but for the last few.

@@ -1,4 +1,5 @@
 #include "kernels/Layout.h"
+#include "kernels/Threads.h"
 #include "test/unit/kernels/Harness.h"
 
 #include <cmath>
@@ -170,6 +171,22 @@ TEST(Convolution, LongSignals) {
   checkBothDirections({4, 6, {{26001, 3, 2, 5, 9, 14}}, 2, 2});
   checkBothDirections({2, 5, {{10, 3, 1, 1, 7000, 7000}}});
   checkBothDirections({16, 32, {{5005, 10, 5}, unit}});
+}
+
+TEST(Convolution, OverlapAddInBands) {
+  Axis unit{1, 1};
+  // A stride beyond the kernel leaves cells that no window reaches.
+  for (const Convolution &op : std::vector<Convolution>{
+           {32, 4, {{80002, 4, 2}, unit}},
+           {48, 4, {{40001, 3, 5, 2, 7, 1}}, 1, 3},
+           {24, 3, {{150, 3, 2, 1, 1, 1}, {131, 4, 2, 1, 2, 0}}, 1, 5}}) {
+    PrimitiveSpec spec = transpose(toSpec(op));
+    spec.isDeterministic = true;
+    ScopedThreadCount one(1);
+    EXPECT_TRUE(createPrimitive(spec)->describe().ends_with("in bands"));
+    checkBothDirections(op);
+  }
+  checkBothDirections({16, 4, {{260, 5, 1, 2, 9, 3}, {250, 3}}, 1, 2});
 }
 
 TEST(Convolution, Over65536Channels) {
