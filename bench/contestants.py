@@ -32,10 +32,11 @@ def _load_ours(work: Workload, threads: int, deterministic: bool = False) -> Bin
 
     def bind(inputs: Inputs) -> Callable[[], Any]:
         fresh = [inputs[port.name] for port in model.inputs if not port.is_state]
-        if len(fresh) < len(inputs):
-            # State goes on from this call. The step rewrites one position with the same values.
-            model(**inputs)
-        return partial(model, *fresh)
+        if len(fresh) == len(inputs):
+            return partial(model, *fresh)
+        # State goes on from this call. The step rewrites one position with the same values.
+        model(**inputs)
+        return lambda: model(*fresh) | model.state
 
     return bind
 

@@ -72,19 +72,17 @@ class Setup:
 
 def _run(work: Workload, threads: int, cache: str, *options: str) -> tuple[dict[str, Any], float]:
     """mps-run's report, and its peak memory in MB."""
-    command = [str(BUILD / "bin" / "mps-run"), str(work.model), "--json", *options]
+    # A child of this process would inherit its peak.
+    command = ["/usr/bin/time", "--format=%M", str(BUILD / "bin" / "mps-run"), str(work.model)]
     command += ["--inputs", str(work.folder / "inputs.npz"), "--threads", str(threads)]
     environment = os.environ | {"MPS_CACHE_DIR": cache}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment
-    ) as process:
-        assert process.stdout is not None
-        report = json.loads(process.stdout.read())
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
+    done = subprocess.run(
+        [*command, "--json", *options], capture_output=True, env=environment, check=False
+    )
+    report = json.loads(done.stdout)
+    if done.returncode != 0:
         raise RuntimeError(f"{work.name}: {report.get('error')}")
-    return report, usage.ru_maxrss * 1024 / 1e6
+    return report, int(done.stderr.split()[-1]) * 1024 / 1e6
 
 
 def measure_setup(work: Workload, threads: int) -> Setup:
