@@ -49,20 +49,11 @@ static Results convertSqueeze(Call &call) {
 }
 
 static Results convertSplit(Call &call) {
-  Emitter &emitter = call.emitter;
-  Tensor x = call.input(), sizes = call.optional("split_sizes");
   int64_t count = call.getResultCount();
   require(count > 0 && call.getInt("num_splits", count) == count,
           "has the wrong number of outputs");
-  SmallVector<NamedAttribute> attributes;
-  if (sizes)
-    require(areCompatible(sizes.ofRank(1).extent(0), count),
-            "needs a size for each output");
-  else
-    attributes.push_back(emitter.integer("num_splits", count));
-  return emitter.emit("split",
-                      {x, emitter.integers(call.getInt("axis")), sizes},
-                      attributes, SmallVector<Type>(count, x.type()));
+  return splitAlong(call.input(), call.getInt("axis"), count,
+                    call.optional("split_sizes"));
 }
 
 static Tensor join(Call &call, StringRef mnemonic) {

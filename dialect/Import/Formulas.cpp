@@ -64,6 +64,18 @@ Tensor multiplyMatrices(Tensor lhs, Tensor rhs) {
   return (lhs.unsqueeze(-1) * rhs.unsqueeze(-3)).sum(-2).squeeze(-2);
 }
 
+Results splitAlong(Tensor x, int64_t axis, int64_t count, Tensor sizes) {
+  Emitter &emitter = x.getEmitter();
+  SmallVector<NamedAttribute> attributes;
+  if (sizes)
+    require(areCompatible(sizes.ofRank(1).extent(0), count),
+            "needs a size for each output");
+  else
+    attributes.push_back(emitter.integer("num_splits", count));
+  return emitter.emit("split", {x, emitter.integers(axis), sizes}, attributes,
+                      SmallVector<Type>(count, x.type()));
+}
+
 Tensor gatherAlong(Tensor x, Tensor indices, int64_t axis) {
   return x.apply("gather_along_axis", {indices, x.getEmitter().integers(axis)});
 }

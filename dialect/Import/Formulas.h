@@ -26,6 +26,8 @@ Tensor normalizeLocally(Tensor x, int64_t size, int64_t before, double alpha,
 Tensor multiplyMatrices(Tensor lhs, Tensor rhs);
 Tensor einsum(std::string equation, llvm::ArrayRef<Tensor> inputs);
 
+/// Into `count` parts, which are equal unless `sizes` is given.
+Results splitAlong(Tensor x, int64_t axis, int64_t count, Tensor sizes);
 Tensor gatherAlong(Tensor x, Tensor indices, int64_t axis);
 /// The indices of a gather_nd or scatter_nd, with the negative ones wrapped.
 Tensor getCoordinates(Tensor x, Tensor indices, int64_t batchRank);

@@ -60,20 +60,11 @@ static Results convertSlice(Node &node) {
 }
 
 static Results convertSplit(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0), sizes = node.inputOrInts(1, "split");
   int64_t count = node.getOutputCount();
   require(count > 0 && node.getInt("num_outputs", count) == count,
           "has the wrong number of outputs");
-  SmallVector<NamedAttribute> attributes;
-  if (sizes)
-    require(areCompatible(sizes.ofRank(1).extent(0), count),
-            "needs a size for each output");
-  else
-    attributes.push_back(emitter.integer("num_splits", count));
-  return emitter.emit("split",
-                      {x, emitter.integers(node.getInt("axis", 0)), sizes},
-                      attributes, SmallVector<Type>(count, x.type()));
+  return splitAlong(node.input(0), node.getInt("axis", 0), count,
+                    node.inputOrInts(1, "split"));
 }
 
 /// Pads one axis by reading it periodically, forwards only or to and fro.
