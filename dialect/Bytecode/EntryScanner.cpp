@@ -1,6 +1,7 @@
 #include "dialect/Bytecode/EntryScanner.h"
 
 #include "dialect/Support/Nesting.h"
+#include "dialect/Support/TextCheck.h"
 
 using namespace mlir;
 
@@ -59,7 +60,7 @@ void EntryScanner::scanAll() {
 
 StringRef EntryScanner::readText(Cursor &cursor) {
   StringRef text = cursor.readTerminated();
-  if (llvm::Error error = checkNesting(text))
+  if (llvm::Error error = checkMlirText(text))
     cursor.fail(llvm::toString(std::move(error)));
   return text;
 }

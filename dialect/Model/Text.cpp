@@ -4,6 +4,7 @@
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
 #include "dialect/Support/Rewriting.h"
+#include "dialect/Support/TextCheck.h"
 #include "dialect/Survey/Aliases.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -53,7 +54,7 @@ llvm::Expected<std::string> prepareText(StringRef content) {
   if (content.contains('\0'))
     return makeInputError(
         "not a model: expected MLIR bytecode, MLIR text or a package");
-  if (llvm::Error error = checkNesting(content))
+  if (llvm::Error error = checkMlirText(content))
     return error;
   return respell(content);
 }

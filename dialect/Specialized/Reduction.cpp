@@ -52,9 +52,10 @@ static Block *getBody(Operation *op) {
   return &op->getRegion(0).front();
 }
 
-static bool isStatic(ShapedType type) {
-  return type && type.hasStaticShape() && type.getRank() <= maxRank &&
-         fitsElementLimit(type.getShape());
+static bool isStatic(Type type) {
+  auto shaped = dyn_cast_if_present<ShapedType>(type);
+  return shaped && shaped.hasStaticShape() && shaped.getRank() <= maxRank &&
+         fitsElementLimit(shaped.getShape());
 }
 
 /// The boundary between tensors and memrefs may change shape and element type.

@@ -5,6 +5,7 @@ target_sources(MPSDialect PRIVATE
   OutputFile.cpp
   Rewriting.cpp
   Spelling.cpp
+  TextCheck.cpp
   Zip.cpp)
 
 find_library(MPS_ZIP_LIBRARY zip REQUIRED)

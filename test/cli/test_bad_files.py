@@ -37,6 +37,11 @@ def nest_regions(count):
     return f"func.func @main() {{ {opening * count} {closing * count} return }}"
 
 
+def in_function(body):
+    return f"func.func @main(%x: i32) {{ {body} return }}"
+
+
+FROM_ELEMENTS = "%y = tensor.from_elements %x"
 HARMFUL_TEXTS = {
     "brackets": (with_attribute("[" * DEEP), "limit of 512"),
     "attribute aliases": (chain("1", "[#@]", DEEP), "limit of 512"),
@@ -46,6 +51,14 @@ HARMFUL_TEXTS = {
     "doubling aliases": (chain("f32", "tuple<!@, !@>", 60), "aliases expand"),
     "comparisons": (with_attribute("[affine_set<(i) : (i >= 0)>, " * DEEP), "limit of 512"),
     "affine": (with_attribute(f"affine_map<(i) -> ({'- ' * DEEP}i)>"), "affine map is longer"),
+    "array of index": (with_attribute("array<index: 4>"), "not 'index'"),
+    "array of an alias": (with_attribute("array <\n!t: 4>", "!t = index"), "not '!t'"),
+    "result number": (in_function("return %x#1000000000 : i32"), "no op has the result %x#1"),
+    "elements": (in_function(f"{FROM_ELEMENTS} : tensor<{2**40}xi32>"), "for each element"),
+    "spaced elements": (
+        in_function(f"{FROM_ELEMENTS} {{a = 1 : i8}} : tensor<1 x 65536x 65536 x i32>"),
+        "for each element",
+    ),
 }
 
 

@@ -103,8 +103,9 @@ UNWRITTEN = """%m = memref.alloc() : memref<f32>
         (on_device([[]], [], RECURSION.replace("@region", "@other")), 2, "calls no region"),
         (viewing(20, [5], [1]), 2, "reaches outside"),
         (viewing(0, [5], [2**62]), 2, "reaches outside"),
+        (viewing(0, [5], [1]).replace("tensor<24x", "tensor<*x"), 3, "takes 'tensor<*xf32>' for"),
     ],
-    ids=["ane", "unwritten", "recursion", "no_callee", "past_the_end", "overflow"],
+    ids=["ane", "unwritten", "recursion", "no_callee", "past_the_end", "overflow", "unranked"],
 )
 def test_what_cannot_run(mps_run, write_model, text, status, message):
     assert message in mps_run(write_model(text), status=status).stderr

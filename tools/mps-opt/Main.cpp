@@ -2,8 +2,8 @@
 #include "dialect/Model/Registration.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
-#include "dialect/Support/Nesting.h"
 #include "dialect/Support/OutputFile.h"
+#include "dialect/Support/TextCheck.h"
 #include "lowering/Pipelines.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -28,7 +28,7 @@ static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
 static Error scan(const MemoryBuffer &file,
                   const mlir::DialectRegistry &registry) {
   if (!mlir::isBytecode(file))
-    return mps::checkNesting(file.getBuffer());
+    return mps::checkMlirText(file.getBuffer());
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   context.getOrLoadDialect("mps");
   context.allowUnregisteredDialects();
