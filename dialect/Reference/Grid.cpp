@@ -17,9 +17,11 @@ void forEachIndex(ArrayRef<int64_t> shape,
   Index index(shape.size(), 0);
   for (int64_t left = ShapedType::getNumElements(shape); left > 0; --left) {
     visit(index);
-    for (size_t axis = shape.size();
-         axis-- > 0 && ++index[axis] == shape[axis];)
+    for (size_t axis = shape.size(); axis-- > 0;) {
+      if (++index[axis] < shape[axis])
+        break;
       index[axis] = 0;
+    }
   }
 }
 
