@@ -108,6 +108,14 @@ def measure_growth(threads: int) -> dict[str, Any]:
     return growth
 
 
+def save(report: dict[str, Any], folder: Path) -> None:
+    """Called after each part, so that a run that is cut short keeps what it measured."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "results.json").write_text(json.dumps(report, indent=1) + "\n")
+    if report["models"]:
+        chart.draw(report, folder / "results.svg")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
@@ -127,16 +135,14 @@ def main() -> None:
     if arguments.kernels:
         report["kernels"] = measure_kernels(arguments)
         report["growth"] = measure_growth(arguments.threads)
+        save(report, arguments.output)
     for name in arguments.models:
         if (work := workloads.prepare(name)) is None:
             print(f"\n{name}: skipped, since ../shared is absent")
             continue
         report["models"][name] = compare(work, arguments)
         print_model(name, report["models"][name])
-    arguments.output.mkdir(parents=True, exist_ok=True)
-    (arguments.output / "results.json").write_text(json.dumps(report, indent=1) + "\n")
-    if report["models"]:
-        chart.draw(report, arguments.output / "results.svg")
+        save(report, arguments.output)
     print(f"\nThe results are in {arguments.output}.")
 
 

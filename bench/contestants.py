@@ -23,6 +23,9 @@ Binder = Callable[[Inputs], Callable[[], Any]]
 
 OURS, ONNX_RUNTIME = "mps-cpu", "ONNX Runtime"
 
+# The other engines hold their models meanwhile, so IREE's compiler cannot have the whole machine.
+IREE_COMPILE_BYTES, IREE_COMPILE_SECONDS = 10 << 30, 300
+
 
 def _load_ours(work: Workload, threads: int, deterministic: bool = False) -> Binder:
     sys.path.insert(0, str(ROOT / "build" / "python"))
@@ -89,7 +92,10 @@ def _load_iree(work: Workload, threads: int) -> Binder:
                 [tools / "iree-import-onnx", work.onnx, "-o", text],
                 [tools / "iree-compile", text, *flags, "-o", compiled],
             ):
-                subprocess.run(list(map(str, command)), check=True, capture_output=True)
+                capped = ["prlimit", f"--data={IREE_COMPILE_BYTES}", *map(str, command)]
+                subprocess.run(
+                    capped, check=True, capture_output=True, timeout=IREE_COMPILE_SECONDS
+                )
         finally:
             text.unlink(missing_ok=True)
     iree.runtime.flags.parse_flags(f"--task_topology_group_count={threads}")
