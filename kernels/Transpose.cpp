@@ -63,12 +63,15 @@ Transpose::Transpose(const PrimitiveSpec &spec, const Layout &source,
   constexpr int64_t runBytes = 1024, minTileBytes = 16384,
                     maxCachedBytes = 16 << 20;
   int64_t rows = source.shape[rowAxis], columns = source.shape.back();
-  tile[rowAxis] =
-      std::min(rows, std::max(runBytes, minTileBytes / columns) / elementBytes);
-  tile.back() =
-      std::min(columns, std::max(runBytes, minTileBytes / rows) / elementBytes);
   isStaged = rows >= routines.lanes && columns >= routines.lanes &&
              multiplyAll(source.shape) * elementBytes > maxCachedBytes;
+  // Reads from memory gain more from long runs than streamed writes do.
+  int64_t readBytes = isStaged ? runBytes * elementBytes : runBytes;
+  int64_t writtenBytes = isStaged ? runBytes / 2 : runBytes;
+  tile[rowAxis] = std::min(rows, std::max(readBytes, minTileBytes / columns) /
+                                     elementBytes);
+  tile.back() = std::min(columns, std::max(writtenBytes, minTileBytes / rows) /
+                                      elementBytes);
   for (size_t axis = 0; axis < tile.size(); ++axis)
     taskCounts.push_back(divideUp(source.shape[axis], tile[axis]));
 }
