@@ -86,7 +86,7 @@ def _load_iree(work: Workload, threads: int) -> Binder:
         tools, text = Path(sys.executable).parent, work.folder / "iree.mlir"
         flags = ["--iree-hal-target-device=local", "--iree-llvmcpu-target-cpu=host"]
         flags += ["--iree-hal-local-target-device-backends=llvm-cpu", "--iree-opt-level=O3"]
-        flags += ["--iree-opt-data-tiling"]
+        flags += ["--iree-opt-data-tiling", "--iree-llvmcpu-stack-allocation-limit=1048576"]
         try:
             for command in (
                 [tools / "iree-import-onnx", work.onnx, "-o", text],
@@ -100,7 +100,7 @@ def _load_iree(work: Workload, threads: int) -> Binder:
             text.unlink(missing_ok=True)
     iree.runtime.flags.parse_flags(f"--task_topology_group_count={threads}")
     module = iree.runtime.load_vm_flatbuffer_file(str(compiled), driver="local-task")
-    entry = module[module.vm_module.function_names[0]]
+    entry = module[module.vm_module.function_names[0].removesuffix("$async")]
     return lambda inputs: partial(entry, *inputs.values())
 
 
