@@ -39,8 +39,10 @@ def test_truncations(files, tmp_path, step, record_property):
     cuts = [(path, size) for path, content in files.items() for size in range(len(content))]
     for path, size in cuts[::step]:
         status = run_with(path, files[path][:size], tmp_path)
-        # A manifest is whole without its last tag.
-        assert status == 2 or files[path][size:].strip() in (b"", b"</plist>"), (path, size)
+        # A manifest holds all its entries once its outer dictionary is closed.
+        content = files[path]
+        end = len(content.rstrip().removesuffix(b"</plist>").rstrip())
+        assert status == 2 or (path.stem == "manifest" and size >= end), (path, size)
     record_property("runs", len(cuts[::step]))
 
 
