@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <span>
@@ -40,6 +41,12 @@ inline int64_t divideUp(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
 /// The bytes of `count` floats.
 inline size_t floatBytes(int64_t count) { return count * sizeof(float); }
+
+/// Given `float` pointers, memcpy would take them to be aligned.
+inline void copyUnalignedFloats(const void *source, int64_t count,
+                                void *target) {
+  std::memcpy(target, source, floatBytes(count));
+}
 
 /// Rounds up the size of one part of a scratch buffer, to align the next.
 inline size_t alignScratch(size_t bytes) { return (bytes + 63) / 64 * 64; }

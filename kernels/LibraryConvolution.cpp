@@ -77,9 +77,8 @@ private:
       return signal + start * channels;
     std::fill_n(padded, segment.inputExtent * channels, 0.0F);
     if (begin < end)
-      std::memcpy(padded + (begin - start) * channels,
-                  signal + begin * channels,
-                  floatBytes((end - begin) * channels));
+      copyUnalignedFloats(signal + begin * channels, (end - begin) * channels,
+                          padded + (begin - start) * channels);
     return padded;
   }
 

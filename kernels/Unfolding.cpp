@@ -51,12 +51,12 @@ private:
   static void copyFloats(const float *source, int64_t count, float *target) {
     constexpr int64_t chunk = 4, maxInline = 32;
     if (count < chunk || count > maxInline) {
-      std::memcpy(target, source, floatBytes(count));
+      copyUnalignedFloats(source, count, target);
       return;
     }
     for (int64_t next = 0; next < count; next += chunk) {
       int64_t i = std::min(next, count - chunk);
-      std::memcpy(target + i, source + i, floatBytes(chunk));
+      copyUnalignedFloats(source + i, chunk, target + i);
     }
   }
 

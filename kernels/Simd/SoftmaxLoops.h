@@ -40,7 +40,7 @@ MPS_INLINE FixedFloats exponential(FixedFloats x) {
 }
 
 /// Lanes past `count` are -inf, which a softmax ignores.
-MPS_INLINE FixedFloats loadFirst(const float *memory, int64_t count) {
+MPS_INLINE FixedFloats loadFirst(const void *memory, int64_t count) {
   if (count >= fixedLanes)
     return load<FixedFloats>(memory);
   FixedFloats value = -__builtin_inff();
@@ -48,7 +48,7 @@ MPS_INLINE FixedFloats loadFirst(const float *memory, int64_t count) {
   return value;
 }
 
-MPS_INLINE void storeFirst(float *memory, int64_t count, FixedFloats value) {
+MPS_INLINE void storeFirst(void *memory, int64_t count, FixedFloats value) {
   if (count >= fixedLanes)
     store(memory, value);
   else
