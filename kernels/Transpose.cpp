@@ -60,13 +60,13 @@ Transpose::Transpose(const PrimitiveSpec &spec, const Layout &source,
       elementBytes(getByteWidth(spec.operands[0].type)),
       rowAxis(std::ranges::find(source.strides, 1) - source.strides.begin()),
       tile(source.shape.size(), 1) {
-  constexpr int64_t runBytes = 1024, minTileBytes = 16384,
+  constexpr int64_t runBytes = 1024, stagedRows = 1024, minTileBytes = 16384,
                     maxCachedBytes = 16 << 20;
   int64_t rows = source.shape[rowAxis], columns = source.shape.back();
   isStaged = rows >= routines.lanes && columns >= routines.lanes &&
              multiplyAll(source.shape) * elementBytes > maxCachedBytes;
   // Reads from memory gain more from long runs than streamed writes do.
-  int64_t readBytes = isStaged ? runBytes * elementBytes : runBytes;
+  int64_t readBytes = isStaged ? stagedRows * elementBytes : runBytes;
   int64_t writtenBytes = isStaged ? runBytes / 2 : runBytes;
   tile[rowAxis] = std::min(rows, std::max(readBytes, minTileBytes / columns) /
                                      elementBytes);
