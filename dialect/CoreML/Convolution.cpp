@@ -28,29 +28,64 @@ static Sliding readSliding(Call &call) {
   return sliding;
 }
 
-/// Weights of another type than the input meet it in f32.
-static Tensor getSamples(Call &call) {
-  Tensor x = call.input();
-  return x.type() == call.input("weight").type() ? x : x.widen();
+namespace {
+
+/// What both kinds of convolution take.
+struct Filtering {
+  explicit Filtering(Call &call);
+
+  /// Adds the bias, and gives the result the rank of the op's input.
+  Tensor finish(Tensor sums) const {
+    return addBias(isLine ? sums.squeeze(2) : sums, bias);
+  }
+
+  Tensor x, weights, bias;
+  Sliding sliding;
+  /// The one spatial axis has been given a second before it.
+  bool isLine;
+};
+
+} // namespace
+
+Filtering::Filtering(Call &call)
+    : x(call.input()), weights(call.input("weight").ofRank(x.rank())),
+      sliding(readSliding(call)), isLine(x.rank() == 3) {
+  // The kernels keep f16 weights only if their cast feeds the convolution
+  // directly, so this comes first.
+  if (isLine) {
+    x = x.unsqueeze(2);
+    weights = weights.unsqueeze(2);
+    for (Shape *steps : {&sliding.strides, &sliding.dilations})
+      steps->insert(steps->begin(), 1);
+    for (Shape *margins : {&sliding.before, &sliding.after})
+      margins->insert(margins->begin(), 0);
+  }
+  // The sums are not rounded before their bias is added.
+  if (call.has("bias") || x.type() != weights.type()) {
+    x = x.widen();
+    weights = weights.widen();
+  }
+  bias = call.optionalLike("bias", x);
 }
 
 static Results convertConv(Call &call) {
-  Tensor x = getSamples(call);
-  return addBias(convolveWindows(x, call.inputLike("weight", x),
-                                 readSliding(call), call.getCount("groups")),
-                 call.optionalLike("bias", x));
+  Filtering op(call);
+  return op.finish(
+      convolveWindows(op.x, op.weights, op.sliding, call.getCount("groups")));
 }
 
 static Results convertConvTranspose(Call &call) {
-  Tensor x = getSamples(call), size;
-  if (call.has("output_shape"))
-    size = call.emitter.integers(
-        ArrayRef<int64_t>(call.getSizes("output_shape", x.rank(), 0))
-            .take_back(getSpatialRank(x)));
-  return addBias(convolveTransposed(x, call.inputLike("weight", x),
-                                    readSliding(call), call.getCount("groups"),
-                                    size, Shape(getSpatialRank(x), 0)),
-                 call.optionalLike("bias", x));
+  Filtering op(call);
+  Tensor size;
+  if (call.has("output_shape")) {
+    Shape shape = call.getSizes("output_shape", call.input().rank(), 0);
+    if (op.isLine)
+      shape.insert(shape.begin() + 2, 1);
+    size = call.emitter.integers(ArrayRef(shape).drop_front(2));
+  }
+  return op.finish(convolveTransposed(op.x, op.weights, op.sliding,
+                                      call.getCount("groups"), size,
+                                      Shape(getSpatialRank(op.x), 0)));
 }
 
 static Results pool(Call &call, StringRef mnemonic, Attributes extra = {}) {
