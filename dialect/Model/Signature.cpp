@@ -4,6 +4,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
 #include "dialect/Survey/Survey.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
@@ -11,6 +12,7 @@ using namespace mlir;
 namespace mps {
 
 static constexpr StringLiteral stateIndicesName = "mps.stateInputIndices";
+static constexpr StringLiteral defaultName = "mps.default";
 
 /// The indices in any of the ways that MLIR can spell a list of integers, or
 /// nothing if it is no list of argument indices.
@@ -44,13 +46,16 @@ static SmallVector<Port, 0> getPorts(ArrayRef<Type> types, Attribute attributes,
   auto list = dyn_cast_or_null<ArrayAttr>(attributes);
   SmallVector<Port, 0> ports;
   for (auto [index, type] : llvm::enumerate(types)) {
-    StringAttr name;
-    if (list && index < list.size())
-      if (auto entry = dyn_cast<DictionaryAttr>(list[index]))
-        name = entry.getAs<StringAttr>((namingKey + Twine(index)).str());
-    ports.push_back(
-        {name && !name.empty() ? name.str() : (fallback + Twine(index)).str(),
-         type});
+    Port &port = ports.emplace_back((fallback + Twine(index)).str(), type);
+    auto entry = list && index < list.size()
+                     ? dyn_cast<DictionaryAttr>(list[index])
+                     : nullptr;
+    if (!entry)
+      continue;
+    if (auto name = entry.getAs<StringAttr>((namingKey + Twine(index)).str());
+        name && !name.empty())
+      port.name = name.str();
+    port.defaultValue = entry.getAs<SplatElementsAttr>(defaultName);
   }
   return ports;
 }
@@ -82,6 +87,11 @@ Signature getSignature(FunctionOpInterface function) {
       signature.arguments[argument.getArgNumber()].isState = true;
   });
   return signature;
+}
+
+void setDefault(FunctionOpInterface function, unsigned index,
+                SplatElementsAttr value) {
+  function.setArgAttr(index, defaultName, value);
 }
 
 SmallVector<unsigned> getStateArguments(FunctionOpInterface function) {
@@ -117,6 +127,30 @@ static LogicalResult verifyPorts(Operation *function, ArrayRef<Port> ports,
   return success();
 }
 
+static LogicalResult verifyDefaults(FunctionOpInterface function,
+                                    ArrayRef<Port> arguments) {
+  for (auto [index, port] : llvm::enumerate(arguments)) {
+    if (!function.getArgAttr(index, defaultName))
+      continue;
+    auto type = port.defaultValue
+                    ? dyn_cast<RankedTensorType>(port.defaultValue.getType())
+                    : nullptr;
+    if (!type || port.isState ||
+        type.getElementType() != getElementTypeOrSelf(port.type) ||
+        !type.getElementType().isIntOrFloat() ||
+        failed(verifyCompatibleShape(type, port.type)))
+      return function.emitOpError()
+             << "argument '" << port.name << "' has an " << defaultName
+             << ", so it must be no state, and that must be one real number "
+                "in a tensor that fits "
+             << port.type;
+    if (failed(
+            verifyTensorLimits(type, [&] { return function.emitOpError(); })))
+      return failure();
+  }
+  return success();
+}
+
 LogicalResult verifySignature(FunctionOpInterface function) {
   Attribute state = function->getAttr(stateIndicesName);
   if (!getListedState(state, function.getNumArguments()))
@@ -130,7 +164,8 @@ LogicalResult verifySignature(FunctionOpInterface function) {
       signature.results.push_back(argument);
   return success(
       succeeded(verifyPorts(function, signature.arguments, "argument")) &&
-      succeeded(verifyPorts(function, signature.results, "result")));
+      succeeded(verifyPorts(function, signature.results, "result")) &&
+      succeeded(verifyDefaults(function, signature.arguments)));
 }
 
 llvm::Expected<size_t> chooseEntry(ArrayRef<std::string> names,

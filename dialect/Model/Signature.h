@@ -14,6 +14,8 @@ struct Port {
   mlir::Type type;
   /// An argument that the function updates in place.
   bool isState = false;
+  /// Set for an argument that may be left out. All its elements are the same.
+  mlir::SplatElementsAttr defaultValue = nullptr;
 };
 
 struct Signature {
@@ -30,13 +32,18 @@ Signature getSignature(mlir::FunctionOpInterface function);
 Signature getDeclaredSignature(llvm::StringRef name, mlir::FunctionType type,
                                mlir::DictionaryAttr attributes);
 
+/// Makes an argument optional.
+void setDefault(mlir::FunctionOpInterface function, unsigned index,
+                mlir::SplatElementsAttr value);
+
 /// The sorted indices of the arguments that are updated in place: those listed
 /// in `mps.stateInputIndices`, and those whose variable is assigned to.
 llvm::SmallVector<unsigned>
 getStateArguments(mlir::FunctionOpInterface function);
 
 /// Checks that the arguments are tensors that we can hold, that names are
-/// distinct, and that `mps.stateInputIndices` lists arguments.
+/// distinct, that `mps.stateInputIndices` lists arguments, and that each
+/// `mps.default` fits its argument.
 mlir::LogicalResult verifySignature(mlir::FunctionOpInterface function);
 
 /// The index of the function to run: the one called `requested`, or, if that is

@@ -25,7 +25,7 @@ Expected<size_t> findArgument(const Signature &signature, StringRef name) {
   return found - names.begin();
 }
 
-/// The input for each argument.
+/// The input for each argument, or null for one that takes its default.
 static Expected<std::vector<const Array *>>
 assignInputs(ArrayRef<NamedArray> inputs, const Signature &signature) {
   std::vector<const Array *> assigned(signature.arguments.size());
@@ -51,7 +51,7 @@ assignInputs(ArrayRef<NamedArray> inputs, const Signature &signature) {
 
   std::vector<std::string> missing;
   for (auto [array, port] : zip(assigned, signature.arguments))
-    if (!array)
+    if (!array && !port.defaultValue)
       missing.push_back(formatv("'{0}' ({1})", port.name, port.type));
   if (!missing.empty())
     return makeInputError("missing inputs: " + join(missing, ", ") +
@@ -100,6 +100,20 @@ static Expected<Tensor> bindInput(ArrayView input, const Port &port,
   return tensor;
 }
 
+static Tensor makeDefault(const Port &port) {
+  Tensor tensor(
+      {getElementType(port), port.defaultValue.getType().getShape().vec()});
+  // Of a true i1, MLIR may set every bit.
+  std::string element(port.defaultValue.getRawData().begin(),
+                      port.defaultValue.getRawData().end());
+  if (port.defaultValue.getElementType().isInteger(1))
+    element[0] &= 1;
+  for (size_t offset = 0; offset < tensor.getSpec().getByteCount();
+       offset += element.size())
+    std::memcpy(tensor.data() + offset, element.data(), element.size());
+  return tensor;
+}
+
 Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedArray> inputs,
                                          const Signature &signature,
                                          Precision precision,
@@ -110,6 +124,11 @@ Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedArray> inputs,
     return assigned.takeError();
   std::vector<Tensor> arguments;
   for (auto [array, port] : zip(*assigned, signature.arguments)) {
+    if (!array) {
+      console.note("the optional input '" + port.name + "' has its default");
+      arguments.push_back(makeDefault(port));
+      continue;
+    }
     Expected<Tensor> tensor =
         bindInput(array->view(), port, precision, console);
     if (!tensor)

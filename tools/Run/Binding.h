@@ -18,7 +18,8 @@ llvm::Expected<size_t> findArgument(const Signature &signature,
                                     llvm::StringRef name);
 
 /// Gives what Engine::run takes. Inputs without a name go, in order, to the
-/// arguments that no input names. NumPy's default types, f64 and si64, are
+/// arguments that no input names, and an optional one that is left over takes
+/// its default. NumPy's default types, f64 and si64, are
 /// converted with a note; any other must be the argument's own.
 llvm::Expected<std::vector<Tensor>>
 bindInputs(llvm::ArrayRef<NamedArray> inputs, const Signature &signature,
