@@ -19,8 +19,14 @@ Tensor softplus(Tensor x) {
   return x.apply("relu") + log1p((-x.apply("absolute")).apply("exponent"));
 }
 
+Tensor clip(Tensor x, Tensor lowest, Tensor highest) {
+  Tensor raised = select(x < lowest, lowest, x);
+  return select(raised > highest, highest, raised);
+}
+
 Tensor hardSigmoid(Tensor x, double alpha, double beta) {
-  return (x * alpha + beta).apply("clamp", {x.constant(0), x.constant(1)});
+  Tensor y = x * alpha + beta;
+  return clip(y, y.constant(0), y.constant(1));
 }
 
 Tensor geluByTanh(Tensor x) {
@@ -96,16 +102,25 @@ Tensor getCoordinates(Tensor x, Tensor indices, int64_t batchRank) {
   return wrapIndices(indices, x.dims(batchRank, batchRank + count));
 }
 
+Tensor makeSequence(Tensor start, Tensor step, Tensor count) {
+  return start +
+         start.getEmitter().range(atLeast(count, 0)).castLike(step) * step;
+}
+
 Tensor makeRange(Tensor start, Tensor limit, Tensor step) {
   auto widen = [](Tensor x) { return x.isFloat() ? x.toF32() : x.toIndex(); };
   start = widen(start);
   step = widen(step);
   Tensor span = widen(limit) - start;
-  Tensor count = start.isFloat()
-                     ? (span / step).apply("ceil").toIndex()
-                     : (span + select(step > 0, step - 1, step + 1)) / step;
-  return start +
-         start.getEmitter().range(atLeast(count, 0)).castLike(step) * step;
+  if (!start.isFloat())
+    return makeSequence(start, step,
+                        (span + select(step > 0, step - 1, step + 1)) / step);
+  // A rounded quotient could lose the last element. The remainder is exact.
+  Tensor rest = span % step;
+  Tensor hasPartialStep = (rest != 0) & ((rest < 0) == (step < 0));
+  return makeSequence(start, step,
+                      ((span - rest) / step).apply("rint").toIndex() +
+                          hasPartialStep.toIndex());
 }
 
 } // namespace mps::importer

@@ -12,6 +12,8 @@ Tensor log1p(Tensor x);
 /// exp(x) - 1, accurate for small x, and only for x <= 0.
 Tensor expm1OfNegative(Tensor x);
 Tensor softplus(Tensor x);
+/// Keeps NaN, which mps.clamp does not.
+Tensor clip(Tensor x, Tensor lowest, Tensor highest);
 Tensor hardSigmoid(Tensor x, double alpha, double beta);
 Tensor geluByTanh(Tensor x);
 
@@ -35,6 +37,8 @@ Tensor getCoordinates(Tensor x, Tensor indices, int64_t batchRank);
 Tensor reverseSequences(Tensor x, Tensor lengths, int64_t timeAxis,
                         int64_t batchAxis);
 
+/// `count` numbers from `start` on, or none if it is negative.
+Tensor makeSequence(Tensor start, Tensor step, Tensor count);
 /// As NumPy's arange, in f32 or si64.
 Tensor makeRange(Tensor start, Tensor limit, Tensor step);
 
