@@ -65,7 +65,7 @@ void addActivations(ConversionTable &table) {
   table["gelu"] = convertGelu;
   table["relu6"] = [](Call &call) {
     Tensor x = call.input();
-    return x.apply("clamp", {x.constant(0), x.constant(6)});
+    return clip(x, x.constant(0), x.constant(6));
   };
   table["softmax"] = [](Call &call) {
     return call.input().apply("softmax",

@@ -5,6 +5,7 @@ target_sources(MPSDialect PRIVATE
   Compression.cpp
   Constants.cpp
   Convolution.cpp
+  Defaults.cpp
   Elementwise.cpp
   Import.cpp
   Indexing.cpp
@@ -15,4 +16,5 @@ target_sources(MPSDialect PRIVATE
   Reduction.cpp
   Resampling.cpp
   Scope.cpp
+  Slicing.cpp
   Structure.cpp)

@@ -54,6 +54,10 @@ Results Call::inputs(StringRef name) {
   return tensors;
 }
 
+TensorType Call::getDeclaredType(StringRef name) {
+  return getTensorType(*find(name).type, emitter);
+}
+
 Tensor Call::getVariable(StringRef name) {
   require(find(name).isState, "'" + name + "' must be a state");
   return find(name).tensor;
@@ -141,12 +145,14 @@ Results Call::inlineBlock(int index, ArrayRef<Tensor> values) {
           "a block needs " + Twine(values.size()) + " inputs");
   Scope inner(scope.getSource(), &scope);
   for (auto [port, value] : llvm::zip(block.inputs(), values))
-    inner.define(port.name(), {value});
+    inner.define(port.name(), {value, &port.type()});
   return inner.convert(block);
 }
 
 void Call::warn(const Twine &message) {
-  scope.getSource().warnings.push_back(message.str());
+  std::vector<std::string> &warnings = scope.getSource().warnings;
+  if (!llvm::is_contained(warnings, message.str()))
+    warnings.push_back(message.str());
 }
 
 void Call::checkAllRead() const {

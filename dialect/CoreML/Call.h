@@ -12,12 +12,15 @@ using namespace importer;
 
 class OperationProto;
 class Scope;
+class TypeProto;
 class ValueProto;
 
 /// What a name stands for.
 struct Binding {
   /// Null for a string or a list.
   Tensor tensor;
+  /// As the model declares it. The tensor's own type may be more exact.
+  const TypeProto *type = nullptr;
   /// Set for a constant.
   const ValueProto *literal = nullptr;
   /// The tensor is a variable.
@@ -44,6 +47,7 @@ public:
     return input(name).castLike(other);
   }
   Results inputs(llvm::StringRef name);
+  mlir::TensorType getDeclaredType(llvm::StringRef name);
   Tensor getVariable(llvm::StringRef name);
   /// The bytes of a constant, as unsigned numbers of `width` bits.
   Tensor getPacked(llvm::StringRef name, llvm::ArrayRef<int64_t> shape,
@@ -103,6 +107,7 @@ void addNormalization(ConversionTable &table);
 void addRecurrent(ConversionTable &table);
 void addReductions(ConversionTable &table);
 void addResampling(ConversionTable &table);
+void addSlicing(ConversionTable &table);
 void addStructure(ConversionTable &table);
 
 } // namespace mps::coreml

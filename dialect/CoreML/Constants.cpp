@@ -63,13 +63,27 @@ Type findElementType(int64_t code, Builder &builder) {
       .Default(nullptr);
 }
 
+void checkLimits(ArrayRef<int64_t> shape) {
+  if (std::ssize(shape) > maxRank)
+    refuse("a tensor of rank " + Twine(shape.size()) + "; the limit is " +
+           Twine(maxRank));
+  if (!fitsElementLimit(shape))
+    refuse("a tensor of shape " + formatShape(shape) +
+           "; the limit is 2^48 elements");
+}
+
 TensorType getTensorType(const TypeProto &type, Builder &builder) {
   if (!type.has_tensor())
     refuse("a value that is no tensor");
   Type element = findElementType(type.tensor().data_type(), builder);
   if (!element)
     refuse("the element type " + getTypeName(type.tensor().data_type()));
-  if (type.tensor().rank() < 0)
+  // A variadic dimension stands for any number of axes.
+  if (type.tensor().rank() < 0 ||
+      llvm::any_of(type.tensor().dimensions(),
+                   [](const TypeProto::Dimension &dim) {
+                     return dim.unknown().variadic();
+                   }))
     return UnrankedTensorType::get(element);
   Shape shape;
   for (const TypeProto::Dimension &dim : type.tensor().dimensions()) {
@@ -78,9 +92,9 @@ TensorType getTensorType(const TypeProto &type, Builder &builder) {
                         ? static_cast<int64_t>(dim.constant().size())
                         : dynamic);
   }
-  require(std::ssize(shape) == type.tensor().rank() &&
-              std::ssize(shape) <= maxRank && fitsElementLimit(shape),
-          "a tensor has an impossible shape");
+  require(std::ssize(shape) == type.tensor().rank(),
+          "a tensor's rank is not the number of its dimensions");
+  checkLimits(shape);
   return RankedTensorType::get(shape, element);
 }
 

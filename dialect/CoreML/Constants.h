@@ -14,6 +14,8 @@ std::string getTypeName(int64_t code);
 /// Null for a type that we do not convert. Integers of 1, 3 and 6 bits, which
 /// mps lacks, are held in ui8.
 mlir::Type findElementType(int64_t code, mlir::Builder &builder);
+/// Refuses a shape that is beyond the dialect's limits.
+void checkLimits(llvm::ArrayRef<int64_t> shape);
 /// Refuses any type but a tensor of such elements.
 mlir::TensorType getTensorType(const TypeProto &type, mlir::Builder &builder);
 /// A string, or a list of labels. They are parameters, never tensors.

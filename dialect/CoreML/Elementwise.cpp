@@ -7,37 +7,22 @@ namespace mps::coreml {
 /// Core ML's name, and that of mps.
 using Names = std::pair<StringRef, StringRef>;
 
-static constexpr Names unaryOps[] = {{"abs", "absolute"},
-                                     {"acos", "acos"},
-                                     {"asin", "asin"},
-                                     {"atan", "atan"},
-                                     {"atanh", "atanh"},
-                                     {"ceil", "ceil"},
-                                     {"cos", "cos"},
-                                     {"cosh", "cosh"},
-                                     {"erf", "erf"},
-                                     {"exp", "exponent"},
-                                     {"exp2", "exponent_base_2"},
-                                     {"floor", "floor"},
-                                     {"logical_not", "not"},
-                                     {"relu", "relu"},
-                                     {"round", "rint"},
-                                     {"sigmoid", "sigmoid"},
-                                     {"sign", "sign"},
-                                     {"silu", "swish"},
-                                     {"sin", "sin"},
-                                     {"sinh", "sinh"},
-                                     {"sqrt", "square_root"},
-                                     {"square", "square"},
-                                     {"tan", "tan"},
-                                     {"tanh", "tanh"}};
+static constexpr Names unaryOps[] = {
+    {"abs", "absolute"}, {"acos", "acos"},        {"asin", "asin"},
+    {"atan", "atan"},    {"atanh", "atanh"},      {"ceil", "ceil"},
+    {"cos", "cos"},      {"cosh", "cosh"},        {"erf", "erf"},
+    {"exp", "exponent"}, {"floor", "floor"},      {"logical_not", "not"},
+    {"relu", "relu"},    {"round", "rint"},       {"sigmoid", "sigmoid"},
+    {"sign", "sign"},    {"silu", "swish"},       {"sin", "sin"},
+    {"sinh", "sinh"},    {"sqrt", "square_root"}, {"square", "square"},
+    {"tan", "tan"},      {"tanh", "tanh"}};
 
 static constexpr Names binaryOps[] = {
     {"add", "add"},         {"equal", "equal"},
     {"greater", "greater"}, {"greater_equal", "greater_equal"},
     {"less", "less"},       {"less_equal", "less_equal"},
     {"logical_and", "and"}, {"logical_or", "or"},
-    {"logical_xor", "xor"}, {"mod", "floor_modulo"},
+    {"logical_xor", "xor"}, {"mod", "modulo"},
     {"mul", "multiply"},    {"not_equal", "not_equal"},
     {"pow", "power"},       {"real_div", "divide"},
     {"sub", "subtract"}};
@@ -74,8 +59,12 @@ void addElementwise(ConversionTable &table) {
   };
   table["clip"] = [](Call &call) {
     Tensor x = call.input();
-    return x.apply("clamp",
-                   {call.inputLike("alpha", x), call.inputLike("beta", x)});
+    return clip(x, call.inputLike("alpha", x), call.inputLike("beta", x));
+  };
+  table["exp2"] = [](Call &call) {
+    Tensor x = call.input();
+    return x.isFloat() ? x.apply("exponent_base_2")
+                       : x.constant(2).apply("power", x);
   };
   table["floor_div"] = convertFloorDiv;
   table["inverse"] = withEpsilon("reciprocal", 1e-4);

@@ -1,11 +1,14 @@
 #include "dialect/CoreML/Import.h"
 
+#include "dialect/CoreML/Defaults.h"
 #include "dialect/CoreML/Scope.h"
 #include "dialect/Import/Module.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
 #include "llvm/Support/Path.h"
+
+#include <google/protobuf/io/coded_stream.h>
 
 using namespace mlir;
 
@@ -98,7 +101,8 @@ static llvm::Expected<std::string> findModelFile(StringRef path) {
 }
 
 static void buildFunction(Source &source, StringRef name,
-                          const FunctionProto &proto) {
+                          const FunctionProto &proto,
+                          const Features &features) {
   Emitter &emitter = source.emitter;
   auto body =
       llvm::find_if(proto.bodies(), [&](const FunctionProto::Entry &entry) {
@@ -116,18 +120,20 @@ static void buildFunction(Source &source, StringRef name,
              ? function.addState(input.name(),
                                  getTensorType(type.state().wrapped(), emitter))
              : function.addInput(input.name(), getTensorType(type, emitter)),
-         nullptr, type.has_state()});
+         &type, nullptr, type.has_state()});
   }
+  llvm::StringSet<> outputs;
   for (auto [output, value] :
        llvm::zip(body->value().outputs(), scope.convert(body->value())))
-    function.addOutput(output, value);
-  function.finish();
+    if (outputs.insert(output).second)
+      function.addOutput(output, value);
+  addDefaults(function.finish(), features);
 }
 
 static void buildFunctions(Source &source, const ModelProto &model) {
-  std::map<StringRef, const FunctionProto *> functions;
+  std::map<StringRef, const ProgramProto::Entry *> functions;
   for (const ProgramProto::Entry &entry : model.program().functions())
-    functions[entry.key()] = &entry.value();
+    functions[entry.key()] = &entry;
   // The tools run `main` unless told otherwise.
   StringRef preferred = model.description().default_function();
   if (auto found = functions.find(preferred);
@@ -135,8 +141,23 @@ static void buildFunctions(Source &source, const ModelProto &model) {
     if (!functions.emplace("main", found->second).second && preferred != "main")
       source.warnings.push_back("the model's default function is '" +
                                 preferred.str() + "', but ours is 'main'");
-  for (auto [name, function] : functions)
-    buildFunction(source, name, *function);
+  for (auto [name, entry] : functions)
+    buildFunction(source, name, entry->value(),
+                  getInputFeatures(model, entry->key()));
+}
+
+static llvm::Error parse(StringRef content, ModelProto &model) {
+  if (content.size() > INT_MAX)
+    return makeUnsupportedError(
+        "unsupported: a model file beyond Protocol Buffers' limit of 2 GiB");
+  google::protobuf::io::CodedInputStream stream(
+      content.bytes_begin(), static_cast<int>(content.size()));
+  // The default limit would end before that on regions, which names itself.
+  stream.SetRecursionLimit(maxNesting);
+  if (!model.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage() ||
+      !model.has_description())
+    return makeInputError("damaged Core ML model");
+  return llvm::Error::success();
 }
 
 llvm::Expected<OwningOpRef<Operation *>>
@@ -148,11 +169,8 @@ importModel(StringRef path, MLIRContext *context, ModelSummary &summary) {
   if (!file)
     return file.takeError();
   auto model = std::make_shared<ModelProto>();
-  StringRef content = (*file)->getBuffer();
-  if (content.size() > INT_MAX ||
-      !model->ParseFromArray(content.data(), content.size()) ||
-      !model->has_description())
-    return makeInputError("damaged Core ML model");
+  if (llvm::Error error = parse((*file)->getBuffer(), *model))
+    return error;
   if (!model->has_program())
     return makeUnsupportedError(
         "unsupported: a Core ML model that is no ML Program; convert it with "

@@ -1,4 +1,4 @@
-// Slices, and ops that address elements by the values of another tensor.
+// Ops that address elements by the values of another tensor.
 
 #include "dialect/CoreML/Call.h"
 
@@ -6,58 +6,25 @@ using namespace mlir;
 
 namespace mps::coreml {
 
-static NamedAttribute getMask(Call &call, StringRef from, StringRef to) {
-  Shape flags = call.getInts(from, Shape());
-  require(std::ssize(flags) <= call.input().rank(),
-          "'" + from + "' is too long");
-  int64_t mask = 0;
-  for (auto [axis, isSet] : llvm::enumerate(flags))
-    mask |= static_cast<int64_t>(isSet != 0) << axis;
-  return call.emitter.integer(to, mask);
-}
-
-/// Reads the slice, or replaces it if there is an update.
-static Tensor applySlice(Call &call, Tensor update) {
-  Tensor x = call.input();
-  return x.apply(
-      update ? "strided_slice_update" : "strided_slice",
-      {update, call.input("begin"), call.input("end"),
-       call.emitter.integers(call.getInts("stride", Shape(x.rank(), 1)))},
-      {getMask(call, "begin_mask", "begin_mask"),
-       getMask(call, "end_mask", "end_mask"),
-       getMask(call, "squeeze_mask", "shrink_axis_mask")});
-}
-
-static Results convertSliceBySize(Call &call) {
-  Tensor x = call.input(), begin = call.input("begin").toIndex(),
-         size = call.input("size").toIndex();
-  // A size of -1 takes the rest.
-  Tensor rest = select(begin < 0, -begin, x.dims() - begin);
-  return x.apply("dynamic_slice", {begin, select(size < 0, rest, size)});
-}
-
-static Results convertCrop(Call &call) {
-  Tensor x = call.input();
-  for (auto [axis, name] : {std::pair(-2, "crop_height"), {-1, "crop_width"}}) {
-    Shape amounts = call.getSizes(name, 2, 0);
-    x = x.slice(axis, amounts[0], amounts[1] == 0 ? INT64_MAX : -amounts[1]);
-  }
-  return x;
-}
-
 static Tensor getAxis(Call &call) {
   return call.emitter.integers(call.getInt("axis", 0));
 }
 
-/// An index that is out of range reads 0 or is dropped, even where Core ML is
-/// asked to raise an error.
+/// No mps op can fail on its data, so the user is told what happens instead.
+static void checkValidation(Call &call) {
+  if (call.getFlag("validate_indices"))
+    call.warn("'validate_indices' is not obeyed: where Core ML raises an "
+              "error, a negative index counts from the end, and one out of "
+              "range reads 0 or is dropped");
+}
+
 static Tensor getIndices(Call &call, Tensor x) {
-  call.ignore("validate_indices");
+  checkValidation(call);
   return wrapIndices(call.input("indices"), x.dim(call.getInt("axis", 0)));
 }
 
 static Tensor getPoints(Call &call, Tensor x) {
-  call.ignore("validate_indices");
+  checkValidation(call);
   return getCoordinates(x, call.input("indices"), call.getInt("batch_dims", 0));
 }
 
@@ -93,7 +60,6 @@ static Results convertSlidingWindows(Call &call) {
 }
 
 void addIndexing(ConversionTable &table) {
-  table["crop"] = convertCrop;
   table["gather"] = [](Call &call) {
     return call.input().apply("gather",
                               {getIndices(call, call.input()), getAxis(call)},
@@ -129,11 +95,6 @@ void addIndexing(ConversionTable &table) {
     return data.apply("scatter_nd",
                       {call.input("updates"), getPoints(call, data)},
                       getMode(call));
-  };
-  table["slice_by_index"] = [](Call &call) { return applySlice(call, {}); };
-  table["slice_by_size"] = convertSliceBySize;
-  table["slice_update"] = [](Call &call) {
-    return applySlice(call, call.input("update"));
   };
   table["sliding_windows"] = convertSlidingWindows;
 }

@@ -12,8 +12,8 @@ static Results convertReshape(Call &call) {
   // A zero stands for the input's extent, counting from the last, or else 1.
   if (llvm::is_contained(shape.getIntegers().value_or(Shape{0}), 0)) {
     Tensor own = emitter.list({emitter.integers(Shape(maxRank, 1)), x.dims()});
-    shape = select(shape == 0, own.slice(0, -shape.staticExtent(0), INT64_MAX),
-                   shape);
+    shape = select(shape == 0,
+                   own.slice(0, own.dim(0) - shape.dim(0), INT64_MAX), shape);
   }
   return x.apply("reshape", shape);
 }
@@ -32,20 +32,26 @@ static Results convertReshapeLike(Call &call) {
   return call.input().reshape(parts);
 }
 
-/// As in PyTorch, an axis whose extent is not 1 stays.
+/// As in PyTorch, an axis whose extent is not 1 stays. The declared types say
+/// which those are, since the later ops were written for them: a flexible axis
+/// stays even where it is known to be 1 by now.
 static Results convertSqueeze(Call &call) {
   Tensor x = call.input();
+  TensorType from = call.getDeclaredType("x"), to = call.getResultType();
+  bool isDeclared = from.hasRank() && from.getRank() == x.rank();
   Shape certain, possible;
   for (int64_t axis : call.getInts("axes", axesBetween(0, x.rank()))) {
-    if (x.extent(axis) == 1)
+    int64_t extent =
+        isDeclared ? from.getDimSize(x.normalize(axis)) : x.extent(axis);
+    if (extent == 1)
       certain.push_back(axis);
-    if (areCompatible(x.extent(axis), 1))
+    if (areCompatible(extent, 1) && areCompatible(x.extent(axis), 1))
       possible.push_back(axis);
   }
-  TensorType declared = call.getResultType();
-  bool keepsDynamic = declared.hasRank() &&
-                      declared.getRank() == x.rank() - std::ssize(certain);
-  return x.squeeze(keepsDynamic ? certain : possible);
+  if (to.hasRank() && to.getRank() == x.rank() - std::ssize(certain))
+    return x.squeeze(certain);
+  // Earlier converters declared that every listed axis goes.
+  return x.squeeze(possible);
 }
 
 static Results convertSplit(Call &call) {
@@ -56,14 +62,45 @@ static Results convertSplit(Call &call) {
                     call.optional("split_sizes"));
 }
 
-static Tensor join(Call &call, StringRef mnemonic) {
-  Results operands = call.inputs("values");
-  operands.push_back(call.emitter.integers(call.getInt("axis")));
-  SmallVector<NamedAttribute> attributes;
-  if (mnemonic == "concat" && call.getFlag("interleave"))
-    attributes.push_back(call.emitter.flag("interleave"));
+static Tensor join(Call &call, StringRef mnemonic, Results operands,
+                   int64_t axis, Attributes attributes = {}) {
+  require(!operands.empty(), "has nothing to join");
+  operands.push_back(call.emitter.integers(axis));
   return call.emitter.emit(mnemonic, operands, attributes,
                            operands[0].type())[0];
+}
+
+/// Scalars make a vector, whatever the axis. That is how shapes are built.
+static Results convertConcat(Call &call) {
+  Results pieces = call.inputs("values");
+  int64_t axis = call.getInt("axis");
+  for (Tensor &piece : pieces)
+    if (piece.hasRank() && piece.rank() == 0) {
+      piece = piece.unsqueeze(0);
+      axis = 0;
+    }
+  SmallVector<NamedAttribute> attributes;
+  if (call.getFlag("interleave"))
+    attributes.push_back(call.emitter.flag("interleave"));
+  return join(call, "concat", pieces, axis, attributes);
+}
+
+/// Unlike mps.reverse, this takes an empty list for no axes.
+static Results convertReverse(Call &call) {
+  if (call.has("axes") && call.getInts("axes").empty())
+    return call.input();
+  return call.input().apply("reverse", call.optional("axes"));
+}
+
+static Results convertRange(Call &call) {
+  Tensor start = call.input("start"), end = call.input("end"),
+         step = call.input("step");
+  if (!start.isFloat())
+    return makeRange(start, end, step);
+  // The op's definition rounds the quotient before it counts.
+  Tensor quotient = (end.toF32() - start.toF32()) / step.toF32();
+  return makeSequence(start.toF32(), step.toF32(),
+                      quotient.apply("ceil").toIndex());
 }
 
 /// `amounts` has a pair for each of the last axes.
@@ -129,7 +166,7 @@ void addMovement(ConversionTable &table) {
                       call.emitter.integers(call.getInt("upper", -1))});
   };
   table["batch_to_space"] = convertBatchToSpace;
-  table["concat"] = [](Call &call) { return join(call, "concat"); };
+  table["concat"] = convertConcat;
   table["depth_to_space"] = moveDepthBlocks("depth_to_space_2d", "block_size");
   table["expand_dims"] = [](Call &call) {
     return call.input().unsqueeze(call.getInts("axes"));
@@ -147,15 +184,10 @@ void addMovement(ConversionTable &table) {
       moveDepthBlocks("depth_to_space_2d", "upscale_factor");
   table["pixel_unshuffle"] =
       moveDepthBlocks("space_to_depth_2d", "downscale_factor");
-  table["range_1d"] = [](Call &call) {
-    return makeRange(call.input("start"), call.input("end"),
-                     call.input("step"));
-  };
+  table["range_1d"] = convertRange;
   table["reshape"] = convertReshape;
   table["reshape_like"] = convertReshapeLike;
-  table["reverse"] = [](Call &call) {
-    return call.input().apply("reverse", call.optional("axes"));
-  };
+  table["reverse"] = convertReverse;
   table["shape"] = [](Call &call) { return call.input().dims(); };
   table["space_to_batch"] = [](Call &call) {
     return moveBatchBlocks(
@@ -166,7 +198,9 @@ void addMovement(ConversionTable &table) {
   table["space_to_depth"] = moveDepthBlocks("space_to_depth_2d", "block_size");
   table["split"] = convertSplit;
   table["squeeze"] = convertSqueeze;
-  table["stack"] = [](Call &call) { return join(call, "stack"); };
+  table["stack"] = [](Call &call) {
+    return join(call, "stack", call.inputs("values"), call.getInt("axis"));
+  };
   table["tile"] = [](Call &call) {
     return call.input().apply("tile", call.input("reps"));
   };

@@ -43,7 +43,8 @@ static Results convertInstanceNorm(Call &call) {
 static Results convertLayerNorm(Call &call) {
   Tensor x = getOperand(call);
   Shape axes = call.getInts("axes", axesBetween(0, x.rank()));
-  require(!axes.empty(), "needs an axis");
+  if (axes.empty())
+    refuse("a norm over no axes");
   for (int64_t &axis : axes)
     axis = x.normalize(axis);
   // The parameters have only the normalised axes.
@@ -62,6 +63,19 @@ static Results convertLayerNorm(Call &call) {
       getEpsilon(call));
 }
 
+static Results convertLocalResponseNorm(Call &call) {
+  Tensor x = call.input().widen();
+  // coremltools' tests take rank 3 for one image, with its channels first. The
+  // op's definition says otherwise.
+  Shape batch(x.rank() == 3 ? 1 : 0, 0);
+  // An even window lies as in PyTorch, with which those tests compare it.
+  int64_t size = call.getCount("size");
+  return normalizeLocally(x.unsqueeze(batch), size, size / 2,
+                          call.getNumber("alpha", 1e-4),
+                          call.getNumber("beta", 0.75), call.getNumber("k", 1))
+      .squeeze(batch);
+}
+
 void addNormalization(ConversionTable &table) {
   table["batch_norm"] = convertBatchNorm;
   table["instance_norm"] = convertInstanceNorm;
@@ -71,13 +85,7 @@ void addNormalization(ConversionTable &table) {
                    .apply("square_root");
   };
   table["layer_norm"] = convertLayerNorm;
-  table["local_response_norm"] = [](Call &call) {
-    // An even window lies as in PyTorch, whose op coremltools maps to this.
-    int64_t size = call.getCount("size");
-    return normalizeLocally(
-        call.input().widen(), size, size / 2, call.getNumber("alpha", 1e-4),
-        call.getNumber("beta", 0.75), call.getNumber("k", 1));
-  };
+  table["local_response_norm"] = convertLocalResponseNorm;
 }
 
 } // namespace mps::coreml

@@ -44,11 +44,10 @@ static Results runLayer(Call &call, const CellKind &kind, Tensor x,
   SmallVector<NamedAttribute> attributes;
   for (auto [slot, parameter] : kind.activations)
     attributes.push_back(getActivation(call, slot, parameter));
-  if (kind.mnemonic != "singlegate_rnn") {
+  if (kind.mnemonic != "singlegate_rnn")
     operands.emplace_back(); // The secondary bias, or the peepholes.
-    attributes.push_back(emitter.flag(
-        kind.mnemonic == "gru" ? "reset_after" : "produce_cell", true));
-  }
+  if (kind.mnemonic == "lstm")
+    attributes.push_back(emitter.flag("produce_cell", true));
   return emitter.emit(kind.mnemonic, operands, attributes,
                       SmallVector<Type>(initial.size(), x.type()));
 }
@@ -61,6 +60,9 @@ static Results convertRecurrent(Call &call, const CellKind &kind) {
   StringRef direction =
       call.getChoice("direction", {"forward", "reverse", "bidirectional"});
   int64_t count = direction == "bidirectional" ? 2 : 1;
+  for (StringRef name : {"weight_ih_back", "weight_hh_back", "bias_back"})
+    if (count == 1)
+      call.ignore(name);
   auto flip = [&](Tensor sequence) {
     return sequence.apply("reverse", call.emitter.integers(0));
   };
@@ -93,6 +95,10 @@ static Results convertRecurrent(Call &call, const CellKind &kind) {
 
 void addRecurrent(ConversionTable &table) {
   table["gru"] = [](Call &call) {
+    // The reset gate scales the state before the recurrent product, as in
+    // coremltools' tests. The formula in the op's definition says otherwise.
+    if (call.getFlag("reset_after"))
+      refuse("the parameter 'reset_after'");
     return convertRecurrent(
         call, {"gru",
                {2, 0, 1},

@@ -68,11 +68,13 @@ static Results convertTopK(Call &call) {
   Tensor x = call.input();
   call.ignore("sort");
   call.ignore("output_indices_dtype");
+  Tensor count = call.has("k") ? call.input("k") : emitter.integers(1);
+  if (isConstantInts(count.getValue()) && call.getInt("k", 1) == -1)
+    count = x.dim(call.getInt("axis", -1));
   Results results =
       emitter.emit(call.getFlag("ascending") ? "bottom_k" : "top_k",
-                   {x, getAxis(call, -1),
-                    call.has("k") ? call.input("k") : emitter.integers(1)},
-                   {}, {x.type(), getSi32(emitter.getContext())});
+                   {x, getAxis(call, -1), count}, {},
+                   {x.type(), getSi32(emitter.getContext())});
   if (!call.getFlag("return_indices", true))
     results.pop_back();
   return results;

@@ -54,23 +54,88 @@ static Tensor getTargetSizes(Call &call) {
                                 call.getCount("target_size_width")});
 }
 
-static Tensor getScaledSizes(Call &call) {
-  Tensor x = call.input();
-  SmallVector<Extent> sizes;
-  for (auto [axis, name] :
-       {std::pair(-2, "scale_factor_height"), {-1, "scale_factor_width"}}) {
-    double scale = call.getNumber(name, 1);
-    require(scale > 0 && scale < INT32_MAX, "a scale is out of range");
-    // The product is in f64, as in coremltools, wherever the extent is static.
-    if (scale == std::floor(scale))
-      sizes.push_back(x.dim(axis) * scale);
-    else if (x.extent(axis) != dynamic)
-      sizes.push_back(
-          static_cast<int64_t>(std::min(x.extent(axis) * scale, 0x1p62)));
-    else
-      sizes.push_back((x.dim(axis).toF32() * scale).toIndex());
+static double getScale(Call &call, int64_t axis) {
+  double scale = call.getNumber(
+      axis == -2 ? "scale_factor_height" : "scale_factor_width", 1);
+  require(scale > 0 && scale < INT32_MAX, "a scale is out of range");
+  return scale;
+}
+
+namespace {
+
+struct Fraction {
+  double numerator, denominator;
+};
+
+} // namespace
+
+/// The simplest fraction that rounds to `scale` in f32, which is most likely
+/// the number that the model's author wrote: 0.7f is below 7 / 10.
+static Fraction findFraction(double scale) {
+  Fraction last{1, 0}, best{std::floor(scale), 1};
+  for (double rest = scale - best.numerator;
+       rest > 0 &&
+       static_cast<float>(best.numerator / best.denominator) != scale;) {
+    double term = std::floor(1 / rest);
+    Fraction next{term * best.numerator + last.numerator,
+                  term * best.denominator + last.denominator};
+    if (next.denominator > INT32_MAX)
+      break;
+    last = std::exchange(best, next);
+    rest = 1 / rest - term;
   }
-  return call.emitter.list(sizes);
+  return best;
+}
+
+/// The floor of the extent times the scale. coremltools takes that product in
+/// f32 or in f64, depending on NumPy's version, and may then declare one less.
+static Tensor getScaledSize(Call &call, int64_t axis) {
+  Tensor x = call.input();
+  double scale = getScale(call, axis);
+  TensorType type = call.getResultType();
+  if (x.extent(axis) != dynamic && type.hasRank() &&
+      type.getRank() == x.rank()) {
+    int64_t declared = type.getDimSize(x.normalize(axis));
+    double product = x.extent(axis) * scale;
+    if (declared == std::floor(product) ||
+        declared == std::floor(static_cast<float>(product)))
+      return call.emitter.integers(declared);
+  }
+  Fraction fraction = findFraction(scale);
+  return x.dim(axis) * fraction.numerator / fraction.denominator;
+}
+
+static Tensor getScaledSizes(Call &call) {
+  return call.emitter.list({getScaledSize(call, -2), getScaledSize(call, -1)});
+}
+
+/// The cells that PyTorch reads along an axis, by its own f32 arithmetic. Those
+/// of Core ML are unknown.
+static Tensor getNearestCells(Call &call, int64_t axis) {
+  Tensor from = call.input().dim(axis), to = getScaledSize(call, axis);
+  double scale = getScale(call, axis);
+  Fraction fraction = findFraction(scale);
+  double step = fraction.denominator / fraction.numerator;
+  // Given a size, coremltools writes the scale (size + 1e-4) / extent.
+  if (std::optional<Shape> size = to.getIntegers()) {
+    auto extent = static_cast<double>(call.input().extent(axis));
+    if (static_cast<float>((size->front() + 1e-4) / extent) == scale &&
+        size->front() > 0)
+      step = extent / size->front();
+  }
+  Tensor index = call.emitter.range(to);
+  Tensor cells = minimum((index.toF32() * step).toIndex(), from - 1);
+  return select(to == from, index, select(to == from * 2, index / 2, cells));
+}
+
+static Results convertUpsampleNearest(Call &call) {
+  Tensor x = call.input();
+  if (llvm::all_of(Shape{-2, -1}, [&](int64_t axis) {
+        return std::fmod(getScale(call, axis), 1) == 0;
+      }))
+    return resize(x, getScaledSizes(call), ResizeMode::NEAREST, "default");
+  return x.gather(getNearestCells(call, -2), -2)
+      .gather(getNearestCells(call, -1), -1);
 }
 
 static Results convertUpsampleBilinear(Call &call) {
@@ -91,6 +156,8 @@ static Results convertResize(Call &call) {
   bool isLinear = call.getChoice("interpolation_mode",
                                  {"linear", "nearest_neighbor"}) == "linear";
   StringRef sampling = getSamplingMode(call);
+  if (isLinear && !x.isFloat())
+    refuse("linear interpolation of integers");
   if (!isLinear && sampling != "default")
     refuse("nearest neighbours with the sampling mode '" + sampling + "'");
   // We guess that its nearest neighbours are those of resize_nearest_neighbor.
@@ -139,10 +206,7 @@ void addResampling(ConversionTable &table) {
                   "unalign_corners");
   };
   table["upsample_bilinear"] = convertUpsampleBilinear;
-  table["upsample_nearest_neighbor"] = [](Call &call) {
-    return resize(call.input(), getScaledSizes(call), ResizeMode::NEAREST,
-                  "default");
-  };
+  table["upsample_nearest_neighbor"] = convertUpsampleNearest;
 }
 
 } // namespace mps::coreml

@@ -12,7 +12,7 @@ static const ConversionTable &getConversions() {
     for (auto add :
          {addActivations, addCompression, addConvolutions, addElementwise,
           addIndexing, addLinearAlgebra, addMovement, addNormalization,
-          addRecurrent, addReductions, addResampling, addStructure})
+          addRecurrent, addReductions, addResampling, addSlicing, addStructure})
       add(all);
     return all;
   }();
@@ -38,7 +38,7 @@ Binding Scope::lookup(StringRef name) const {
 Binding Scope::bind(const ValueProto &literal) {
   return {isSymbolic(literal.type()) ? Tensor()
                                      : source.constants.read(literal),
-          &literal};
+          &literal.type(), &literal};
 }
 
 static const ValueProto *findAttribute(const OperationProto &op,
@@ -77,7 +77,7 @@ static Tensor conform(Tensor x, TensorType declared) {
                 formatShape(shape));
     for (auto [extent, inferred] : llvm::zip(shape, x.shape()))
       extent = std::max(extent, inferred);
-    require(fitsElementLimit(shape), "a result has an impossible shape");
+    checkLimits(shape);
   }
   if (result.getValue().getDefiningOp() && result.getValue().use_empty())
     result.getValue().setType(RankedTensorType::get(shape, element));
@@ -103,7 +103,8 @@ void Scope::convert(const OperationProto &op) {
     define(port.name(),
            {op.type() == "classify"
                 ? results[index]
-                : conform(results[index], call.getResultType(index))});
+                : conform(results[index], call.getResultType(index)),
+            &port.type()});
 }
 
 Results Scope::convert(const BlockProto &block) {

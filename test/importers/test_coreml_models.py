@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from support.coreml_cases import convert, ct, make_program, mb, normal, types
+from support.coreml_cases import MODEL_FILE, convert, ct, edit, make_program, mb, normal, types
 from support.onnx_cases import assert_close, run_model
 
 WEIGHT, BIAS = normal(30, 20) / 4, normal(30)
-MODEL_FILE = "Data/com.apple.CoreML/model.mlmodel"
 WEIGHT_FILE = "Data/com.apple.CoreML/weights/weight.bin"
 
 
@@ -31,14 +30,6 @@ def original(tmp_path_factory):
 def package(original, tmp_path):
     """A copy that a test may damage."""
     return shutil.copytree(original, tmp_path / "dense.mlpackage")
-
-
-def edit(package, change):
-    """Calls `change` with the model's message and its ops by type."""
-    spec = ct.proto.Model_pb2.Model.FromString((package / MODEL_FILE).read_bytes())
-    (block,) = spec.mlProgram.functions["main"].block_specializations.values()
-    change(spec, {op.type: op for op in block.operations})
-    (package / MODEL_FILE).write_bytes(spec.SerializeToString())
 
 
 def test_names_are_kept_and_weights_stay_out_of_the_graph(package, mps_convert, tmp_path):
@@ -119,6 +110,24 @@ def test_functions_share_weights_and_have_a_default(package, mps_convert, tmp_pa
     assert (tmp_path / "m.mlirbc").stat().st_size < 2 * WEIGHT.nbytes
 
 
+def test_output_that_is_listed_twice(package, tmp_path):
+    def change(spec, _):
+        (block,) = spec.mlProgram.functions["main"].block_specializations.values()
+        block.outputs.append("y0")
+
+    edit(package, change)
+    x = normal(2, 20)
+    assert_close(run_model(package, {"x": x}, tmp_path)["y0"], x @ WEIGHT.T + BIAS)
+
+
+def test_validation_of_indices_is_not_dropped_in_silence(mps_run, tmp_path):
+    def build(x, i):
+        return mb.gather(x=x, indices=i, validate_indices=True)
+
+    program = make_program(build, {"x": normal(3), "i": np.int32([0])})
+    assert "'validate_indices'" in mps_run(convert(program, tmp_path / "m.mlpackage")).stderr
+
+
 def test_image_classifier(mps_run, tmp_path):
     def build(image):
         return mb.softmax(x=mb.reduce_mean(x=image, axes=[2, 3]))
@@ -163,8 +172,15 @@ def set_blob(**fields):
     return change
 
 
-def set_extent(_, ops):
-    ops["linear"].outputs[0].type.tensorType.dimensions[1].constant.size = 31
+def set_shape(*shape):
+    def change(_, ops):
+        declared = ops["linear"].outputs[0].type.tensorType
+        declared.rank = len(shape)
+        declared.ClearField("dimensions")
+        for extent in shape:
+            declared.dimensions.add().constant.size = extent
+
+    return change
 
 
 @pytest.mark.parametrize(
@@ -174,8 +190,10 @@ def set_extent(_, ops):
         (lambda spec, _: spec.neuralNetwork.SetInParent(), 3, "no ML Program"),
         (lambda spec, _: setattr(spec.mlProgram.functions["main"], "opset", "CoreML99"), 3, "ML99"),
         (lambda _, ops: ops["linear"].inputs.pop("weight"), 2, "'weight' is missing"),
-        (lambda _, ops: ops["linear"].outputs.pop(), 2, "needs 1 outputs"),
-        (set_extent, 2, "but declares"),
+        (lambda _, ops: ops["linear"].outputs.pop(), 2, "has too few outputs"),
+        (set_shape(2, 31), 2, "but declares"),
+        (set_shape(*[1] * 65), 3, "rank 65; the limit is 64"),
+        (set_shape(2**30, 2**30), 3, "the limit is 2^48 elements"),
         (set_blob(offset=2**64 - 8), 2, "too short"),
         (set_blob(offset=8), 2, "no weight at offset 8"),
         (set_blob(fileName="@model_path/../../Manifest.json"), 2, "../../Manifest.json"),

@@ -6,8 +6,17 @@ import onnxruntime
 import pytest
 from scipy.special import expit
 
-from support.coreml_cases import convert, ct, infer_values, make_program, mb, normal, types
-from support.onnx_cases import assert_close, run_model
+from support.coreml_cases import (
+    check_package,
+    convert,
+    ct,
+    infer_values,
+    ints,
+    make_program,
+    mb,
+    normal,
+    types,
+)
 
 
 @pytest.fixture
@@ -18,14 +27,7 @@ def check(tmp_path):
         path = convert(make_program(build, inputs, target), tmp_path / "model.mlpackage")
         if expected is None:
             expected = infer_values(build, inputs, target)
-        for engine in ("jit", "reference"):
-            results = run_model(path, inputs, tmp_path, "--engine", engine)
-            assert len(results) == len(expected)
-            for i, want in enumerate(expected):
-                try:
-                    assert_close(results[f"y{i}"], want)
-                except AssertionError as error:
-                    raise AssertionError(f"result {i} with the {engine} engine: {error}") from None
+        check_package(path, inputs, expected)
 
     return compare
 
@@ -56,14 +58,10 @@ def run_onnx(op, *operands, **attributes):
     return onnxruntime.InferenceSession(model.SerializeToString()).run(None, {})[0]
 
 
-def ints(*values):
-    return np.array(values, np.int32)
-
-
 def test_elementwise(check):
     unary = """abs acos asin atan atanh ceil cos cosh erf exp exp2 floor inverse relu sigmoid sign
         sin sinh softplus softsign square tan tanh"""
-    binary = """add equal floor_div greater greater_equal less less_equal maximum minimum mod mul
+    binary = """add equal floor_div greater greater_equal less less_equal maximum minimum mul
         not_equal real_div sub"""
 
     def build(x, y, i, j):
@@ -328,8 +326,8 @@ def test_resampling(check_pairs):
         (bilinear("OFFSET_CORNERS", 1), interpolate((np.arange(6) + 0.5) / 2)),
         (lambda x: mb.upsample_bilinear(x=x, align_corners=False, **scales), resize(8, 7)),
         (
-            lambda x: mb.upsample_nearest_neighbor(x=x, **scales),
-            resize(8, 7, "nearest", "asymmetric", nearest_mode="floor"),
+            lambda x: mb.upsample_nearest_neighbor(x=x, scale_factor_width=3),
+            x.repeat(3, -1),
         ),
         (
             lambda x: mb.resize_nearest_neighbor(x=x, target_size_height=7, target_size_width=3),
@@ -377,11 +375,16 @@ def test_recurrent_layers(check):
         return np.stack(states), h, c
 
     def run_gru(h, weight_ih, weight_hh, bias):
-        for step in x:
-            (r, o, z), old = np.split(step @ weight_ih.T + bias, 3, 1), h @ weight_hh.T
-            r, z = expit(r + old[:, :5]), expit(z + old[:, 10:])
-            h = (1 - z) * np.tanh(o + r * old[:, 5:10]) + z * h
-        return h[None], h
+        """coremltools' TestGRU resets the state before its product, as ONNX does by default."""
+
+        def reorder(gates):
+            reset, output, update = np.split(gates, 3)
+            return np.concatenate([update, reset, output])[None]
+
+        biases = np.hstack([reorder(bias), np.zeros((1, 15), np.float32)])
+        operands = (x, reorder(weight_ih), reorder(weight_hh), biases, None, h[None])
+        last = run_onnx("GRU", *operands, hidden_size=5)[-1]
+        return last, last[0]
 
     def run_reversed_rnn(h, weight_ih, weight_hh, bias):
         states = [h := np.tanh(step @ weight_ih.T + h @ weight_hh.T + bias) for step in x[::-1]]

@@ -13,7 +13,15 @@ import coremltools as ct  # noqa: E402
 from coremltools.converters.mil.mil import Builder as mb  # noqa: E402
 from coremltools.converters.mil.mil import Function, Program, types  # noqa: E402
 
-__all__ = ["convert", "ct", "infer_values", "make_program", "mb", "normal", "types"]
+from support.onnx_cases import assert_close, run_model  # noqa: E402
+
+__all__ = ["ct", "mb", "types"]
+
+MODEL_FILE = "Data/com.apple.CoreML/model.mlmodel"
+
+
+def ints(*values):
+    return np.array(values, np.int32)
 
 
 def normal(*shape, dtype=np.float32):
@@ -62,3 +70,23 @@ def convert(program, path: Path, **options) -> Path:
     }
     ct.convert(program, convert_to="mlprogram", **(defaults | options)).save(str(path))
     return path
+
+
+def edit(package, change):
+    """Calls `change` with the model's message and its ops by type."""
+    spec = ct.proto.Model_pb2.Model.FromString((package / MODEL_FILE).read_bytes())
+    (block,) = spec.mlProgram.functions["main"].block_specializations.values()
+    change(spec, {op.type: op for op in block.operations})
+    (package / MODEL_FILE).write_bytes(spec.SerializeToString())
+
+
+def check_package(path, inputs, expected, compare=assert_close):
+    """Compares the results y0, y1, ... of both engines with those expected."""
+    for engine in ("jit", "reference"):
+        results = run_model(path, inputs, path.parent, "--engine", engine)
+        assert len(results) == len(expected)
+        for i, want in enumerate(expected):
+            try:
+                compare(results[f"y{i}"], want)
+            except AssertionError as error:
+                raise AssertionError(f"result {i} with the {engine} engine: {error}") from None
