@@ -1,11 +1,12 @@
 #include "kernels/Allocation.h"
 
+#include "kernels/ControlGroups.h"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <malloc.h>
 #include <stdexcept>
 #include <string>
@@ -22,36 +23,13 @@ static constexpr size_t hugePageBytes = size_t{2} << 20;
 static constexpr size_t bytesBetweenChecks = size_t{64} << 20;
 static constexpr unsigned char poison = 0xFF;
 
-/// The lowest number in `file` of the control group `path` and those above it.
-static size_t readGroupLimit(const std::string &mount, std::string path,
-                             const char *file) {
-  size_t lowest = SIZE_MAX;
-  while (true) {
-    if (size_t limit = 0; std::ifstream(mount + path + file) >> limit)
-      lowest = std::min(lowest, limit);
-    if (!path.starts_with('/'))
-      return lowest;
-    path.resize(path.rfind('/'));
-  }
-}
-
 /// What the machine, or the container that the process is in, can give.
 static size_t findMachineBytes() {
   struct sysinfo machine{};
   if (sysinfo(&machine) != 0)
     return SIZE_MAX;
-  size_t bytes = machine.totalram * machine.mem_unit;
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (line.starts_with("0::"))
-      bytes = std::min(bytes, readGroupLimit("/sys/fs/cgroup", line.substr(3),
-                                             "/memory.max"));
-    else if (size_t at = line.find(":memory:"); at != std::string::npos)
-      bytes = std::min(bytes, readGroupLimit("/sys/fs/cgroup/memory",
-                                             line.substr(at + 8),
-                                             "/memory.limit_in_bytes"));
-  }
-  return bytes + machine.totalswap * machine.mem_unit;
+  return std::min(machine.totalram * machine.mem_unit, findGroupMemoryBytes()) +
+         machine.totalswap * machine.mem_unit;
 }
 
 static size_t getLimitBytes() {

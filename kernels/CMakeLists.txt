@@ -6,6 +6,7 @@ find_library(MPS_ONEDNN_LIBRARY dnnl REQUIRED)
 add_library(MPSKernels STATIC
   Allocation.cpp
   Bands.cpp
+  ControlGroups.cpp
   Convolution.cpp
   ConvolutionShape.cpp
   ElementType.cpp
@@ -15,6 +16,7 @@ add_library(MPSKernels STATIC
   LibraryConvolution.cpp
   LibraryMatmul.cpp
   LibrarySoftmax.cpp
+  LibraryThreads.cpp
   Matmul.cpp
   MatrixInverse.cpp
   OneDnn.cpp

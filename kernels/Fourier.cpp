@@ -10,7 +10,6 @@
 #include <complex>
 #include <cstring>
 #include <numbers>
-#include <omp.h>
 
 namespace mps {
 
@@ -66,14 +65,14 @@ public:
   }
 
   void run(std::span<void *const> operands, void *scratch) const override {
-#pragma omp parallel for num_threads(threadCount) schedule(static)
-    for (size_t row = 0; row < rowCount; ++row) {
+    shareOut(rowCount, threadCount, [&](size_t begin, size_t end, int thread) {
+    for (size_t row = begin; row < end; ++row) {
       size_t first = row / inner * length * inner + row % inner;
       transformRow(static_cast<const Stored *>(operands[0]) + first,
                    static_cast<Stored *>(operands[1]) + first,
                    static_cast<Complex *>(scratch) +
-                       omp_get_thread_num() * paddedLength);
-    }
+                       thread * paddedLength);
+    }});
   }
 
 private:

@@ -1,6 +1,7 @@
 #include "kernels/LibrarySoftmax.h"
 
 #include "kernels/OneDnn.h"
+#include "kernels/Threads.h"
 
 #include <algorithm>
 #include <limits>
@@ -84,9 +85,10 @@ private:
 
   void runOnRows(const float *input, float *result, void *scratch) const {
     softmax.run(input, result, scratch);
-#pragma omp parallel for schedule(static)
-    for (int64_t row = 0; row < rows; ++row)
+    shareOut(rows, getThreadCount(), [&](int64_t begin, int64_t end, int) {
+    for (int64_t row = begin; row < end; ++row)
       repairRow(input + row * length, result + row * length, length);
+    });
   }
 
   int64_t rows;

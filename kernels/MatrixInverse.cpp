@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <omp.h>
 
 namespace mps {
 namespace {
@@ -96,9 +95,9 @@ void AugmentedMatrix::substituteBack() const {
 
 void MatrixInverse::run(std::span<void *const> operands, void *scratch) const {
   int64_t size = order * order;
-#pragma omp parallel for num_threads(threadCount)
-  for (int64_t index = 0; index < batch; ++index) {
-    void *work = advanceBytes(scratch, omp_get_thread_num() * getWorkBytes());
+  shareOut(batch, threadCount, [&](int64_t begin, int64_t end, int thread) {
+  void *work = advanceBytes(scratch, thread * getWorkBytes());
+  for (int64_t index = begin; index < end; ++index) {
     AugmentedMatrix matrix{static_cast<double *>(work), order};
     float *result = static_cast<float *>(operands[1]) + index * size;
     if (!matrix.load(advanceBytes(operands[0], floatBytes(index * size))) ||
@@ -110,7 +109,7 @@ void MatrixInverse::run(std::span<void *const> operands, void *scratch) const {
     for (int64_t i = 0; i < order; ++i)
       for (int64_t j = 0; j < order; ++j)
         result[i * order + j] = roundToFloat(matrix.getRow(i)[order + j]);
-  }
+  }});
 }
 
 std::unique_ptr<Primitive> createMatrixInverse(const PrimitiveSpec &spec) {

@@ -1,6 +1,10 @@
 #include "kernels/OneDnn.h"
 
+#include "kernels/LibraryThreads.h"
+#include "kernels/Threads.h"
+
 #include <array>
+#include <mutex>
 #include <oneapi/dnnl/dnnl.hpp>
 #include <optional>
 
@@ -9,6 +13,12 @@ namespace mps::onednn {
 static_assert(maxRank <= DNNL_MAX_NDIMS);
 
 using Descriptor = dnnl::memory::desc;
+using EarlierPlan = const dnnl::primitive_desc_base *;
+
+bool sharesOurThreads() {
+  static const bool isShared = sharesOurOpenMp(dnnl_version());
+  return isShared;
+}
 
 static const dnnl::engine &getEngine() {
   static const dnnl::engine engine(dnnl::engine::kind::cpu, 0);
@@ -49,18 +59,33 @@ static typename Op::primitive_desc choose(std::tuple<Arguments...> arguments,
 
 namespace {
 
-/// A oneDNN primitive, and the roles of its operands.
+/// A oneDNN primitive, and the roles of its operands. It has a second plan, for
+/// one thread, in case a run cannot get all that the first was made for.
 template <size_t OperandCount>
 class Call {
 public:
-  Call(const dnnl::primitive_desc_base &choice,
-       const std::array<int, OperandCount> &operandRoles)
-      : primitive(choice.get()), name(choice.impl_info_str()) {
+  /// `plan(earlier)` chooses an implementation. Where it has a choice of
+  /// layouts it must take those of `earlier`, unless that is null.
+  template <typename Plan>
+  Call(const Plan &plan, const std::array<int, OperandCount> &operandRoles) {
+    LibraryTeam team(threadCount);
+    dnnl::primitive_desc_base choice = plan(nullptr);
+    primitive = dnnl::primitive(choice.get());
+    name = choice.impl_info_str();
     for (size_t i = 0; i < OperandCount; ++i)
       roles[i] = operandRoles[i];
     roles.back() = DNNL_ARG_SCRATCHPAD;
     for (size_t i = 0; i < roles.size(); ++i)
       descriptors[i] = choice.query_md(dnnl::query::exec_arg_md, roles[i]);
+    if (threadCount == 1)
+      return;
+
+    LibraryTeam alone(1);
+    serial = std::make_shared<SerialPlan>();
+    serial->choice = plan(&choice);
+    if (Descriptor scratch = serial->choice.scratchpad_desc();
+        scratch.get_size() > getScratchBytes())
+      descriptors.back() = scratch;
   }
 
   const std::string &getName() const { return name; }
@@ -70,6 +95,27 @@ public:
   /// Takes the operands, then the scratch.
   void
   operator()(const std::array<const void *, OperandCount + 1> &data) const {
+    if (LibraryTeam team(threadCount); team.isGranted()) {
+      execute(primitive, data);
+      return;
+    }
+    LibraryTeam alone(1);
+    std::call_once(serial->isBuilt, [&] {
+      serial->primitive = dnnl::primitive(serial->choice.get());
+    });
+    execute(serial->primitive, data);
+  }
+
+private:
+  /// Its code is generated only if it is needed.
+  struct SerialPlan {
+    dnnl::primitive_desc_base choice;
+    std::once_flag isBuilt;
+    dnnl::primitive primitive;
+  };
+
+  void execute(const dnnl::primitive &code,
+               const std::array<const void *, OperandCount + 1> &data) const {
     std::array<dnnl::memory, OperandCount + 1> memories;
     std::array<dnnl_exec_arg_t, OperandCount + 1> arguments{};
     for (size_t i = 0; i < data.size(); ++i) {
@@ -77,15 +123,16 @@ public:
       arguments[i] = {roles[i], memories[i].get()};
     }
     dnnl::stream stream(getEngine());
-    dnnl::error::wrap_c_api(dnnl_primitive_execute(primitive.get(),
+    dnnl::error::wrap_c_api(dnnl_primitive_execute(code.get(),
                                                    stream.get(), data.size(),
                                                    arguments.data()),
                             "oneDNN could not run a primitive");
     stream.wait();
   }
 
-private:
+  int threadCount = getThreadCount();
   dnnl::primitive primitive;
+  std::shared_ptr<SerialPlan> serial;
   std::string name;
   std::array<int, OperandCount + 1> roles{};
   std::array<Descriptor, OperandCount + 1> descriptors;
@@ -94,8 +141,8 @@ private:
 } // namespace
 
 static Call<2> createReorder(const Descriptor &from, const Descriptor &to) {
-  return {dnnl::reorder::primitive_desc(getEngine(), from, getEngine(), to,
-                                        getAttributes()),
+  return {[&](EarlierPlan) { return dnnl::reorder::primitive_desc(getEngine(), from, getEngine(), to,
+                                        getAttributes()); },
           {DNNL_ARG_FROM, DNNL_ARG_TO}};
 }
 
@@ -152,9 +199,11 @@ std::unique_ptr<WeightedKernel> createMatmul(const Layout &lhs,
     weights = anyLayout(rhs.shape);
   else if (packing == Packing::ColumnMajor)
     weights = toDescriptor(Layout::columnMajor(rhs.shape));
-  auto choice = choose<dnnl::matmul>(std::tuple(
-      toDescriptor(lhs), weights, toDescriptor(Layout::rowMajor(result))));
-  return std::make_unique<LibraryKernel>(Call<3>(choice, forwardRoles), rhs);
+  auto plan = [&](EarlierPlan earlier) {
+    return choose<dnnl::matmul>(std::tuple(
+      toDescriptor(lhs), earlier ? earlier->weights_desc(0) : weights, toDescriptor(Layout::rowMajor(result))));
+  };
+  return std::make_unique<LibraryKernel>(Call<3>(plan, forwardRoles), rhs);
 }
 
 static Descriptor channelsLast(int64_t batch, int64_t channels,
@@ -173,11 +222,12 @@ std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,
     gaps.push_back(axis.dilation - 1);
     padAfter.push_back(axis.getPadAfter());
   }
+  auto plan = [&](EarlierPlan earlier) -> dnnl::primitive_desc_base {
   std::tuple arguments(
       dnnl::algorithm::convolution_direct,
       channelsLast(shape.batch, shape.inputChannels,
                    shape.collect(&ConvolutionAxis::inputExtent)),
-      anyLayout(weights.shape),
+      earlier ? earlier->weights_desc(0) : anyLayout(weights.shape),
       channelsLast(shape.batch, shape.outputChannels,
                    shape.collect(&ConvolutionAxis::outputExtent)),
       shape.collect(&ConvolutionAxis::stride), gaps,
@@ -188,11 +238,10 @@ std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,
                                     : dnnl::prop_kind::forward_inference),
       arguments));
   if (!shape.isTransposed)
-    return std::make_unique<LibraryKernel>(Call<3>(forward, forwardRoles),
-                                           weights);
-  auto backward = choose<dnnl::convolution_backward_data>(arguments, forward);
-  return std::make_unique<LibraryKernel>(Call<3>(backward, backwardRoles),
-                                         weights);
+    return forward;
+  return choose<dnnl::convolution_backward_data>(arguments, forward);
+  };
+  return std::make_unique<LibraryKernel>(Call<3>(plan, shape.isTransposed ? backwardRoles : forwardRoles), weights);
 }
 
 bool isSpecialised(const WeightedKernel &kernel) {
@@ -216,7 +265,7 @@ UnaryKernel createSoftmax(int64_t rows, int64_t columns) {
   std::tuple arguments(dnnl::prop_kind::forward_inference, matrix, 1);
 #endif
   return toUnaryKernel(
-      {choose<dnnl::softmax_forward>(arguments), {DNNL_ARG_SRC, DNNL_ARG_DST}});
+      {[&](EarlierPlan) { return choose<dnnl::softmax_forward>(arguments); }, {DNNL_ARG_SRC, DNNL_ARG_DST}});
 }
 
 UnaryKernel createCopy(const Layout &from, const Layout &to) {

@@ -11,6 +11,9 @@ namespace mps::onednn {
 
 inline constexpr size_t maxRank = 12;
 
+/// If not, nothing else here may be called.
+bool sharesOurThreads();
+
 /// The layout that a matmul's right operand is packed into.
 enum class Packing : uint8_t { None, Preferred, ColumnMajor };
 

@@ -1,6 +1,7 @@
 #include "kernels/Primitive.h"
 
 #include "kernels/Layout.h"
+#include "kernels/OneDnn.h"
 #include "kernels/Operations.h"
 #include "kernels/Threads.h"
 
@@ -19,7 +20,7 @@ struct Operation {
   bool isContraction = false;
 };
 
-/// oneDNN sizes its scratch for the thread count that it is set up with, so
+/// A kernel sizes its scratch for the thread count that it is set up with, so
 /// every later call must see the same count, whichever thread makes it.
 class FixedThreads final : public Primitive {
 public:
@@ -90,7 +91,7 @@ bool mayUseLibrary(const PrimitiveSpec &spec) {
 #ifdef __x86_64__
   // Its own limit on the instruction set holds for the whole process.
   return !spec.isDeterministic &&
-         spec.maxInstructionSet >= getHostInstructionSet();
+         spec.maxInstructionSet >= getHostInstructionSet() && onednn::sharesOurThreads();
 #else
   return false;
 #endif

@@ -1,5 +1,11 @@
 #include "kernels/Threads.h"
 
+#include "kernels/ControlGroups.h"
+#include "kernels/FloatMode.h"
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
 #include <dlfcn.h>
 #include <omp.h>
 #include <sched.h>
@@ -37,16 +43,31 @@ namespace mps {
   dlclose(libgomp);
 }
 
+/// 0 until the thread has set one.
+static thread_local int chosenCount = 0;
+
 void setThreadCount(int count) {
   if (count < 1)
     throw std::invalid_argument("the thread count must be at least 1, not " +
                                 std::to_string(count));
-  omp_set_num_threads(count);
+  chosenCount = std::min(count, omp_get_thread_limit());
 }
 
-int getThreadCount() { return omp_get_max_threads(); }
+int getThreadCount() {
+  if (chosenCount != 0)
+    return chosenCount;
+  static const int quota =
+      std::getenv("OMP_NUM_THREADS") ? INT_MAX : findGroupCpuCount();
+  return std::min({omp_get_max_threads(), omp_get_thread_limit(), quota});
+}
 
-ScopedThreadCount::~ScopedThreadCount() { omp_set_num_threads(previous); }
+void startOpenMp() { omp_get_thread_limit(); }
+
+ScopedThreadCount::ScopedThreadCount(int count) : previous(chosenCount) {
+  setThreadCount(count);
+}
+
+ScopedThreadCount::~ScopedThreadCount() { chosenCount = previous; }
 
 void shareOut(int64_t count, int threadCount, ShareFunction work,
               const void *context) {
@@ -54,11 +75,12 @@ void shareOut(int64_t count, int threadCount, ShareFunction work,
     work(context, 0, count, 0);
     return;
   }
-#pragma omp parallel num_threads(threadCount)
-  {
-    int threads = omp_get_num_threads(), thread = omp_get_thread_num();
-    int64_t begin = count * thread / threads;
-    int64_t end = count * (thread + 1) / threads;
+  // omp_get_thread_num could be answered by another runtime in the process.
+#pragma omp parallel for num_threads(threadCount) schedule(static, 1)
+  for (int thread = 0; thread < threadCount; ++thread) {
+    DefaultFloatMode floatMode;
+    int64_t begin = count * thread / threadCount;
+    int64_t end = count * (thread + 1) / threadCount;
     if (begin < end)
       work(context, begin, end, thread);
   }

@@ -4,6 +4,7 @@ add_library(MPSRuntime STATIC
   Aot/CompiledModel.cpp
   Aot/MappedFile.cpp
   Api/ApiModel.cpp
+  Api/HostCall.cpp
   Buffer.cpp
   CpuFeatures.cpp
   Executable.cpp

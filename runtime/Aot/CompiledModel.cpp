@@ -4,6 +4,7 @@
 #include "runtime/Aot/Artifact.h"
 #include "runtime/Aot/MappedFile.h"
 #include "runtime/Api/GitLfs.h"
+#include "runtime/Api/HostCall.h"
 #include "runtime/Api/OwnFolder.h"
 #include "runtime/Archive.h"
 #include "runtime/CpuFeatures.h"
@@ -108,6 +109,7 @@ mps_status *mpsOpenArtifact(const mps_options *given, mps_model **model,
                             const mps::KernelFunction *kernels) {
   using namespace mps;
   return catchIntoStatus([&] {
+    HostCall call;
     if (!model)
       throw InvalidUse("the model is NULL");
     *model = nullptr;

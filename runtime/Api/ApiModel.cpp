@@ -1,6 +1,7 @@
 #include "runtime/Api/ApiModel.h"
 
 #include "kernels/Threads.h"
+#include "runtime/Api/HostCall.h"
 
 #include <algorithm>
 
@@ -92,14 +93,15 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
   outputs = inputs + inputCount;
   warnings = this->warningText.c_str();
 
-  release = [](mps_model *self) { delete static_cast<ApiModel *>(self); };
+  release = [](mps_model *self) { HostCall call; delete static_cast<ApiModel *>(self); };
   reset = [](mps_model *self) {
     return catchIntoStatus(
-        [&] { static_cast<ApiModel *>(self)->resetVariables(); });
+        [&] { HostCall call; static_cast<ApiModel *>(self)->resetVariables(); });
   };
   run = [](mps_model *self, const mps_tensor *given, size_t givenCount,
            mps_tensor *wanted, size_t wantedCount) {
     return catchIntoStatus([&] {
+      HostCall call;
       static_cast<ApiModel *>(self)->checkAndCompute(
           {given, given ? givenCount : 0}, {wanted, wanted ? wantedCount : 0});
     });
@@ -142,7 +144,7 @@ void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
                                std::span<mps_tensor> wanted) {
   check(given, wanted);
   std::optional<ScopedThreadCount> threads;
-  if (threadCount != 0 && threadCount != getThreadCount())
+  if (threadCount != 0)
     threads.emplace(threadCount);
 
   std::vector<mps_tensor *> allocated;

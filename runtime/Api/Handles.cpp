@@ -1,5 +1,7 @@
 #include "runtime/Api/Handles.h"
 
+#include "kernels/Threads.h"
+
 #include <algorithm>
 #include <cstring>
 #include <functional>
@@ -21,8 +23,6 @@ struct Status : mps_status {
 };
 
 } // namespace
-
-static constexpr int32_t maxThreads = 1024;
 
 mps_status *makeStatusOfException() noexcept {
   static mps_status outOfMemory{[](mps_status *) {}, MPS_UNSUPPORTED,
@@ -73,9 +73,9 @@ mps_options readOptions(const mps_options *given) {
   if (options.flags >= 2 * MPS_NO_CACHE ||
       std::any_of(bytes + knownSize, bytes + given->size, std::identity()))
     throw std::runtime_error("an option needs a later release of mps-cpu");
-  if (options.threads < 0 || options.threads > maxThreads)
+  if (options.threads < 0 || options.threads > maxThreadCount)
     throw InvalidUse("the thread count must be from 1 to " +
-                     std::to_string(maxThreads) + ", or 0 for the default");
+                     std::to_string(maxThreadCount) + ", or 0 for the default");
   return options;
 }
 

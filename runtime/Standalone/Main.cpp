@@ -1,5 +1,6 @@
 // The program that `mps-compile --executable` links to a model.
 
+#include "kernels/FloatMode.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
 #include "runtime/Standalone/Conversion.h"
@@ -192,6 +193,7 @@ int main(int argc, char **argv) {
   // The write then fails, and is reported like any other.
   for (int number : {SIGPIPE, SIGXFSZ})
     std::signal(number, SIG_IGN);
+  mps::DefaultFloatMode floatMode;
   mps_status *status =
       mps::catchIntoStatus([&] { run(argv[0], parseOptions(arguments)); });
   if (status)

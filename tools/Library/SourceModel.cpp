@@ -4,6 +4,7 @@
 #include "dialect/Model/Model.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Arguments.h"
+#include "runtime/Api/HostCall.h"
 
 namespace mps {
 
@@ -108,6 +109,7 @@ static EngineOptions getEngineOptions(const mps_options &options) {
 }
 
 static mps_model *load(const char *path, const mps_options &options) {
+  HostCall call;
   throwOnFatalErrors();
   EngineOptions engineOptions = getEngineOptions(options);
   ModelSummary summary;

@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace mps {
 
-static constexpr int maxThreads = 1024;
-
 void addEngineOption(OptionParser &parser, bool &usesReference) {
   parser.addValue("--engine", "jit|reference",
                   "compile (default), or interpret slowly in f64",
@@ -41,9 +39,9 @@ void addThreadsOption(OptionParser &parser) {
                   [](StringRef text) -> Error {
                     int count = 0;
                     if (text.getAsInteger(10, count) || count < 1 ||
-                        count > maxThreads)
+                        count > maxThreadCount)
                       return makeInputError("expected an integer from 1 to " +
-                                            Twine(maxThreads));
+                                            Twine(maxThreadCount));
                     setThreadCount(count);
                     return Error::success();
                   });

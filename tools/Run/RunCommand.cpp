@@ -4,6 +4,7 @@
 #include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
+#include "kernels/Threads.h"
 #include "runtime/Api/Load.h"
 #include "tools/Run/EngineChoice.h"
 #include "tools/Run/Inspection.h"
@@ -216,6 +217,7 @@ RunCommand::loadCompiled(StringRef path) {
   mps_options options = MPS_OPTIONS_INIT;
   options.function = functionName.empty() ? nullptr : functionName.c_str();
   options.cpu = given.cpu.empty() ? nullptr : given.cpu.c_str();
+  options.threads = std::min(getThreadCount(), maxThreadCount);
   options.flags = (given.isDeterministic ? MPS_DETERMINISTIC : 0) |
                   (precision == Precision::Wide ? MPS_WIDE_PRECISION : 0) |
                   (usesReference ? MPS_REFERENCE_ENGINE : 0) |

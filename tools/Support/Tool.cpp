@@ -3,6 +3,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
+#include "kernels/FloatMode.h"
 #include "tools/Support/FatalErrors.h"
 #include "tools/Support/Release.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -43,6 +44,8 @@ int Tool::run(int argc, const char *const *argv, Work work) {
                                           "unsupported"};
   exitOnFatalErrors(name.c_str(), /*printsJSON=*/false);
   startProtectingInputs();
+  // A preloaded library may have set another.
+  DefaultFloatMode floatMode;
   Status status = Status::Ok;
   Error error =
       parseAndWork(ArrayRef(argv, argc).drop_front(), work).moveInto(status);

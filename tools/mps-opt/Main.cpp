@@ -4,6 +4,7 @@
 #include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/TextCheck.h"
+#include "kernels/FloatMode.h"
 #include "lowering/Pipelines.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -72,6 +73,7 @@ static Expected<bool> run(StringRef inputPath, StringRef outputPath,
 }
 
 int main(int argc, char **argv) {
+  mps::DefaultFloatMode floatMode;
   mlir::DialectRegistry registry;
   mps::registerMPSDialect(registry);
   mps::registerLoweringDialects(registry);

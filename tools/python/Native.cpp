@@ -1,6 +1,8 @@
 // mps_cpu._native: the C API on NumPy arrays. Conversions and state are left to
 // the Python side, and a call that needs neither stays in here.
 
+#include "kernels/FloatMode.h"
+
 #include <mps_cpu.h>
 
 #include <algorithm>
@@ -242,6 +244,10 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
   module.attr("VERSION") = MPS_VERSION;
   module.def("view_bits", viewBits);
+  module.def("call_in_default_float_mode", [](const nb::callable &function) {
+    mps::DefaultFloatMode floatMode;
+    return function();
+  });
   nb::class_<Model>(module, "Model")
       .def(nb::init<const nb::bytes &, const nb::object &, const nb::object &,
                     const nb::object &, int32_t, uint32_t,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mps_cpu import _native
 from mps_cpu._errors import InvalidError
+from mps_cpu._host import in_default_float_mode
 
 Array = NDArray[Any]
 
@@ -67,9 +68,14 @@ def to_array(value: Any) -> Array:
 
 def convert(array: Array, dtype: np.dtype[Any], name: str) -> Array:
     """A dense array of `dtype`. Of other types, only those that NumPy defaults to are taken."""
-    given = array.dtype.name
-    if given == dtype.name:
+    if array.dtype.name == dtype.name:
         return np.require(array, dtype, ["C", "A"])
+    return _narrow(array, dtype, name)
+
+
+@in_default_float_mode
+def _narrow(array: Array, dtype: np.dtype[Any], name: str) -> Array:
+    given = array.dtype.name
     if given not in NUMPY_DEFAULTS or (is_complex(array.dtype) and not is_complex(dtype)):
         raise InvalidError(f"the input '{name}' is {given}, but must be {dtype.name}")
     with np.errstate(all="ignore"):

@@ -9,6 +9,7 @@ import numpy as np
 
 from mps_cpu._arrays import DTYPES, Array, is_complex, is_integer, to_array
 from mps_cpu._errors import InvalidError
+from mps_cpu._host import in_default_float_mode
 
 Tolerance = float | Mapping[str, float] | None
 Rule = tuple[float, float, float]
@@ -107,6 +108,7 @@ def _choose_rule(name: str, dtype: np.dtype[Any], *tolerances: Tolerance) -> Rul
     return rule
 
 
+@in_default_float_mode
 def compare(
     got: Mapping[str, Any],
     want: Mapping[str, Any],

@@ -1,5 +1,4 @@
 import os
-import threading
 import warnings
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,6 +9,7 @@ import numpy as np
 from mps_cpu import _native
 from mps_cpu._arrays import DTYPES, NUMPY_DEFAULTS, Array, convert, to_array
 from mps_cpu._errors import ConversionWarning, InvalidError
+from mps_cpu._host import ForkSafeLock
 
 PathLike = str | os.PathLike[str]
 
@@ -47,7 +47,7 @@ class Model:
         self._try_run = native.try_run
         self._is_wide = is_wide
         self._has_state = any(port.is_state for port in self.inputs)
-        self._state_lock = threading.Lock()
+        self._state_lock = ForkSafeLock()
 
     def __call__(self, /, *positional: object, **named: object) -> dict[str, Array]:
         """Runs on arrays, given in order or by name, and gives new arrays by name.

@@ -1,11 +1,14 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+_R = TypeVar("_R")
+
 VERSION: str
 
+def call_in_default_float_mode(function: Callable[[], _R], /) -> _R: ...
 def view_bits(tensor: object, /) -> tuple[NDArray[Any], int]: ...
 
 class Model:
