@@ -1,14 +1,19 @@
-set(api_sources Api/Dispatch.cpp Api/Handles.cpp Api/Load.cpp Api/OwnFolder.cpp)
+set(api_sources Api/Dispatch.cpp Api/Handles.cpp Api/Load.cpp Api/OwnFolder.cpp
+    Api/PrivateLibrary.cpp)
 
 add_library(MPSRuntime STATIC
   Aot/CompiledModel.cpp
-  Aot/MappedFile.cpp
   Api/ApiModel.cpp
   Api/HostCall.cpp
   Buffer.cpp
   CpuFeatures.cpp
   Executable.cpp
   HalfRoutines.cpp
+  Io/BusErrorGuard.cpp
+  Io/FileContent.cpp
+  Io/FileStamp.cpp
+  Io/PendingFile.cpp
+  Io/TensorNames.cpp
   Preparation.cpp
   Steering.cpp
   Tensor.cpp

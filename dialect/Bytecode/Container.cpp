@@ -61,7 +61,8 @@ static void readDialects(Cursor cursor, Container &container) {
       auto [name, wasRegistered] =
           readFlaggedString(cursor, container, kNativePropertiesEncoding);
       if (name.size() > maxOpNameLength)
-        cursor.fail("an op has no valid name");
+        cursor.fail("an op's name is longer than the limit of " +
+                    Twine(maxOpNameLength));
       container.opNames.push_back(
           {(dialect + "." + name).str(), wasRegistered});
     }

@@ -6,9 +6,8 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
+#include "dialect/Support/Protobuf.h"
 #include "llvm/Support/Path.h"
-
-#include <google/protobuf/io/coded_stream.h>
 
 using namespace mlir;
 
@@ -146,20 +145,6 @@ static void buildFunctions(Source &source, const ModelProto &model) {
                   getInputFeatures(model, entry->key()));
 }
 
-static llvm::Error parse(StringRef content, ModelProto &model) {
-  if (content.size() > INT_MAX)
-    return makeUnsupportedError(
-        "unsupported: a model file beyond Protocol Buffers' limit of 2 GiB");
-  google::protobuf::io::CodedInputStream stream(
-      content.bytes_begin(), static_cast<int>(content.size()));
-  // The default limit would end before that on regions, which names itself.
-  stream.SetRecursionLimit(maxNesting);
-  if (!model.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage() ||
-      !model.has_description())
-    return makeInputError("damaged Core ML model");
-  return llvm::Error::success();
-}
-
 llvm::Expected<OwningOpRef<Operation *>>
 importModel(StringRef path, MLIRContext *context, ModelSummary &summary) {
   summary.container = "coreml";
@@ -169,8 +154,9 @@ importModel(StringRef path, MLIRContext *context, ModelSummary &summary) {
   if (!file)
     return file.takeError();
   auto model = std::make_shared<ModelProto>();
-  if (llvm::Error error = parse((*file)->getBuffer(), *model))
-    return error;
+  StringRef content = (*file)->getBuffer();
+  if (!mergeMessage(*model, content) || !model->has_description())
+    return explainBadMessage(content, "Core ML");
   if (!model->has_program())
     return makeUnsupportedError(
         "unsupported: a Core ML model that is no ML Program; convert it with "

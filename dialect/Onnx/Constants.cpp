@@ -46,7 +46,15 @@ Type getElementType(int64_t code, Builder &builder) {
   return type;
 }
 
-Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
+static uint64_t getStoredByteCount(RankedTensorType type) {
+  Type element = type.getElementType();
+  return llvm::divideCeil(type.getNumElements() *
+                              (element.isInteger(1) ? 8 : getBitWidth(element)),
+                          8);
+}
+
+Bytes ConstantReader::mapExternal(const TensorProto &tensor,
+                                  RankedTensorType type) {
   StringRef location;
   uint64_t offset = 0;
   std::optional<uint64_t> length;
@@ -59,12 +67,16 @@ Bytes ConstantReader::mapExternal(const TensorProto &tensor) {
                   10, entry.key() == "offset" ? offset : length.emplace()),
               "'" + text + "' is not a valid " + entry.key());
   }
+  // Other tensors may follow in the file. ONNX Runtime takes 0 for no length.
+  if (length.value_or(0) == 0)
+    length = getStoredByteCount(type);
   return files.read(location, offset, length);
 }
 
-Bytes ConstantReader::getBytes(const TensorProto &tensor, Type elementType) {
+Bytes ConstantReader::getBytes(const TensorProto &tensor,
+                               RankedTensorType type) {
   if (tensor.data_location() == externalLocation)
-    return mapExternal(tensor);
+    return mapExternal(tensor, type);
   if (auto raw = file->rawData.find(&tensor); raw != file->rawData.end())
     return {raw->second, file,
             file->buffer->getBufferKind() ==
@@ -74,7 +86,7 @@ Bytes ConstantReader::getBytes(const TensorProto &tensor, Type elementType) {
 
   // Each entry of a typed list holds an element's bits, or one packed byte.
   auto bytes = std::make_shared<std::string>();
-  size_t width = llvm::divideCeil(getBitWidth(elementType), 8);
+  size_t width = llvm::divideCeil(getBitWidth(type.getElementType()), 8);
   auto append = [&](const auto &entries) {
     for (auto entry : entries)
       bytes->append(reinterpret_cast<const char *>(&entry),
@@ -92,7 +104,7 @@ Tensor ConstantReader::read(const TensorProto &tensor) {
   std::string subject = "the tensor '" + tensor.name() + "'";
   RankedTensorType type = getConstantType(
       llvm::to_vector_of<int64_t>(tensor.dims()), element, subject);
-  return makeConstant(emitter, type, getBytes(tensor, element), subject);
+  return makeConstant(emitter, type, getBytes(tensor, type), subject);
 }
 
 } // namespace mps::onnx

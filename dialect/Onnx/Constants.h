@@ -26,8 +26,8 @@ public:
   Tensor read(const TensorProto &tensor);
 
 private:
-  Bytes getBytes(const TensorProto &tensor, mlir::Type elementType);
-  Bytes mapExternal(const TensorProto &tensor);
+  Bytes getBytes(const TensorProto &tensor, mlir::RankedTensorType type);
+  Bytes mapExternal(const TensorProto &tensor, mlir::RankedTensorType type);
 
   Emitter &emitter;
   std::shared_ptr<const ModelFile> file;

@@ -117,9 +117,9 @@ static void buildMain(Source &source) {
 llvm::Expected<OwningOpRef<Operation *>>
 importModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext *context,
             ModelSummary &summary) {
-  std::shared_ptr<const ModelFile> file = ModelFile::parse(std::move(buffer));
-  if (!file)
-    return makeInputError("damaged ONNX model");
+  std::shared_ptr<const ModelFile> file;
+  if (llvm::Error error = ModelFile::parse(std::move(buffer)).moveInto(file))
+    return error;
   summary.producer = file->model.producer_name();
   if (llvm::Error error = SupportCheck{file->model, Builder(context)}.run())
     return error;

@@ -1,5 +1,7 @@
 #include "dialect/Onnx/ModelFile.h"
 
+#include "dialect/Support/Protobuf.h"
+
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/wire_format_lite.h>
 
@@ -31,10 +33,10 @@ static bool mergeExcept(google::protobuf::MessageLite &message, StringRef bytes,
         !take(bytes.substr(input.CurrentPosition() - size, size)))
       return false;
   }
-  return message.MergeFromString(others);
+  return mergeMessage(message, others);
 }
 
-std::shared_ptr<const ModelFile>
+Expected<std::shared_ptr<const ModelFile>>
 ModelFile::parse(std::unique_ptr<MemoryBuffer> buffer) {
   auto file = std::make_shared<ModelFile>(std::move(buffer));
   auto takeInitializer = [&](StringRef bytes) {
@@ -54,7 +56,7 @@ ModelFile::parse(std::unique_ptr<MemoryBuffer> buffer) {
       !mergeExcept(file->model, bytes, ModelProto::kGraphFieldNumber,
                    takeGraph) ||
       !file->model.has_graph())
-    return nullptr;
+    return explainBadMessage(bytes, "ONNX");
   return file;
 }
 

@@ -3,6 +3,7 @@
 
 #include "dialect/Onnx/Schema.pb.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mps::onnx {
@@ -11,8 +12,7 @@ namespace mps::onnx {
 /// initialisers, which are nearly all of a file, so those are left where they
 /// lie.
 struct ModelFile {
-  /// Null if the file is damaged.
-  static std::shared_ptr<const ModelFile>
+  static llvm::Expected<std::shared_ptr<const ModelFile>>
   parse(std::unique_ptr<llvm::MemoryBuffer> buffer);
 
   std::unique_ptr<llvm::MemoryBuffer> buffer;

@@ -71,11 +71,15 @@ Expected<Manifest> readManifest(StringRef path) {
   Expected<std::unique_ptr<MemoryBuffer>> file = readFile(path);
   if (!file)
     return file.takeError();
-  if ((*file)->getBufferSize() > maxManifestBytes)
+  return parseManifest(path, (*file)->getBuffer());
+}
+
+Expected<Manifest> parseManifest(StringRef path, StringRef bytes) {
+  if (bytes.size() > maxManifestBytes)
     return makeInputError(path + ": larger than the limit of " +
                           Twine(maxManifestBytes >> 20) + " MiB");
   // A copy, as libplist's number parsers rely on a terminating null.
-  std::string content = decodeText((*file)->getBuffer());
+  std::string content = decodeText(bytes);
   if (Error error = scanPlist(content))
     return prefixError(path, std::move(error));
   plist_t node = nullptr;

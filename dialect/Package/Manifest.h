@@ -22,6 +22,10 @@ struct Manifest {
 /// the newest that has a portable graph.
 llvm::Expected<Manifest> readManifest(llvm::StringRef path);
 
+/// The same, from the file's bytes.
+llvm::Expected<Manifest> parseManifest(llvm::StringRef path,
+                                       llvm::StringRef bytes);
+
 /// Writes XML with the keys of Apple's manifests, for the portable graph alone.
 void writeManifest(const Manifest &manifest, llvm::raw_ostream &os);
 

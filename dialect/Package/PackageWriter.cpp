@@ -2,10 +2,15 @@
 
 #include "dialect/Package/Manifest.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
+#include "dialect/Support/Spelling.h"
+#include "runtime/Io/FileContent.h"
+#include "runtime/Io/PendingFile.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <cstdio>
 #include <fcntl.h>
@@ -16,6 +21,7 @@ namespace mps {
 
 /// Each weight's data starts on a cache line.
 static constexpr uint64_t weightAlignment = 64;
+static constexpr const char *graphName = "model_0.mpsgraph";
 
 /// MLIR's varint, for values below 2^56.
 static void appendVarInt(std::string &bytes, uint64_t value) {
@@ -49,7 +55,7 @@ static Error writeFile(const Twine &path,
 static Error fillFolder(StringRef folder, StringRef packageVersion,
                         StringRef graph, ArrayRef<PackagedWeight> weights) {
   Manifest manifest{.packageVersion = packageVersion.str(),
-                    .portableGraph = "model_0.mpsgraph"};
+                    .portableGraph = graphName};
   if (Error error = writeFile(folder + "/" + manifest.portableGraph,
                               [&](raw_ostream &os) { os << graph; }))
     return error;
@@ -61,6 +67,62 @@ static Error fillFolder(StringRef folder, StringRef packageVersion,
       return error;
   return writeFile(folder + "/manifest.plist",
                    [&](raw_ostream &os) { writeManifest(manifest, os); });
+}
+
+/// The names of the files that the package in `folder` may have. A damaged one
+/// is known by its graph.
+static std::vector<std::string> listParts(const std::string &folder) {
+  std::vector<std::string> parts{"manifest.plist", "resources.bin",
+                                 "reflection.fb"};
+  // readManifest would count the file as an input, which is never replaced.
+  std::optional<Manifest> manifest;
+  std::string path = folder + "/manifest.plist";
+  consumeError(catchFileError([&] {
+    manifest =
+        expectedToOptional(parseManifest(path, FileContent(path).getBytes()));
+  }));
+  if (manifest) {
+    parts.push_back(manifest->portableGraph);
+    append_range(parts, manifest->specializedGraphs);
+    return parts;
+  }
+  if (!sys::fs::exists(folder + "/" + graphName))
+    return {};
+  parts.emplace_back(graphName);
+  return parts;
+}
+
+/// Replacing a folder deletes all that it holds.
+static Error checkHoldsOnlyAPackage(const std::string &folder) {
+  if (!sys::fs::is_directory(folder))
+    return Error::success();
+  if (isReadOnly(folder))
+    return makeInputError("the folder is read-only");
+  std::vector<std::string> parts = listParts(folder), others;
+  std::error_code code;
+  for (sys::fs::directory_iterator
+           entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       entry != end && !code; entry.increment(code)) {
+    std::string name = sys::path::filename(entry->path()).str();
+    if (!is_contained(parts, name))
+      others.push_back(name);
+    else if (sys::fs::get_file_type(entry->path(), /*Follow=*/false) !=
+             sys::fs::file_type::regular_file)
+      return makeInputError("its '" + name + "' is a link, or no regular file");
+    else if (isReadOnly(entry->path()))
+      return makeInputError("its '" + name + "' is read-only");
+  }
+  if (others.empty())
+    return errorCodeToError(code);
+  sort(others);
+  return makeInputError(
+      "only a package can be replaced, and this would delete " +
+      quoteNames(others));
+}
+
+Error checkPackageReplaceable(StringRef folder) {
+  return prefixError(folder, checkHoldsOnlyAPackage(folder.str()));
 }
 
 /// Whatever was at `folder` ends up at `staged`.
@@ -97,6 +159,12 @@ Error writePackage(StringRef folder, StringRef packageVersion, StringRef graph,
       [&] { std::ignore = sys::fs::remove_directories(staged); });
   if (Error error = fillFolder(staged, packageVersion, graph, weights))
     return error;
+  if (Error error = checkPackageReplaceable(folder))
+    return error;
+  // A private package stays private.
+  if (ErrorOr<sys::fs::perms> old = sys::fs::getPermissions(target);
+      old && sys::fs::is_directory(target))
+    std::ignore = sys::fs::setPermissions(staged, *old);
   if (std::error_code code = moveIntoPlace(staged, target))
     return makeInputError(
         folder + ": only a package can be replaced: " + code.message());

@@ -12,8 +12,12 @@ struct PackagedWeight {
   uint64_t elementSize;
 };
 
-/// Writes a .mpsgraphpackage around the bytecode `graph`. An existing package
-/// is replaced in one step; any other folder that holds files is refused.
+/// Refuses a folder that holds anything but a package, or that is read-only in
+/// whole or in part.
+llvm::Error checkPackageReplaceable(llvm::StringRef folder);
+
+/// Writes a .mpsgraphpackage around the bytecode `graph`. An existing one that
+/// passes that check is replaced in one step.
 llvm::Error writePackage(llvm::StringRef folder, llvm::StringRef packageVersion,
                          llvm::StringRef graph,
                          llvm::ArrayRef<PackagedWeight> weights);

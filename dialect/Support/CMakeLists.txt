@@ -3,10 +3,11 @@ target_sources(MPSDialect PRIVATE
   Files.cpp
   Nesting.cpp
   OutputFile.cpp
+  Protobuf.cpp
   Rewriting.cpp
   Spelling.cpp
   TextCheck.cpp
   Zip.cpp)
 
 find_library(MPS_ZIP_LIBRARY zip REQUIRED)
-target_link_libraries(MPSDialect PRIVATE ${MPS_ZIP_LIBRARY})
+target_link_libraries(MPSDialect PRIVATE ${MPS_ZIP_LIBRARY} MPSRuntime)

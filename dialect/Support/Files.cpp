@@ -2,35 +2,55 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
+#include "runtime/Api/GitLfs.h"
+#include "runtime/Io/FileContent.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace mps {
 
-static Error makeFileError(const Twine &path, std::error_code code) {
-  return makeInputError(path + ": " + code.message());
+static_assert(FileContent::alignment % fileAlignment == 0);
+
+namespace {
+
+class FileBuffer final : public MemoryBuffer {
+public:
+  explicit FileBuffer(const std::string &path) : path(path), content(path) {
+    std::string_view bytes = content.getBytes();
+    refuseLfsPointer(path, bytes);
+    init(bytes.begin(), bytes.end(), /*RequiresNullTerminator=*/false);
+  }
+
+  StringRef getBufferIdentifier() const override { return path; }
+  BufferKind getBufferKind() const override {
+    return content.isMapped() ? MemoryBuffer_MMap : MemoryBuffer_Malloc;
+  }
+
+private:
+  std::string path;
+  FileContent content;
+};
+
+} // namespace
+
+Error catchFileError(function_ref<void()> work) try {
+  work();
+  return Error::success();
+} catch (const std::invalid_argument &error) {
+  return makeInputError(error.what());
+} catch (const std::runtime_error &error) {
+  return makeUnsupportedError(error.what());
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> readFile(const Twine &path) {
   protectInput(path.str());
-  sys::fs::file_status status;
-  if (std::error_code code = sys::fs::status(path, status))
-    return makeFileError(path, code);
-  // A pipe or a device could block or never end.
-  if (!sys::fs::is_regular_file(status))
-    return makeInputError(path + ": not a regular file");
-  auto buffer = MemoryBuffer::getFile(
-      path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
-      /*IsVolatile=*/false, Align(fileAlignment));
-  if (!buffer)
-    return makeFileError(path, buffer.getError());
-  if ((*buffer)->getBuffer().starts_with("version https://git-lfs"))
-    return makeInputError(path + ": this is a Git LFS pointer, not the file "
-                                 "itself; fetch it with 'git lfs pull'");
-  return std::move(*buffer);
+  std::unique_ptr<MemoryBuffer> buffer;
+  if (Error error = catchFileError(
+          [&] { buffer = std::make_unique<FileBuffer>(path.str()); }))
+    return error;
+  return buffer;
 }
 
 Expected<std::string> resolveInside(StringRef folder, StringRef name) {

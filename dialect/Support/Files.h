@@ -11,7 +11,7 @@ namespace mps {
 /// The buffers of readFile start on a multiple of this.
 inline constexpr uint64_t fileAlignment = 4096;
 
-/// Reads a regular file, or maps it if it is large. The buffer has no
+/// Reads a regular file, or maps it, as FileContent does. The buffer has no
 /// terminating null. A Git LFS pointer is refused as such.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(const llvm::Twine &path);
@@ -27,6 +27,9 @@ std::string decodeText(llvm::StringRef content);
 /// Starts the message of `error` with `subject`, unless it does already, and
 /// keeps its kind.
 llvm::Error prefixError(const llvm::Twine &subject, llvm::Error error);
+
+/// Gives what `work` throws about a file as an error.
+llvm::Error catchFileError(llvm::function_ref<void()> work);
 
 } // namespace mps
 

@@ -2,15 +2,10 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
-#include "llvm/ADT/StringExtras.h"
+#include "runtime/Io/PendingFile.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#include <fcntl.h>
-#include <random>
-#include <sys/stat.h>
-#include <unistd.h>
 
 using namespace llvm;
 
@@ -55,102 +50,48 @@ Error checkNotInput(StringRef path) {
   return Error::success();
 }
 
-static std::string getFolder(StringRef path) {
-  StringRef folder = sys::path::parent_path(path);
-  return folder.empty() ? "." : folder.str();
-}
-
 Error checkReplaceable(StringRef path) {
-  if (sys::fs::exists(path) && !sys::fs::is_regular_file(path))
-    return makeInputError(path + ": not a regular file");
-  if (Error error = checkNotInput(path))
+  if (Error error = catchFileError([&] { Destination::find(path.str()); }))
     return error;
-  std::string folder = getFolder(path);
-  if (!sys::fs::is_directory(folder))
-    return makeInputError(path + ": there is no folder '" + folder + "'");
-  if (std::error_code code =
-          sys::fs::access(folder, sys::fs::AccessMode::Write))
-    return makeInputError(path + ": cannot write to the folder '" + folder +
-                          "': " + code.message());
-  return Error::success();
-}
-
-/// Not from the process ID, which repeats from one container to the next, nor
-/// from the file's name, which may be as long as a name can be.
-std::string makeTemporaryName(StringRef path) {
-  std::random_device random;
-  return getFolder(path) + "/mps-cpu.tmp" +
-         utohexstr(uint64_t{random()} << 32 | random());
-}
-
-static std::string getDescriptorPath(int descriptor) {
-  return "/proc/self/fd/" + std::to_string(descriptor);
-}
-
-/// A file without a name leaves nothing behind when the process is killed.
-static int openUnnamed(StringRef path, mode_t mode) {
-  if (!sys::fs::exists("/proc/self/fd"))
-    return -1;
-  return open(getFolder(path).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+  return checkNotInput(path);
 }
 
 Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef path,
                                                          bool isExecutable) {
   if (Error error = checkReplaceable(path))
     return error;
-  mode_t mode = isExecutable ? 0777 : 0666;
-  std::string temporary;
-  int descriptor = openUnnamed(path, mode);
-  if (descriptor < 0) {
-    temporary = makeTemporaryName(path);
-    descriptor =
-        open(temporary.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
-  }
-  if (descriptor < 0)
-    return prefixError(path, errorCodeToError(errnoAsErrorCode()));
-  // A private file stays private.
-  if (struct stat old{}; !isExecutable && stat(path.str().c_str(), &old) == 0)
-    fchmod(descriptor, old.st_mode & mode);
-  return std::unique_ptr<OutputFile>(
-      new OutputFile(path, std::move(temporary), descriptor));
+  std::unique_ptr<PendingFile> file;
+  if (Error error = catchFileError([&] {
+        file = std::make_unique<PendingFile>(path.str(), isExecutable);
+      }))
+    return error;
+  return std::unique_ptr<OutputFile>(new OutputFile(path, std::move(file)));
 }
 
-OutputFile::OutputFile(StringRef path, std::string temporary, int descriptor)
-    : path(path), temporary(std::move(temporary)), descriptor(descriptor),
-      stream(descriptor, /*shouldClose=*/false) {}
+OutputFile::OutputFile(StringRef path, std::unique_ptr<PendingFile> pending)
+    : path(path), file(std::move(pending)),
+      stream(file->getDescriptor(), /*shouldClose=*/false) {}
 
 OutputFile::~OutputFile() {
   stream.flush();
   stream.clear_error();
-  close(descriptor);
-  if (!temporary.empty())
-    unlink(temporary.c_str());
 }
 
 Error OutputFile::sync() {
   stream.flush();
-  std::error_code code = stream.error();
-  if (!code && syncedBytes != stream.tell() && fsync(descriptor) != 0)
-    code = errnoAsErrorCode();
-  if (!code)
+  if (stream.has_error())
+    return prefixError(path, errorCodeToError(stream.error()));
+  return catchFileError([&] {
+    if (syncedBytes != stream.tell())
+      file->sync();
     syncedBytes = stream.tell();
-  return prefixError(path, errorCodeToError(code));
+  });
 }
 
 Error OutputFile::commit() {
   if (Error error = sync())
     return error;
-  // Linking cannot replace a file, so a name of its own comes first.
-  if (temporary.empty()) {
-    temporary = makeTemporaryName(path);
-    if (linkat(AT_FDCWD, getDescriptorPath(descriptor).c_str(), AT_FDCWD,
-               temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)
-      return prefixError(path, errorCodeToError(errnoAsErrorCode()));
-  }
-  if (std::error_code code = sys::fs::rename(temporary, path))
-    return prefixError(path, errorCodeToError(code));
-  temporary.clear();
-  return Error::success();
+  return catchFileError([&] { file->commit(); });
 }
 
 Error writeAtomically(StringRef path,

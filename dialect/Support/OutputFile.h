@@ -9,6 +9,8 @@
 
 namespace mps {
 
+class PendingFile;
+
 /// For a tool's process: from now on, nothing here replaces an input.
 void startProtectingInputs();
 
@@ -18,14 +20,10 @@ void protectInput(llvm::StringRef path);
 /// Fails if `path` is an input, or a folder that holds one.
 llvm::Error checkNotInput(llvm::StringRef path);
 
-/// Checks that `path` is a regular file or a new name, in a folder that can be
-/// written to, and is no input.
+/// Checks that `path` is a Destination, and no input.
 llvm::Error checkReplaceable(llvm::StringRef path);
 
-/// An unused name in the folder of `path`.
-std::string makeTemporaryName(llvm::StringRef path);
-
-/// New content for a path, which stays as it was until `commit`.
+/// A PendingFile behind LLVM's streams and errors, which spares the inputs.
 class OutputFile {
 public:
   static llvm::Expected<std::unique_ptr<OutputFile>>
@@ -43,12 +41,10 @@ public:
   llvm::Error commit();
 
 private:
-  OutputFile(llvm::StringRef path, std::string temporary, int descriptor);
+  OutputFile(llvm::StringRef path, std::unique_ptr<PendingFile> pending);
 
   std::string path;
-  /// Empty while the file has no name.
-  std::string temporary;
-  int descriptor;
+  std::unique_ptr<PendingFile> file;
   llvm::raw_fd_ostream stream;
   std::optional<uint64_t> syncedBytes;
 };

@@ -2,6 +2,7 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
+#include "runtime/Io/TensorNames.h"
 
 #include <zip.h>
 
@@ -70,7 +71,9 @@ Error forEachZipFile(
     zip_stat_t entry;
     if (zip_stat_index(archive.get(), i, 0, &entry) != 0)
       return makeDamageError(zip_strerror(archive.get()));
-    StringRef name = entry.name;
+    // libzip takes a name with a control character for code page 437.
+    const char *raw = zip_get_name(archive.get(), i, ZIP_FL_ENC_RAW);
+    StringRef name = raw && isUtf8(raw) ? raw : entry.name;
     if (name.ends_with("/") || name.starts_with("__MACOSX/"))
       continue;
     if (entry.size > budget)

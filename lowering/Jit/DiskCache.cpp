@@ -2,9 +2,11 @@
 
 #include "lowering/Jit/DiskCache.h"
 
+#include "dialect/Support/Files.h"
 #include "lowering/Jit/Fingerprint.h"
 #include "lowering/Jit/KernelCompiler.h"
 #include "runtime/Archive.h"
+#include "runtime/Io/FileContent.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -128,6 +130,9 @@ std::optional<CompiledForm> DiskCache::load(StringRef key) const {
 }
 
 void DiskCache::store(StringRef key, const CompiledForm &form) {
+  // The key and the code may stem from different weights.
+  if (errorToBool(catchFileError(FileWatch::checkCurrent)))
+    return;
   std::string name = getEntryName(key);
   std::string content = serialize(form);
   content = getChecksum(name, content) + "\n" + content;

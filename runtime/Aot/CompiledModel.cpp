@@ -2,9 +2,7 @@
 
 #include "kernels/Threads.h"
 #include "runtime/Aot/Artifact.h"
-#include "runtime/Aot/MappedFile.h"
 #include "runtime/Api/GitLfs.h"
-#include "runtime/Api/HostCall.h"
 #include "runtime/Api/OwnFolder.h"
 #include "runtime/Archive.h"
 #include "runtime/CpuFeatures.h"
@@ -34,9 +32,10 @@ static void checkCpu(const Artifact &artifact) {
                              "; compile it with another --cpu");
 }
 
-static std::vector<WeightData> findWeights(std::string_view file,
+static std::vector<WeightData> findWeights(const FileContent &content,
                                            const std::string &path,
                                            const WeightsDescription &wanted) {
+  std::string_view file = content.getBytes();
   refuseLfsPointer(path, file);
   WeightsHeader header;
   if (file.size() >= sizeof(header))
@@ -52,7 +51,8 @@ static std::vector<WeightData> findWeights(std::string_view file,
                      std::to_string(wanted.fileBytes));
   std::vector<WeightData> weights;
   for (const WeightPlace &place : wanted.places)
-    weights.push_back({file.substr(place.offset, place.byteCount), true});
+    weights.push_back(
+        {file.substr(place.offset, place.byteCount), content.isMapped()});
   return weights;
 }
 
@@ -66,7 +66,7 @@ public:
                  artifact.guesses.empty() ? "" : artifact.guesses + "\n"),
         file(weightsPath),
         executable(std::move(artifact.program), std::move(kernels),
-                   findWeights(file.getBytes(), weightsPath, artifact.weights)),
+                   findWeights(file, weightsPath, artifact.weights)),
         variables(executable.getProgram().variablesBytes) {
     resetVariables();
   }
@@ -94,7 +94,7 @@ private:
     std::memset(variables.data(), 0, variables.size());
   }
 
-  MappedFile file;
+  FileContent file;
   Executable executable;
   WorkspacePool workspaces;
   std::mutex variablesMutex;
@@ -102,6 +102,22 @@ private:
 };
 
 } // namespace
+
+static std::unique_ptr<ApiModel> open(const mps_options &options,
+                                      Artifact artifact,
+                                      const KernelFunction *kernels) {
+  checkOptions(options, artifact);
+  checkCpu(artifact);
+  std::string weightsPath = options.weights_path
+                                ? options.weights_path
+                                : getOwnFolder() / artifact.weights.fileName;
+  std::vector functions(kernels, kernels + artifact.program.kernels.size());
+  ScopedThreadCount threads(options.threads ? options.threads
+                                            : getThreadCount());
+  return std::make_unique<CompiledModel>(
+      std::move(artifact), std::move(functions), weightsPath, options.threads);
+}
+
 } // namespace mps
 
 mps_status *mpsOpenArtifact(const mps_options *given, mps_model **model,
@@ -109,22 +125,13 @@ mps_status *mpsOpenArtifact(const mps_options *given, mps_model **model,
                             const mps::KernelFunction *kernels) {
   using namespace mps;
   return catchIntoStatus([&] {
-    HostCall call;
     if (!model)
       throw InvalidUse("the model is NULL");
     *model = nullptr;
-    mps_options options = readOptions(given);
-    auto artifact = deserialize<Artifact>({artifactData, artifactBytes});
-    checkOptions(options, artifact);
-    checkCpu(artifact);
-
-    std::string weightsPath = options.weights_path
-                                  ? options.weights_path
-                                  : getOwnFolder() / artifact.weights.fileName;
-    std::vector functions(kernels, kernels + artifact.program.kernels.size());
-    ScopedThreadCount threads(options.threads ? options.threads
-                                              : getThreadCount());
-    *model = new CompiledModel(std::move(artifact), std::move(functions),
-                               weightsPath, options.threads);
+    *model = ApiModel::load([&] {
+      return open(readOptions(given),
+                  deserialize<Artifact>({artifactData, artifactBytes}),
+                  kernels);
+    });
   });
 }

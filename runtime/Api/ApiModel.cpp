@@ -2,6 +2,7 @@
 
 #include "kernels/Threads.h"
 #include "runtime/Api/HostCall.h"
+#include "runtime/Io/TensorNames.h"
 
 #include <algorithm>
 
@@ -50,8 +51,10 @@ static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
   };
   if (!isKnownType(tensor.type))
     refuse("has no valid type");
-  if (tensor.rank < 0 || tensor.rank > maxRank ||
-      (tensor.rank > 0 && !tensor.shape))
+  if (tensor.rank > maxRank)
+    refuse("has rank " + std::to_string(tensor.rank) + "; the limit is " +
+           std::to_string(maxRank));
+  if (tensor.rank < 0 || (tensor.rank > 0 && !tensor.shape))
     refuse("has no valid shape");
 
   ElementType type = fromApiType(tensor.type);
@@ -79,12 +82,14 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
     : mps_model{sizeof(mps_model)}, signature(std::move(given)),
       threadCount(threadCount), warningText(std::move(warningText)) {
   for (const auto *list : {&signature.inputs, &signature.outputs})
-    for (const PortSpec &port : *list)
+    for (const PortSpec &port : *list) {
+      checkPortName(port.name);
       ports.push_back({port.name.c_str(), toApiType(port.spec.type),
                        port.hasRank
                            ? static_cast<int32_t>(port.spec.shape.size())
                            : MPS_DYNAMIC,
                        port.spec.shape.data(), port.isState});
+    }
   for (const mps_port &port : ports)
     portAddresses.push_back(&port);
   inputCount = signature.inputs.size();
@@ -93,10 +98,15 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
   outputs = inputs + inputCount;
   warnings = this->warningText.c_str();
 
-  release = [](mps_model *self) { HostCall call; delete static_cast<ApiModel *>(self); };
+  release = [](mps_model *self) {
+    HostCall call;
+    delete static_cast<ApiModel *>(self);
+  };
   reset = [](mps_model *self) {
-    return catchIntoStatus(
-        [&] { HostCall call; static_cast<ApiModel *>(self)->resetVariables(); });
+    return catchIntoStatus([&] {
+      HostCall call;
+      static_cast<ApiModel *>(self)->resetVariables();
+    });
   };
   run = [](mps_model *self, const mps_tensor *given, size_t givenCount,
            mps_tensor *wanted, size_t wantedCount) {
@@ -106,6 +116,17 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
           {given, given ? givenCount : 0}, {wanted, wanted ? wantedCount : 0});
     });
   };
+}
+
+mps_model *
+ApiModel::load(const std::function<std::unique_ptr<ApiModel>()> &make) {
+  HostCall call;
+  FileWatch files;
+  FileWatch::Scope watching(files);
+  std::unique_ptr<ApiModel> model = make();
+  files.check();
+  model->files = std::move(files);
+  return model.release();
 }
 
 void ApiModel::handOver(Tensor tensor, mps_tensor &output) {
@@ -143,6 +164,8 @@ void ApiModel::check(std::span<const mps_tensor> given,
 void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
                                std::span<mps_tensor> wanted) {
   check(given, wanted);
+  FileWatch::Scope watching(files);
+  files.check();
   std::optional<ScopedThreadCount> threads;
   if (threadCount != 0)
     threads.emplace(threadCount);
@@ -156,6 +179,7 @@ void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
       if (!wanted[i].data && signature.outputs[i].isStatic())
         handOver(Tensor(signature.outputs[i].spec), wanted[i]);
     compute(given, wanted);
+    files.check();
   } catch (...) {
     std::ranges::for_each(allocated, mps_tensor_free);
     throw;

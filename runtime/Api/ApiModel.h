@@ -3,7 +3,9 @@
 
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
+#include "runtime/Io/FileContent.h"
 
+#include <functional>
 #include <span>
 
 namespace mps {
@@ -35,6 +37,11 @@ public:
   ApiModel(const ApiModel &) = delete;
   ApiModel &operator=(const ApiModel &) = delete;
 
+  /// Gives the model that `make` returns, which watches the files that were
+  /// mapped meanwhile, and refuses to run once one of them has changed.
+  static mps_model *
+  load(const std::function<std::unique_ptr<ApiModel>()> &make);
+
 protected:
   /// A `threadCount` of 0 leaves it to the calling thread.
   ApiModel(ModelSignature signature, int threadCount, std::string warningText);
@@ -55,6 +62,7 @@ private:
                        std::span<mps_tensor> wanted);
 
   ModelSignature signature;
+  FileWatch files;
   int threadCount;
   std::string warningText;
   /// The inputs, then the outputs.

@@ -1,21 +1,18 @@
-// mps_model_load. The libraries that it opens stay in the process, since a
-// status, a tensor or an idle OpenMP thread may still need their code.
+// mps_model_load.
 
 #include "runtime/Api/Load.h"
 
 #include "runtime/Api/GitLfs.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/OwnFolder.h"
+#include "runtime/Api/PrivateLibrary.h"
+#include "runtime/Archive.h"
 
 #include <algorithm>
 #include <cstring>
 #include <dlfcn.h>
 #include <elf.h>
 #include <fstream>
-#include <map>
-#include <mutex>
-#include <sys/stat.h>
-#include <vector>
 
 namespace fs = std::filesystem;
 
@@ -43,10 +40,11 @@ bool isCompiledFile(const std::string &path) {
 }
 
 /// Finds what the dynamic linker would crash on, or explain badly.
-static void checkLibrary(const std::string &path) {
-  Elf64_Ehdr header = readHeader(path);
+static void checkLibrary(std::string_view content) {
+  Elf64_Ehdr header{};
+  content.copy(reinterpret_cast<char *>(&header), sizeof(header));
   // The section table comes last.
-  uintmax_t size = fs::file_size(path);
+  size_t size = content.size();
   if (size < sizeof(header) || header.e_shoff > size ||
       size - header.e_shoff < header.e_shnum * sizeof(Elf64_Shdr))
     throw InvalidUse("the file is cut short");
@@ -63,26 +61,36 @@ static void checkLibrary(const std::string &path) {
         "compile it to a .so");
 }
 
-/// dlopen knows a library by its name, and would give the old one for a file
-/// that has been compiled again. Each file gets a spelling of its own.
-static std::string getUniqueName(const std::string &path) {
-  static std::mutex mutex;
-  static std::map<std::string, std::vector<ino_t>> filesByName;
-  std::string name = fs::canonical(path);
-  struct stat status{};
-  stat(name.c_str(), &status);
-  std::scoped_lock lock(mutex);
-  std::vector<ino_t> &files = filesByName[name];
-  size_t index = std::ranges::find(files, status.st_ino) - files.begin();
-  if (index == files.size())
-    files.push_back(status.st_ino);
-  return std::string(index, '/') + name;
+static std::string readLibrary(const std::string &path) {
+  std::string content(fs::file_size(path), 0);
+  std::ifstream file(path);
+  content.resize(file.read(content.data(), std::ssize(content)).gcount());
+  return content;
+}
+
+/// A copy of a library cannot tell where it came from. It holds the name of its
+/// weights, which differs from its own only if it has been renamed.
+static std::string findWeights(const std::string &path,
+                               std::string_view content) {
+  auto isNamed = [&](const fs::path &file) {
+    return file.extension() == ".weights" &&
+           content.find(serialize(file.filename().string())) != content.npos;
+  };
+  fs::path usual = fs::canonical(path) += ".weights";
+  std::error_code ignored;
+  if (!isNamed(usual))
+    for (const fs::path &file :
+         fs::directory_iterator(usual.parent_path(), ignored))
+      if (isNamed(file))
+        return file;
+  return usual;
 }
 
 static mps_status *loadCompiled(const std::string &path,
-                                const mps_options *options, mps_model **model) {
-  checkLibrary(path);
-  void *library = dlopen(getUniqueName(path).c_str(), RTLD_NOW | RTLD_LOCAL);
+                                const mps_options *given, mps_model **model) {
+  std::string content = readLibrary(path);
+  checkLibrary(content);
+  void *library = openPrivateLibrary(path, content);
   if (!library)
     throw InvalidUse(dlerror());
   const auto *version =
@@ -95,7 +103,12 @@ static mps_status *loadCompiled(const std::string &path,
       reinterpret_cast<OpenFunction>(dlsym(library, artifactOpenSymbol));
   if (!version || !open)
     throw InvalidUse("this is not a library that mps-compile wrote");
-  return open(options, model);
+
+  mps_options options = readOptions(given);
+  std::string weightsPath =
+      options.weights_path ? options.weights_path : findWeights(path, content);
+  options.weights_path = weightsPath.c_str();
+  return open(&options, model);
 }
 
 static mps_status *loadSource(const char *path, const mps_options *options,
@@ -105,8 +118,8 @@ static mps_status *loadSource(const char *path, const mps_options *options,
   Elf64_Ehdr start = readHeader(path);
   refuseLfsPointer(path, {reinterpret_cast<char *>(&start), sizeof(start)});
   fs::path beside = getOwnFolder() / compilerLibrary;
-  void *library = dlopen(fs::exists(beside) ? beside.c_str() : compilerLibrary,
-                         RTLD_NOW | RTLD_LOCAL);
+  void *library =
+      openLibrary(fs::exists(beside) ? beside.c_str() : compilerLibrary);
   void *load = library ? dlsym(library, "mps_compiler_load") : nullptr;
   if (!load)
     throw std::runtime_error(

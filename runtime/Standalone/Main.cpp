@@ -3,6 +3,7 @@
 #include "kernels/FloatMode.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
+#include "runtime/Io/FileContent.h"
 #include "runtime/Standalone/Conversion.h"
 
 #include <algorithm>
@@ -139,9 +140,11 @@ static NamedTensors readInputs(const char *program, const std::string &path,
 
 static void run(const char *program, Options options) {
   const std::string &outputPath = options["--output"];
-  for (const char *source : {"--inputs", "--weights"}) {
-    std::error_code ignored;
-    require(!std::filesystem::equivalent(options[source], outputPath, ignored),
+  std::error_code ignored;
+  std::string self = std::filesystem::canonical("/proc/self/exe", ignored);
+  for (const std::string &source :
+       {options["--inputs"], options["--weights"], self, self + ".weights"}) {
+    require(!std::filesystem::equivalent(source, outputPath, ignored),
             outputPath + ": --output would overwrite a file that is read");
   }
   mps_options settings = MPS_OPTIONS_INIT;
@@ -155,8 +158,11 @@ static void run(const char *program, Options options) {
   if (*model->warnings)
     std::fprintf(stderr, "%s: warning: %s", program, model->warnings);
 
+  FileWatch files;
+  FileWatch::Scope watching(files);
   NamedTensors inputs = readInputs(program, options["--inputs"], *model),
                results;
+  files.check();
   for (const mps_port *port : std::span(model->outputs, model->outputCount))
     results.push_back({port->name, Tensor(getSpec(*port))});
   std::vector<mps_tensor> given, wanted;
@@ -168,7 +174,7 @@ static void run(const char *program, Options options) {
       results.push_back(std::move(inputs[i]));
   }
   if (!outputPath.empty())
-    checkWritable(outputPath, results.size());
+    checkWritable(outputPath, results);
 
   throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
                               wanted.size()));

@@ -1,19 +1,15 @@
 #include "runtime/Standalone/TensorFiles.h"
 
 #include "kernels/Allocation.h"
-#include "runtime/Aot/MappedFile.h"
 #include "runtime/Api/GitLfs.h"
+#include "runtime/Io/FileContent.h"
+#include "runtime/Io/PendingFile.h"
+#include "runtime/Io/TensorNames.h"
 #include "runtime/Standalone/Conversion.h"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <filesystem>
-#include <random>
-#include <sys/stat.h>
-#include <unistd.h>
-
-namespace fs = std::filesystem;
 
 namespace mps::standalone {
 
@@ -102,7 +98,7 @@ std::string formatNumbers(std::span<const int64_t> numbers) {
 }
 
 StoredArrays readArrays(const std::string &path) {
-  MappedFile file(path);
+  FileContent file(path);
   std::string_view bytes = file.getBytes();
   refuseLfsPointer(path, bytes);
   try {
@@ -121,52 +117,21 @@ StoredArrays readArrays(const std::string &path) {
   }
 }
 
-static std::string describeErrno() {
-  return std::generic_category().message(errno);
-}
-
-void checkWritable(const std::string &path, size_t count) try {
-  require(path.ends_with(".safetensors") || path.ends_with(".npz") ||
-              path.ends_with(".npy"),
-          "the name must end in .npy, .npz or .safetensors");
-  require(!path.ends_with(".npy") || count == 1,
-          "a .npy holds one array; use .npz or .safetensors");
-  std::error_code ignored;
-  require(!fs::exists(path, ignored) || fs::is_regular_file(path),
-          "not a regular file");
-  if (access(fs::absolute(path).parent_path().c_str(), W_OK) != 0)
-    throw std::invalid_argument("cannot write to the folder: " +
-                                describeErrno());
-} catch (const std::invalid_argument &error) {
-  throw std::invalid_argument(path + ": " + error.what());
-}
-
-static void replaceFile(const std::string &path,
-                        const std::function<void(const Sink &)> &fill) {
-  // Not from the process ID, which repeats from one container to the next.
-  fs::path temporary = fs::path(path).replace_filename(
-      "mps-cpu.tmp" + std::to_string(std::random_device()()));
-  auto check = [&](bool isDone) {
-    if (!isDone)
-      throw std::invalid_argument(path + ": " + describeErrno());
-  };
-  std::unique_ptr<std::FILE, decltype(&std::fclose)> file(
-      std::fopen(temporary.c_str(), "wbx"), std::fclose);
-  check(file != nullptr);
-  try {
-    // A private file stays private.
-    if (struct stat old{}; stat(path.c_str(), &old) == 0)
-      fchmod(fileno(file.get()), old.st_mode & 0666);
-    fill([&](std::string_view bytes) {
-      check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(),
-                                         file.get()) == bytes.size());
-    });
-    check(std::fflush(file.get()) == 0 && fsync(fileno(file.get())) == 0 &&
-          std::rename(temporary.c_str(), path.c_str()) == 0);
-  } catch (...) {
-    std::remove(temporary.c_str());
-    throw;
+void checkWritable(const std::string &path, const NamedTensors &tensors) {
+  std::vector<std::string_view> names;
+  for (const NamedTensor &tensor : tensors)
+    names.push_back(tensor.name);
+  if (path.ends_with(".safetensors")) {
+    checkTensorNames(path, NamedFormat::Safetensors, names);
+  } else if (path.ends_with(".npz")) {
+    checkTensorNames(path, NamedFormat::Npz, names);
+  } else {
+    require(path.ends_with(".npy"),
+            path + ": the name must end in .npy, .npz or .safetensors");
+    require(tensors.size() == 1,
+            path + ": a .npy holds one array; use .npz or .safetensors");
   }
+  Destination::find(path);
 }
 
 void writeTensors(const std::string &path, NamedTensors tensors) {
@@ -176,14 +141,18 @@ void writeTensors(const std::string &path, NamedTensors tensors) {
                     isSafetensors ? &StoredType::safetensors : &StoredType::npy)
             .empty())
       tensor = widenToStandIn(tensor);
-  replaceFile(path, [&](const Sink &write) {
-    if (isSafetensors)
-      writeSafetensors(tensors, write);
-    else if (path.ends_with(".npz"))
-      writeNpz(tensors, write);
-    else
-      writeNpy(tensors[0].tensor, write);
-  });
+  PendingFile file(path);
+  Sink write = [&](std::string_view bytes) {
+    checkCall(writeWhole(file.getDescriptor(), bytes), path);
+  };
+  if (isSafetensors)
+    writeSafetensors(tensors, write);
+  else if (path.ends_with(".npz"))
+    writeNpz(tensors, write);
+  else
+    writeNpy(tensors[0].tensor, write);
+  file.sync();
+  file.commit();
 }
 
 } // namespace mps::standalone

@@ -42,8 +42,8 @@ using NamedTensors = std::vector<NamedTensor>;
 
 /// Tells the formats apart by content. The one array of a .npy has no name.
 StoredArrays readArrays(const std::string &path);
-/// Checks, before the work is done, that `path` can take `count` tensors.
-void checkWritable(const std::string &path, size_t count);
+/// Checks, before the work is done, that `path` can take the tensors.
+void checkWritable(const std::string &path, const NamedTensors &tensors);
 /// Replaces `path` only once all of the new content is on disk. A type that the
 /// format lacks is written as its stand-in.
 void writeTensors(const std::string &path, NamedTensors tensors);

@@ -61,13 +61,18 @@ def read_tree(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.parametrize(("line", "file_count"), COMMANDS)
-def test_a_full_disk_or_a_kill_leaves_the_earlier_output(helpers, tmp_path, line, file_count):
+def prepare(helpers, tmp_path, line):
+    """Gives the command, which is to run in the folder `outputs`."""
     np.savez(tmp_path / "in.npz", x=MLP_INPUT)
     np.savez(tmp_path / "want.npz", probabilities=np.zeros((2, 3)))
+    (tmp_path / "outputs").mkdir()
     tool, *words = (MLP if word == "MODEL" else word for word in line.split())
-    command = [helpers / "program" if tool == "PROGRAM" else BIN_DIR / tool, *words]
-    (folder := tmp_path / "outputs").mkdir()
+    return [helpers / "program" if tool == "PROGRAM" else BIN_DIR / tool, *words]
+
+
+@pytest.mark.parametrize(("line", "file_count"), COMMANDS)
+def test_a_full_disk_or_a_kill_leaves_the_earlier_output(helpers, tmp_path, line, file_count):
+    command, folder = prepare(helpers, tmp_path, line), tmp_path / "outputs"
     run(*command, cwd=folder)
     for path, content in read_tree(folder).items():
         path.write_bytes(content + b"earlier")
@@ -139,7 +144,8 @@ def test_external_data_is_not_overwritten(mps_run, mps_convert, tmp_path):
 def test_mps_opt_keeps_its_input_and_writes_to_devices(mps_opt, tmp_path):
     model = shutil.copy(MLP, tmp_path)
     assert "would overwrite" in mps_opt(model, "-o", model, status=2).stderr
-    assert mps_opt(model, "-o", "/dev/stdout").stdout == mps_opt(MLP).stdout
+    (stdout := tmp_path / "stdout").symlink_to("/proc/self/fd/1")
+    assert mps_opt(model, "-o", stdout).stdout == mps_opt(MLP).stdout
     assert "mps.gelu" in mps_opt(input=MLP.read_text()).stdout
     assert "mps" in mps_opt("--show-dialects", stdin=subprocess.DEVNULL).stdout
 
@@ -156,3 +162,103 @@ def test_a_private_file_stays_private_under_the_longest_name(helpers, tmp_path):
         output.chmod(0o600)
         run(*command, "--inputs", tmp_path / "x.npy", "--output", output)
         assert (output.stat().st_mode & 0o777, list(np.load(output))) == (0o600, ["probabilities"])
+
+
+# Commands that write one file, of any content.
+SINGLE_FILES = [line for line, count in COMMANDS if count == 1 and "extract" not in line]
+
+
+@pytest.fixture
+def command_and_output(helpers, tmp_path, line):
+    """The command, to be run in the folder of its output."""
+    return prepare(helpers, tmp_path, line), tmp_path / "outputs" / line.split()[-1]
+
+
+@pytest.mark.parametrize("line", [line for line, _ in COMMANDS])
+def test_a_read_only_output_is_kept(command_and_output):
+    command, output = command_and_output
+    run(*command, cwd=output.parent)
+    for path in read_tree(output.parent):
+        path.write_bytes(path.read_bytes() + b"earlier")
+    earlier = read_tree(output.parent)
+    for path in earlier:
+        path.chmod(0o444)
+        assert "read-only" in run(*command, cwd=output.parent, status=2).stderr
+        assert read_tree(output.parent) == earlier
+        path.chmod(0o644)
+
+
+@pytest.mark.parametrize("line", SINGLE_FILES)
+def test_a_link_is_written_through(command_and_output, tmp_path):
+    command, output = command_and_output
+    output.symlink_to("../middle")
+    (tmp_path / "middle").symlink_to(target := tmp_path / "target")
+    for _ in ("dangling", "existing"):
+        run(*command, cwd=output.parent)
+        assert (output.is_symlink(), (tmp_path / "middle").is_symlink()) == (True, True)
+        assert target.stat().st_size > len("earlier")
+        target.write_text("earlier")
+
+
+@pytest.mark.parametrize("line", SINGLE_FILES)
+def test_a_link_to_a_stream_adds_to_it(command_and_output, tmp_path):
+    command, output = command_and_output
+    run(*command, cwd=output.parent)
+    start = output.read_bytes()[:12]
+    output.unlink()
+    with (tmp_path / "log").open("wb", buffering=0) as log:
+        output.symlink_to(f"/proc/self/fd/{log.fileno()}")
+        log.write(b"before")
+        run(*command, cwd=output.parent, pass_fds=[log.fileno()])
+        log.write(b"after")
+    content = (tmp_path / "log").read_bytes()
+    assert output.is_symlink()
+    assert content.startswith(b"before" + start)
+    assert content.endswith(b"after")
+
+
+@pytest.mark.parametrize("line", [line for line, _ in COMMANDS if "mps-opt" not in line])
+def test_a_pipe_and_a_cycle_of_links_are_refused(command_and_output):
+    command, output = command_and_output
+    os.mkfifo(output)
+    run(*command, cwd=output.parent, status=2)
+    assert output.is_fifo()
+    output.unlink()
+    output.symlink_to(output.name)
+    run(*command, cwd=output.parent, status=2)
+    assert output.is_symlink()
+
+
+def test_a_library_behind_a_link_finds_its_weights(mps_compile, mps_run, tmp_path):
+    (tmp_path / "store").mkdir()
+    (link := tmp_path / "m.so").symlink_to("store/m.so.1")
+    mps_compile(MLP, "-o", link)
+    assert link.is_symlink()
+    assert mps_run(link).stdout == mps_run(MLP).stdout
+
+
+def test_a_link_does_not_lead_to_overwriting_what_is_read(helpers, tmp_path):
+    np.save(given := tmp_path / "x.npy", MLP_INPUT)
+    (link := tmp_path / "out.npz").symlink_to(helpers / "program.weights")
+    done = run(helpers / "program", "--inputs", given, "--output", link, status=2)
+    assert "would overwrite" in done.stderr
+    link.unlink()
+    link.symlink_to(given)
+    done = run_tool("mps-run", MLP, "--inputs", given, "--output", link, status=2)
+    assert "would overwrite" in done.stderr
+
+
+@pytest.mark.parametrize("stranger", ["notes.txt", ".hidden", "cases/in.npz", "mine.mpsgraph"])
+def test_a_package_with_other_files_is_not_replaced(mps_convert, package, stranger):
+    (package / stranger).parent.mkdir(exist_ok=True)
+    (package / stranger).write_text("mine")
+    earlier = read_tree(package.parent)
+    assert stranger.split("/")[0] in mps_convert(MLP, "-o", package, status=2).stderr
+    assert read_tree(package.parent) == earlier
+
+
+def test_a_manifest_alone_makes_no_package(mps_convert, tmp_path):
+    (folder := tmp_path / "m.mpsgraphpackage").mkdir()
+    (folder / "manifest.plist").write_text("mine")
+    mps_convert(MLP, "-o", folder, status=2)
+    assert (folder / "manifest.plist").read_text() == "mine"

@@ -10,6 +10,8 @@
 #include "lowering/Aot/WeightsFile.h"
 #include "lowering/Arguments.h"
 #include "runtime/Api/Load.h"
+#include "runtime/Io/PendingFile.h"
+#include "runtime/Io/TensorNames.h"
 #include "tools/Compile/Header.h"
 #include "tools/Tensors/Literal.h"
 #include "llvm/Support/Path.h"
@@ -65,7 +67,14 @@ CompileCommand::CompileCommand(Tool &tool) : tool(tool) {
 Error CompileCommand::chooseOutputs() {
   if (outputPath.empty())
     return makeInputError("no output is given; name it with -o");
-  weightsPath = outputPath + ".weights";
+  Destination destination;
+  if (Error error =
+          catchFileError([&] { destination = Destination::find(outputPath); }))
+    return error;
+  if (destination.isStream())
+    return makeInputError(outputPath + ": not a regular file");
+  // The code looks for its weights beside the file that a link leads to.
+  weightsPath = destination.path + ".weights";
   StringRef extension = sys::path::extension(outputPath);
   if (isExecutable == (extension == ".o" || extension == ".so"))
     return makeInputError(outputPath +
@@ -132,7 +141,11 @@ Error CompileCommand::bindShapes(std::vector<PortSpec> &inputs) const {
       continue;
     }
     TensorSpec spec{port.spec.type, given->second};
-    if (!port.fits(spec.shape) || !fitsElementLimit(spec.shape))
+    if (!fitsElementLimit(spec.shape))
+      return makeInputError("--shape: the input '" + port.name +
+                            "' cannot be " + spec.str() +
+                            "; the limit is 2^48 elements");
+    if (!port.fits(spec.shape))
       return makeInputError("--shape: the input '" + port.name + "' is " +
                             port.str() + ", and cannot be " + spec.str());
     port.spec = spec;
@@ -201,6 +214,10 @@ Error CompileCommand::compile(StringRef path, const Target &target,
   Artifact artifact{target.cpu, target.requiredFeatures, isDeterministic,
                     summary.guessedOps.empty() ? "" : describeGuesses(summary),
                     getModelSignature(*function, Precision::Declared)};
+  for (const PortSpec &port :
+       concat<PortSpec>(artifact.signature.inputs, artifact.signature.outputs))
+    if (Error error = catchFileError([&] { checkPortName(port.name); }))
+      return error;
   if (Error error = bindShapes(artifact.signature.inputs))
     return error;
 

@@ -1,5 +1,7 @@
 #include "dialect/IR/StructureOps.h"
+#include "dialect/Package/PackageWriter.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "tools/Convert/ExportOptions.h"
 #include "tools/Debug/Commands.h"
@@ -94,6 +96,16 @@ llvm::Error Extract::writeTensors(const Piece &piece) {
   return llvm::Error::success();
 }
 
+/// As one word of a POSIX shell, which no tool takes for an option.
+static std::string quotePath(StringRef path) {
+  std::string word = (path.starts_with("-") ? "./" : "") + path.str();
+  if (llvm::all_of(word, [](char c) {
+        return llvm::isAlnum(c) || StringRef("_-./").contains(c);
+      }))
+    return word;
+  return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
+}
+
 llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
   llvm::Expected<ModelFormat> format = output.getFormat();
   if (!format)
@@ -107,6 +119,14 @@ llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
   for (const std::string &path : {output.path, inputsPath, expectedPath})
     if (llvm::Error error = subject.checkWritable(path))
       return error;
+  // The files belong together, so none is written if one would be refused.
+  for (const std::string &path : {inputsPath, expectedPath})
+    if (llvm::Error error = checkReplaceable(path))
+      return error;
+  if (llvm::Error error = *format == ModelFormat::Package
+                              ? checkPackageReplaceable(output.path)
+                              : checkReplaceable(output.path))
+    return error;
   llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
   if (!chosen)
     return chosen.takeError();
@@ -128,8 +148,9 @@ llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
   if (llvm::Error error =
           exportModel(variant.getRoot(), output.path, *format, output.version))
     return error;
-  tool.out() << "mps-run " << output.path << " --inputs " << inputsPath
-             << " --expect " << expectedPath << "\n";
+  tool.out() << "mps-run " << quotePath(output.path) << " --inputs "
+             << quotePath(inputsPath) << " --expect " << quotePath(expectedPath)
+             << "\n";
   tool.getReport()["files"] =
       llvm::json::Object{{"model", toValidUTF8(output.path)},
                          {"inputs", toValidUTF8(inputsPath)},

@@ -4,7 +4,6 @@
 #include "dialect/Model/Model.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Arguments.h"
-#include "runtime/Api/HostCall.h"
 
 namespace mps {
 
@@ -108,8 +107,8 @@ static EngineOptions getEngineOptions(const mps_options &options) {
           .usesDiskCache = !(options.flags & MPS_NO_CACHE)};
 }
 
-static mps_model *load(const char *path, const mps_options &options) {
-  HostCall call;
+static std::unique_ptr<ApiModel> load(const char *path,
+                                      const mps_options &options) {
   throwOnFatalErrors();
   EngineOptions engineOptions = getEngineOptions(options);
   ModelSummary summary;
@@ -125,8 +124,8 @@ static mps_model *load(const char *path, const mps_options &options) {
     warnings += warning + "\n";
   mlir::FunctionOpInterface function =
       take(model.getFunction(options.function ? options.function : ""));
-  return new SourceModel(std::move(model), function, engineOptions, options,
-                         std::move(warnings));
+  return std::make_unique<SourceModel>(
+      std::move(model), function, engineOptions, options, std::move(warnings));
 }
 
 } // namespace mps
@@ -135,6 +134,8 @@ static mps_model *load(const char *path, const mps_options &options) {
 extern "C" mps_status *mps_compiler_load(const char *path,
                                          const mps_options *options,
                                          mps_model **model) {
-  return mps::catchIntoStatus(
-      [&] { *model = mps::load(path, mps::readOptions(options)); });
+  return mps::catchIntoStatus([&] {
+    *model = mps::ApiModel::load(
+        [&] { return mps::load(path, mps::readOptions(options)); });
+  });
 }

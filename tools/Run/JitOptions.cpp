@@ -56,7 +56,15 @@ Error JitOptions::reportProfile(Tool &tool, size_t runCount) const {
     print(profile, runCount, tool.out());
     tool.getReport()["profile"] = toJSON(profile, runCount);
   }
-  return tracePath.empty() ? Error::success() : writeTrace(profile, tracePath);
+  if (tracePath.empty())
+    return Error::success();
+  uint64_t callCount = 0;
+  for (const Profile::Step &step : profile.getSteps())
+    callCount += step.callCount;
+  if (size_t kept = profile.getEvents().size(); kept < callCount)
+    tool.getConsole().warn("the trace ends at the limit of " + Twine(kept) +
+                           " steps");
+  return writeTrace(profile, tracePath);
 }
 
 } // namespace mps

@@ -1,9 +1,11 @@
 #include "tools/Support/Tool.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Spelling.h"
 #include "kernels/FloatMode.h"
+#include "runtime/Io/FileContent.h"
 #include "tools/Support/FatalErrors.h"
 #include "tools/Support/Release.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -32,7 +34,15 @@ Expected<Status> Tool::parseAndWork(ArrayRef<const char *> arguments,
     return Status::Ok;
   }
   exitOnFatalErrors(name.c_str(), printsJSON);
-  return work(*positional);
+  FileWatch files;
+  FileWatch::Scope watching(files);
+  Expected<Status> status = work(*positional);
+  // A file that changed explains any other failure.
+  if (Error error = catchFileError(FileWatch::checkCurrent)) {
+    consumeError(status.takeError());
+    return error;
+  }
+  return status;
 } catch (const std::bad_alloc &) {
   return makeInputError("not enough memory");
 } catch (const std::exception &exception) {

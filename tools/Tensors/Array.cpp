@@ -47,9 +47,11 @@ Expected<size_t> getByteCount(ScalarType type, ArrayRef<int64_t> shape) {
   if (std::ssize(shape) > maxRank)
     return makeInputError("the rank is " + Twine(shape.size()) +
                           "; the limit is " + Twine(maxRank));
-  if (any_of(shape, [](int64_t extent) { return extent < 0; }) ||
-      !fitsElementLimit(shape))
+  if (any_of(shape, [](int64_t extent) { return extent < 0; }))
     return makeInputError("no tensor can have the shape " + formatShape(shape));
+  if (!fitsElementLimit(shape))
+    return makeInputError("no tensor can have the shape " + formatShape(shape) +
+                          "; the limit is 2^48 elements");
   return product_of(shape) * type.getByteWidth();
 }
 

@@ -5,6 +5,7 @@
 #include "dialect/Support/OutputFile.h"
 #include "dialect/Support/Zip.h"
 #include "kernels/Allocation.h"
+#include "runtime/Io/TensorNames.h"
 #include "tools/Tensors/Npy.h"
 #include "tools/Tensors/Safetensors.h"
 #include "llvm/ADT/StringSet.h"
@@ -101,6 +102,15 @@ Error writeTensorFile(StringRef path, ArrayRef<NamedView> arrays) {
   if (Error error = checkTensorFilePath(path, arrays.size()))
     return error;
   std::string extension = getExtension(path);
+  if (extension != ".npy")
+    if (Error error = catchFileError([&] {
+          checkTensorNames(
+              path.str(),
+              extension == ".npz" ? NamedFormat::Npz : NamedFormat::Safetensors,
+              to_vector_of<std::string_view>(
+                  map_range(arrays, std::mem_fn(&NamedView::name))));
+        }))
+      return error;
   if (extension == ".safetensors")
     return writeAtomically(path, [&](raw_ostream &os) {
       writeSafetensors(arrays, os);

@@ -58,9 +58,14 @@ static Expected<bool> run(StringRef inputPath, StringRef outputPath,
   if (outputPath == "-" || isDeviceOrPipe(outputPath)) {
     std::error_code code;
     raw_fd_ostream device(outputPath, code);
+    bool isDone = !code && transform(device);
+    device.flush();
+    if (!code && device.error() != std::errc::broken_pipe)
+      code = device.error();
+    device.clear_error();
     if (code)
       return mps::prefixError(outputPath, errorCodeToError(code));
-    return transform(device);
+    return isDone;
   }
   auto output = mps::OutputFile::create(outputPath);
   if (!output)

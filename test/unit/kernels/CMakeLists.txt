@@ -1,6 +1,6 @@
 mps_add_unit_test(MPSKernelTests
-  SOURCES BandsTest.cpp ConvolutionTest.cpp Harness.cpp MatmulTest.cpp
-          SoftmaxTest.cpp ThreadsTest.cpp
+  SOURCES BandsTest.cpp ControlGroupsTest.cpp ConvolutionTest.cpp Harness.cpp
+          MatmulTest.cpp SoftmaxTest.cpp ThreadsTest.cpp
   LIBRARIES MPSKernels)
 
 # Without AVX-512, oneDNN takes other routes.
