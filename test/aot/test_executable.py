@@ -74,7 +74,7 @@ def test_one_array_each_way(compile_model, write_model, tmp_path):
         ({"extra": np.array(1)}, [], "'extra' is no input"),
         ({}, ["--output", "in.npz"], "would overwrite"),
         ({}, ["--output", "out.npy"], "holds one array"),
-        ({}, ["--output", "absent/out.npz"], "No such file"),
+        ({}, ["--output", "absent/out.npz"], "there is no folder"),
         ({}, ["--threads", "0"], "positive"),
         ({}, ["--thread", "1"], "unknown option"),
         ({}, ["--weights", "in.npz"], "not a weights file"),
