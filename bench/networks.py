@@ -51,7 +51,7 @@ class Network:
         return {name: result.numpy() for name, result in zip(self.outputs, results, strict=True)}
 
 
-def _adapt(model: "Module", call: Callable[..., tuple[Any, ...]]) -> "Module":
+def adapt(model: "Module", call: Callable[..., tuple[Any, ...]]) -> "Module":
     """Gives `model` the positional interface of `call`, which tracing needs."""
     import torch
 
@@ -69,7 +69,7 @@ def _tokens(vocabulary: int, length: int = TOKENS) -> Array:
     return np.random.default_rng(0).integers(1000, vocabulary, (1, length))
 
 
-def _calibrate(model: "Module", shape: Sequence[int]) -> "Module":
+def calibrate(model: "Module", shape: Sequence[int]) -> "Module":
     """Randomises biases and fits the norms: default values give outputs too near 0 to judge."""
     import torch
 
@@ -90,7 +90,7 @@ def _classifier(model: "Module") -> Network:
         result = model(image)
         return (getattr(result, "logits", result),)
 
-    return Network(_adapt(model, call), {"image": _normal(1, 3, 224, 224)}, ["logits"])
+    return Network(adapt(model, call), {"image": _normal(1, 3, 224, 224)}, ["logits"])
 
 
 def _timm(name: str) -> Network:
@@ -108,7 +108,7 @@ def _vit() -> Network:
 def _mobilenetv2() -> Network:
     import torchvision
 
-    return _classifier(_calibrate(torchvision.models.mobilenet_v2(), (1, 3, 224, 224)))
+    return _classifier(calibrate(torchvision.models.mobilenet_v2(), (1, 3, 224, 224)))
 
 
 def _text_encoder(name: str) -> Network:
@@ -117,7 +117,7 @@ def _text_encoder(name: str) -> Network:
     model = AutoModel.from_pretrained(name)
     mask = (np.arange(TOKENS) < TOKENS - 8).astype(np.int64)[None]
     return Network(
-        _adapt(model, lambda ids, mask: (model(ids, mask).last_hidden_state,)),
+        adapt(model, lambda ids, mask: (model(ids, mask).last_hidden_state,)),
         {"input_ids": _tokens(model.config.vocab_size), "attention_mask": mask},
         ["last_hidden_state"],
     )
@@ -132,7 +132,7 @@ def _load_gpt2() -> Any:
 def _gpt2() -> Network:
     model = _load_gpt2()
     return Network(
-        _adapt(model, lambda ids: (model(ids, use_cache=False).logits,)),
+        adapt(model, lambda ids: (model(ids, use_cache=False).logits,)),
         {"input_ids": _tokens(model.config.vocab_size)},
         ["logits"],
     )
@@ -152,7 +152,7 @@ def _gpt2_cache() -> Network:
     parts = [f"{layer}.{part}" for layer in range(config.n_layer) for part in ("key", "value")]
     past = _normal(len(parts), 1, config.n_head, old, config.n_embd // config.n_head)
     return Network(
-        _adapt(model, call),
+        adapt(model, call),
         {
             "input_ids": _tokens(config.vocab_size, new),
             "attention_mask": np.ones((1, old + new), np.int64),
@@ -174,7 +174,7 @@ def _whisper_encoder() -> Network:
 
     model = WhisperModel.from_pretrained("openai/whisper-tiny").encoder
     return Network(
-        _adapt(model, lambda features: (model(features).last_hidden_state,)),
+        adapt(model, lambda features: (model(features).last_hidden_state,)),
         {"input_features": _normal(1, 80, 3000)},
         ["last_hidden_state"],
     )
@@ -206,8 +206,8 @@ def _unet() -> Network:
         return (head(x),)
 
     image = _normal(1, 3, 128, 128)
-    model = _adapt(nn.ModuleList([down, grow, up, head]), call)
-    return Network(_calibrate(model, image.shape), {"image": image}, ["classes"])
+    model = adapt(nn.ModuleList([down, grow, up, head]), call)
+    return Network(calibrate(model, image.shape), {"image": image}, ["classes"])
 
 
 def _lstm() -> Network:
@@ -220,7 +220,7 @@ def _lstm() -> Network:
         return result, hidden, cell
 
     sequence = _normal(1, 100, 128)
-    module = _calibrate(_adapt(model, call), sequence.shape)
+    module = calibrate(adapt(model, call), sequence.shape)
     return Network(module, {"sequence": sequence}, ["result", "hidden", "cell"])
 
 
@@ -248,32 +248,36 @@ def load(name: str) -> Network:
     return _BUILDERS[name]()
 
 
+def write_onnx(network: Network, path: Path) -> None:
+    import torch
+
+    with torch.no_grad(), warnings.catch_warnings():
+        warnings.simplefilter("ignore", torch.jit.TracerWarning)
+        torch.onnx.export(
+            network.module,
+            network.get_arguments(),
+            path,
+            input_names=list(network.inputs),
+            output_names=list(network.outputs),
+            dynamic_axes=network.dynamic_axes,
+            opset_version=OPSET,
+        )
+
+
 def export(name: str) -> Path:
     """The folder that holds the network's `model.onnx` and `inputs.npz`."""
     folder = CACHE / name
     if folder.is_dir():
         return folder
 
-    import torch
-
     network = load(name)
     CACHE.mkdir(parents=True, exist_ok=True)
     # An interrupted export must not look like a finished one.
-    with tempfile.TemporaryDirectory(dir=CACHE) as scratch, warnings.catch_warnings():
-        warnings.simplefilter("ignore", torch.jit.TracerWarning)
+    with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
         partial = Path(scratch, name)
         partial.mkdir()
         np.savez(partial / "inputs.npz", allow_pickle=False, **network.inputs)
-        with torch.no_grad():
-            torch.onnx.export(
-                network.module,
-                network.get_arguments(),
-                partial / "model.onnx",
-                input_names=list(network.inputs),
-                output_names=list(network.outputs),
-                dynamic_axes=network.dynamic_axes,
-                opset_version=OPSET,
-            )
+        write_onnx(network, partial / "model.onnx")
         if not folder.is_dir():
             shutil.move(partial, folder)
     return folder

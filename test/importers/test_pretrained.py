@@ -9,7 +9,7 @@ import onnxruntime
 import pytest
 
 import networks
-from support.coreml_cases import ct
+from support.coreml_cases import convert_network, ct
 from support.onnx_cases import get_magnitude, run_model
 from support.tools import CACHE_DIR
 
@@ -128,25 +128,6 @@ def test_gpt2_picks_the_same_tokens(tmp_path):
     assert generate(lambda inputs: run_model(path, inputs, tmp_path)) == expected
 
 
-def convert_to_coreml(network, target, **options):
-    """With coremltools' defaults, and so in f16. Gives the model and its inputs."""
-    import torch
-
-    inputs = {
-        name: array.astype(np.int32 if array.dtype == np.int64 else np.float32)
-        for name, array in network.inputs.items()
-    }
-    model = ct.convert(
-        torch.jit.trace(network.module, network.get_arguments(), check_trace=False),
-        inputs=[ct.TensorType(name, x.shape, dtype=x.dtype.type) for name, x in inputs.items()],
-        outputs=[ct.TensorType(name, dtype=np.float32) for name in network.outputs],
-        minimum_deployment_target=target,
-        skip_model_load=True,
-        **options,
-    )
-    return model, inputs
-
-
 @pytest.mark.parametrize(
     ("name", "target"),
     [
@@ -158,7 +139,7 @@ def convert_to_coreml(network, target, **options):
 )
 def test_coreml_network(name, target, check, tmp_path):
     network = networks.load(name)
-    model, inputs = convert_to_coreml(network, target)
+    model, inputs = convert_network(network, target)
     model.save(str(tmp_path / "model.mlpackage"))
     check(tmp_path / "model.mlpackage", inputs, network.run(), F16_TOLERANCE)
 
@@ -178,7 +159,7 @@ def test_palettised_network(target, bits, check, tmp_path):
     # Folding the norms into the convolutions would give each channel its own values.
     pipeline = ct.PassPipeline.DEFAULT_PALETTIZATION
     pipeline.remove_passes(["common::fuse_conv_batchnorm"])
-    model, inputs = convert_to_coreml(network, target, pass_pipeline=pipeline)
+    model, inputs = convert_network(network, target, pass_pipeline=pipeline)
     (block,) = model.get_spec().mlProgram.functions["main"].block_specializations.values()
     assert sum(op.type == "constexpr_lut_to_dense" for op in block.operations) == 21
     model.save(str(tmp_path / "model.mlpackage"))
