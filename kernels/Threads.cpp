@@ -12,6 +12,7 @@
 #include <stdexcept>
 #include <string>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 namespace mps {
@@ -43,6 +44,21 @@ namespace mps {
   dlclose(libgomp);
 }
 
+bool bindsThreads() { return omp_get_proc_bind() != omp_proc_bind_false; }
+
+/// When libomp first meets a thread, it gives it every CPU of the pool, even if
+/// the host has pinned it and nobody has asked OpenMP to bind threads.
+static void introduceThread() {
+  static thread_local bool isKnown = false;
+  if (std::exchange(isKnown, true))
+    return;
+  cpu_set_t cpus;
+  bool hasCpus = sched_getaffinity(0, sizeof(cpus), &cpus) == 0;
+  omp_get_max_threads();
+  if (hasCpus && !bindsThreads())
+    sched_setaffinity(0, sizeof(cpus), &cpus);
+}
+
 /// 0 until the thread has set one.
 static thread_local int chosenCount = 0;
 
@@ -50,12 +66,14 @@ void setThreadCount(int count) {
   if (count < 1)
     throw std::invalid_argument("the thread count must be at least 1, not " +
                                 std::to_string(count));
+  introduceThread();
   chosenCount = std::min(count, omp_get_thread_limit());
 }
 
 int getThreadCount() {
   if (chosenCount != 0)
     return chosenCount;
+  introduceThread();
   static const int quota =
       std::getenv("OMP_NUM_THREADS") ? INT_MAX : findGroupCpuCount();
   return std::min({omp_get_max_threads(), omp_get_thread_limit(), quota});
@@ -75,6 +93,7 @@ void shareOut(int64_t count, int threadCount, ShareFunction work,
     work(context, 0, count, 0);
     return;
   }
+  introduceThread();
   // omp_get_thread_num could be answered by another runtime in the process.
 #pragma omp parallel for num_threads(threadCount) schedule(static, 1)
   for (int thread = 0; thread < threadCount; ++thread) {

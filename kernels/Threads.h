@@ -23,6 +23,9 @@ int getThreadCount();
 /// Has OpenMP set itself up now, if it has not yet. That starts no thread.
 void startOpenMp();
 
+/// Whether OMP_PROC_BIND or its like has OpenMP pin threads to CPUs.
+bool bindsThreads();
+
 /// Holds the calling thread's count at one value for a scope.
 class ScopedThreadCount {
 public:

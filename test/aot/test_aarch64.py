@@ -15,13 +15,38 @@ from support import cases, families
 from support.arrays import exact, f16, f32, reseed, sample
 from support.convolution import Window, convolve, window_attributes
 from support.graph import Graph
-from support.programs import ARM_DIR, MLP, MLP_INPUT, QEMU, evaluate_mlp, run
+from support.programs import ARM_DIR, MLP, MLP_INPUT, QEMU, build_c, evaluate_mlp, run
 
 pytestmark = pytest.mark.skipif(
     not (ARM_DIR / "sysroot/usr/lib/mps-cpu").is_dir(), reason="see ./dev build --arm"
 )
 ARM = ("--target", "aarch64-linux-gnu")
 PACKAGES = [package for package in cases.packages() if "decoder" not in package.id]
+# Flushes subnormals and rounds upward, and then has the model add a subnormal to itself and to 1.
+ODD_FLOAT_MODE = """
+#include "m.h"
+enum { Count = 100000, One = 0x3f800000 };
+static uint32_t x[Count], y[Count], sum[Count];
+int main(void) {
+  uint64_t mode = 1 << 24 | 1 << 22, after = 0;
+  __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+  for (int i = 0; i < Count; ++i) {
+    x[i] = 1000;
+    y[i] = i % 2 ? One : 1000;
+  }
+  int64_t shape[] = {Count};
+  mps_tensor inputs[] = {{MPS_F32, 1, shape, x, NULL}, {MPS_F32, 1, shape, y, NULL}};
+  mps_tensor output = {MPS_F32, 1, shape, sum, NULL};
+  mps_model *model;
+  if (m_open(NULL, &model) || mps_model_run(model, inputs, 2, &output, 1))
+    return 1;
+  for (int i = 0; i < Count; ++i)
+    if (sum[i] != (i % 2 ? One : 2000))
+      return 2;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(after));
+  return after == mode ? 0 : 3;
+}
+"""
 
 
 def read_bits(path):
@@ -155,6 +180,20 @@ def test_a_cpu_that_lacks_what_the_model_was_compiled_for(compile_model, tmp_pat
     assert "compiled for neoverse-n1, but this CPU lacks fullfp16" in done.stderr
     run(*QEMU, "-cpu", "neoverse-n1", *arguments, cwd=tmp_path)
     np.testing.assert_allclose(np.load(tmp_path / "y.npy"), evaluate_mlp(MLP_INPUT), atol=1e-6)
+
+
+def test_the_callers_float_mode(compile_model, write_model, tmp_path):
+    text = """
+    !t = tensor<100000xf32>
+    func.func @main(%x: !t, %y: !t) -> !t {
+      %sum = "mps.add"(%x, %y) : (!t, !t) -> !t
+      return %sum : !t
+    }"""
+    library = compile_model(write_model(text), "m.so", *ARM)
+    sysroot, program = ARM_DIR / "sysroot", tmp_path / "program"
+    flags = "--target=aarch64-linux-gnu", f"--sysroot={sysroot}", "-fuse-ld=lld"
+    build_c(program, *flags, f"-I{tmp_path}", write_model(ODD_FLOAT_MODE, "main.c"), library)
+    run(*QEMU, program)
 
 
 def test_a_library_of_another_architecture(compile_model, mps_run):

@@ -241,6 +241,24 @@ def test_a_fork_while_another_thread_holds_the_state(shared_work):
     shared_work.run_script("compiled", script)
 
 
+def test_a_pinned_thread_stays_pinned(shared_work):
+    script = """
+        import mps_cpu
+        from concurrent.futures import ThreadPoolExecutor
+        model, cpu = mps_cpu.load(path, threads=2), max(os.sched_getaffinity(0))
+
+        def check_pinned():
+            check(model)
+            assert os.sched_getaffinity(0) == {cpu}
+
+        with ThreadPoolExecutor(1, initializer=os.sched_setaffinity, initargs=(0, {cpu})) as pool:
+            pool.submit(check_pinned).result()
+        os.sched_setaffinity(0, {cpu})
+        in_child(check_pinned)
+    """
+    shared_work.run_script("compiled", script)
+
+
 def test_a_locale_with_a_decimal_comma(tmp_path, mps_convert):
     """In Turkish, too, "I" is not the capital of "i"."""
     if not Path("/usr/share/i18n/locales/tr_TR").exists():
