@@ -1,5 +1,6 @@
 #include "kernels/Threads.h"
 
+#include "kernels/OneDnn.h"
 #include "kernels/PrivateMemory.h"
 #include "test/unit/kernels/Harness.h"
 
@@ -71,6 +72,7 @@ TEST(Threads, BindingLeavesEveryCpuToThePool) {
 }
 
 TEST(Threads, OneDnnSharesOurPool) {
+  EXPECT_TRUE(onednn::sharesOurThreads());
   expectInNewProcess(
       [] {
         setThreadCount(3);
