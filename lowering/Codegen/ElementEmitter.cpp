@@ -56,14 +56,10 @@ void ElementEmitter::define(Value tensor, const IndexExpr &offset,
 ElementEmitter::Scope *
 ElementEmitter::getHomeScope(ArrayRef<IndexExpr> indices) const {
   unsigned depth = 0;
-  for (const IndexExpr &index : indices) {
-    for (IndexVariable variable : llvm::make_first_range(index.terms)) {
-      const auto &quotient = space.getQuotient(variable);
-      Scope *scope = quotient ? getHomeScope(quotient->dividend)
-                              : bindings.at(variable).first;
-      depth = std::max(depth, scope->depth);
-    }
-  }
+  for (const IndexExpr &index : indices)
+    for (IndexVariable variable : llvm::make_first_range(index.terms))
+      for (IndexVariable loop : space.getLoops(variable))
+        depth = std::max(depth, bindings.at(loop).first->depth);
   Scope *home = current;
   while (home->depth > depth && !home->isConditional)
     home = home->parent;
@@ -74,10 +70,15 @@ Value ElementEmitter::emitVariable(IndexVariable variable) {
   std::optional<IndexSpace::Quotient> quotient = space.getQuotient(variable);
   if (!quotient)
     return bindings.at(variable).second;
+  // Nested quotients share their parts, which must not be emitted again.
+  for (Scope *scope = current; scope; scope = scope->parent)
+    if (auto known = scope->quotients.find(variable);
+        known != scope->quotients.end())
+      return known->second;
   Value dividend = emitIndex(quotient->dividend);
-  return arith::DivUIOp::create(
-      getBuilder(), dividend,
-      arith::ConstantIndexOp::create(getBuilder(), quotient->divisor));
+  return current->quotients[variable] = arith::DivUIOp::create(
+             getBuilder(), dividend,
+             arith::ConstantIndexOp::create(getBuilder(), quotient->divisor));
 }
 
 Value ElementEmitter::emitIndex(const IndexExpr &expr, bool isAddress) {

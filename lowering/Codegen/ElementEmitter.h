@@ -75,6 +75,7 @@ private:
     double runCount = 1;
     std::optional<IndexVariable> reductionLoop;
     std::map<std::pair<void *, Indices>, mlir::Value> elements;
+    std::map<IndexVariable, mlir::Value> quotients;
   };
 
   /// One evaluation of a linalg.generic's body.

@@ -109,15 +109,17 @@ bool LaneWidener::widenLinear(Operation *op) {
   if (lhs.isVector() || rhs.isVector())
     return false;
 
+  // A stride too long for any tensor is left to vector arithmetic.
   int64_t stride = isa<arith::SubIOp>(op) ? lhs.stride - rhs.stride
                                           : lhs.stride + rhs.stride;
   if (isa<arith::MulIOp>(op)) {
     std::optional<int64_t> factor =
         getConstantIntValue(op->getOperand(lhs.isUniform() ? 0 : 1));
-    if (!factor)
+    if (!factor || llvm::MulOverflow(stride, *factor, stride))
       return false;
-    stride *= *factor;
   }
+  if (!llvm::isInt<56>(stride))
+    return false;
   Operation *clone = builder.clone(*op);
   clone->setOperands({lhs.value, rhs.value});
   define(op->getResult(0), {clone->getResult(0), stride});

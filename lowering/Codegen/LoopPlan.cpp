@@ -28,8 +28,8 @@ static void mergeLoops(LoopPlan &plan, const IndexSpace &space,
   for (PlannedLoop loop : plan.loops) {
     auto walksAsOne = [&](const EmissionTrace::IndexUse &use) {
       return use.expr.getCoefficient(loop.variable - 1) ==
-             use.expr.getCoefficient(loop.variable) *
-                 space.getExtent(loop.variable);
+             multiplyWrapping(use.expr.getCoefficient(loop.variable),
+                              space.getExtent(loop.variable));
     };
     if (!merged.empty() && llvm::all_of(trace.uses, walksAsOne)) {
       PlannedLoop outer = merged.pop_back_val();

@@ -41,6 +41,22 @@ Indices getSourceIndices(Operation *view, const Indices &indices,
   return source;
 }
 
+LogicalResult followViews(Value &value, Indices &indices, IndexSpace &space,
+                          function_ref<bool()> isWanted) {
+  // This keeps the time linear where every view of a chain is asked about.
+  constexpr unsigned maxViewCount = 32;
+  for (unsigned count = 0; isView(value.getDefiningOp()); ++count) {
+    if (count == maxViewCount ||
+        space.getDivisionDepth(indices) > maxDivisionDepth)
+      return failure();
+    indices = getSourceIndices(value.getDefiningOp(), indices, space);
+    value = value.getDefiningOp()->getOperand(0);
+    if (isWanted && isWanted())
+      break;
+  }
+  return success();
+}
+
 IterationPoint getIterationPoint(linalg::GenericOp op, const Indices &indices,
                                  IndexSpace &space) {
   IterationPoint point{Indices(op.getNumLoops())};
@@ -85,14 +101,14 @@ std::optional<Alias> findAlias(Value value, function_ref<bool(Value)> isBase) {
   IndexSpace space;
   Indices indices = space.addLoops(shapeOf(value));
   IndexExpr ownOffset = linearize(indices, shapeOf(value));
-  while (isView(value.getDefiningOp())) {
-    indices = getSourceIndices(value.getDefiningOp(), indices, space);
-    value = value.getDefiningOp()->getOperand(0);
+  std::optional<Alias> alias;
+  (void)followViews(value, indices, space, [&] {
     IndexExpr distance = linearize(indices, shapeOf(value)) - ownOffset;
     if (distance.terms.empty() && isBase(value))
-      return Alias{value, distance.constant};
-  }
-  return std::nullopt;
+      alias = {value, distance.constant};
+    return alias.has_value();
+  });
+  return alias;
 }
 
 } // namespace mps

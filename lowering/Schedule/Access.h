@@ -18,6 +18,17 @@ bool isView(mlir::Operation *op);
 Indices getSourceIndices(mlir::Operation *view, const Indices &indices,
                          IndexSpace &space);
 
+/// Each reshape of a permuted tensor divides the indices once more. Past this
+/// many, a copy in between is cheaper, to compile and to run.
+inline constexpr unsigned maxDivisionDepth = 4;
+
+/// Replaces `value` with the operand of the view that defines it, and `indices`
+/// with their place in that, until `isWanted` accepts them or no view is left.
+/// Fails if the chain is too long or too intricate to be worth following.
+mlir::LogicalResult followViews(mlir::Value &value, Indices &indices,
+                                IndexSpace &space,
+                                llvm::function_ref<bool()> isWanted = nullptr);
+
 /// The iterations of a linalg.generic that give one element.
 struct IterationPoint {
   /// One for each of the op's loops.

@@ -31,10 +31,8 @@ static DictionaryAttr getTransposition(func::FuncOp kernel) {
     Value value = root;
     Indices indices = space.delinearize(
         linearize(space.addLoops(extents), extents), shapeOf(root));
-    for (; isView(value.getDefiningOp());
-         value = value.getDefiningOp()->getOperand(0))
-      indices = getSourceIndices(value.getDefiningOp(), indices, space);
-    if (!isa<BlockArgument>(value))
+    if (failed(followViews(value, indices, space)) ||
+        !isa<BlockArgument>(value))
       return nullptr;
     offset = linearize(indices, shapeOf(value));
   } while (space.splitOneLoop(extents));

@@ -32,10 +32,8 @@ struct Preference {
 static std::optional<Preference> getPreference(Value operand, Indices indices,
                                                const Indices &loops,
                                                IndexSpace &space) {
-  while (isView(operand.getDefiningOp())) {
-    indices = getSourceIndices(operand.getDefiningOp(), indices, space);
-    operand = operand.getDefiningOp()->getOperand(0);
-  }
+  if (failed(followViews(operand, indices, space)))
+    return std::nullopt;
   Operation *producer = operand.getDefiningOp();
   if (auto generic = dyn_cast_if_present<linalg::GenericOp>(producer);
       generic && generic.getNumDpsInputs() == 0 &&

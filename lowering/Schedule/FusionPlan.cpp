@@ -26,6 +26,10 @@ static bool isEmptyOp(Value value) {
   return value.getDefiningOp<tensor::EmptyOp>() != nullptr;
 }
 
+static bool isReshape(Operation *op) {
+  return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
+}
+
 /// Repeating the op costs less than reading its result back.
 static bool isCheap(Operation *op) {
   if (isView(op))
@@ -66,6 +70,9 @@ struct Read {
   size_t kernel;
   /// Absent if they depend on data.
   std::optional<Indices> indices;
+  /// If so, the collapses and expansions since the op that chose them. A
+  /// reshape is up to two, and may divide.
+  unsigned reshapeCount = 0;
   auto operator<=>(const Read &) const = default;
 };
 
@@ -132,6 +139,13 @@ bool FusionPlanner::canFuse(Value value, const std::set<Read> &reads) {
   auto isFull = [&](const Read &read) {
     return kernels[read.kernel].opCount >= maxFusedOps;
   };
+  auto dividesTooOften = [&](const Read &read) {
+    return (read.indices
+                ? kernels[read.kernel].space.getDivisionDepth(*read.indices)
+                : read.reshapeCount / 2) >= maxDivisionDepth;
+  };
+  if (isReshape(op) && llvm::any_of(reads, dividesTooOften))
+    return false;
   if (isCheap(op))
     return llvm::all_of(op->getOperands(), isEmptyOp) ||
            llvm::none_of(reads, isFull);
@@ -164,13 +178,13 @@ bool FusionPlanner::runsOncePerElement(Value value, const Read &read) {
 void FusionPlanner::readOperands(Operation *op, const Read &read) {
   Kernel &kernel = kernels[read.kernel];
   ++kernel.opCount;
-  Read unknown{read.kernel, std::nullopt};
   for (Value tensor : getExtractedTensors(op))
-    readsOf[tensor].insert(unknown);
+    readsOf[tensor].insert({read.kernel, std::nullopt});
 
   if (!read.indices) {
     for (Value operand : op->getOperands())
-      readsOf[operand].insert(unknown);
+      readsOf[operand].insert(
+          {read.kernel, std::nullopt, read.reshapeCount + isReshape(op)});
   } else if (isView(op)) {
     readsOf[op->getOperand(0)].insert(
         {read.kernel, getSourceIndices(op, *read.indices, kernel.space)});

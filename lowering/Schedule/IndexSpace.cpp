@@ -2,11 +2,20 @@
 
 #include "llvm/Support/MathExtras.h"
 
-#include <numeric>
-
 using namespace mlir;
 
 namespace mps {
+
+/// Leaves room to add or subtract two ranges.
+static constexpr int64_t maxMagnitude = int64_t{1} << 61;
+
+static int64_t addWrapping(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) + b);
+}
+
+int64_t multiplyWrapping(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) * b);
+}
 
 IndexExpr IndexExpr::of(IndexVariable variable) {
   IndexExpr expr;
@@ -21,9 +30,9 @@ int64_t IndexExpr::getCoefficient(IndexVariable variable) const {
 
 IndexExpr IndexExpr::operator+(const IndexExpr &other) const {
   IndexExpr sum = *this;
-  sum.constant += other.constant;
+  sum.constant = addWrapping(constant, other.constant);
   for (auto [variable, coefficient] : other.terms) {
-    sum.terms[variable] += coefficient;
+    sum.terms[variable] = addWrapping(getCoefficient(variable), coefficient);
     if (sum.terms[variable] == 0)
       sum.terms.erase(variable);
   }
@@ -35,10 +44,10 @@ IndexExpr IndexExpr::operator-(const IndexExpr &other) const {
 }
 
 IndexExpr IndexExpr::operator*(int64_t factor) const {
-  IndexExpr product(constant * factor);
-  if (factor != 0)
-    for (auto [variable, coefficient] : terms)
-      product.terms[variable] = coefficient * factor;
+  IndexExpr product(multiplyWrapping(constant, factor));
+  for (auto [variable, coefficient] : terms)
+    if (int64_t scaled = multiplyWrapping(coefficient, factor))
+      product.terms[variable] = scaled;
   return product;
 }
 
@@ -53,7 +62,7 @@ IndexVariable IndexSpace::addLoop(int64_t extent,
                                   std::optional<IndexVariable> parent) {
   IndexVariable loop = variables.size();
   variables.push_back(
-      {0, extent - 1, loop, getRunCount(parent) * static_cast<double>(extent)});
+      {extent - 1, {loop}, getRunCount(parent) * static_cast<double>(extent)});
   return loop;
 }
 
@@ -66,32 +75,42 @@ Indices IndexSpace::addLoops(ArrayRef<int64_t> shape) {
   return indices;
 }
 
-std::pair<int64_t, int64_t> IndexSpace::getRange(const IndexExpr &expr) const {
+std::optional<std::pair<int64_t, int64_t>>
+IndexSpace::getRange(const IndexExpr &expr) const {
+  uint64_t magnitude = llvm::AbsoluteValue(expr.constant);
   std::pair range(expr.constant, expr.constant);
   for (auto [variable, coefficient] : expr.terms) {
-    int64_t a = coefficient * variables[variable].min;
-    int64_t b = coefficient * variables[variable].max;
-    range.first += std::min(a, b);
-    range.second += std::max(a, b);
+    int64_t max = variables[variable].max;
+    magnitude = llvm::SaturatingMultiplyAdd<uint64_t>(
+        llvm::AbsoluteValue(coefficient), std::max<int64_t>(max, 1), magnitude);
+    if (magnitude > maxMagnitude)
+      return std::nullopt;
+    (coefficient < 0 ? range.first : range.second) += coefficient * max;
   }
   return range;
 }
 
-IndexExpr IndexSpace::addQuotient(const Quotient &quotient) {
+IndexExpr IndexSpace::addQuotient(const Quotient &quotient,
+                                  int64_t maxDividend) {
   auto [entry, isNew] = quotients.try_emplace(quotient, variables.size());
   if (!isNew)
     return IndexExpr::of(entry->second);
 
-  auto [min, max] = getRange(quotient.dividend);
-  variables.push_back({min / quotient.divisor, max / quotient.divisor,
-                       getInnermostLoop(quotient.dividend).value_or(0), 0,
-                       quotient});
+  Variable added{.max = maxDividend / quotient.divisor,
+                 .divisionDepth = getDivisionDepth(quotient.dividend) + 1,
+                 .quotient = quotient};
   for (auto [variable, coefficient] : quotient.dividend.terms) {
-    int64_t inner = quotient.divisor / std::abs(coefficient);
-    if (!getQuotient(variable) && quotient.divisor % coefficient == 0 &&
-        inner < getExtent(variable) && getExtent(variable) % inner == 0)
+    llvm::append_range(added.loops, getLoops(variable));
+    if (getQuotient(variable) || quotient.divisor % coefficient != 0)
+      continue;
+    int64_t inner = std::abs(quotient.divisor / coefficient);
+    if (inner > 1 && inner < getExtent(variable) &&
+        getExtent(variable) % inner == 0)
       splits.push_back({variable, inner});
   }
+  llvm::sort(added.loops);
+  added.loops.erase(llvm::unique(added.loops), added.loops.end());
+  variables.push_back(std::move(added));
   return IndexExpr::of(entry->second);
 }
 
@@ -107,6 +126,16 @@ bool IndexSpace::splitOneLoop(SmallVectorImpl<int64_t> &extents) const {
 }
 
 IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
+  if (divisor == 1)
+    return dividend;
+  // Taking terms apart is sound only if they add up without wrapping. If not,
+  // the value is divided as it is, once a bias has made it positive.
+  if (!getRange(dividend)) {
+    int64_t bias = llvm::divideCeilSigned(maxMagnitude, divisor);
+    return addQuotient({dividend + bias * divisor, divisor}, INT64_MAX - 1) -
+           bias;
+  }
+
   IndexExpr whole;
   IndexExpr rest(dividend.constant);
   for (auto [variable, coefficient] : dividend.terms) {
@@ -115,11 +144,12 @@ IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
     else
       rest.terms[variable] = coefficient;
   }
-  auto [min, max] = getRange(rest);
+  auto [min, max] = *getRange(rest);
   whole.constant = llvm::divideFloorSigned(min, divisor);
   if (llvm::divideFloorSigned(max, divisor) == whole.constant)
     return whole;
-  return whole + addQuotient({rest - whole.constant * divisor, divisor});
+  int64_t shift = whole.constant * divisor;
+  return whole + addQuotient({rest - shift, divisor}, max - shift);
 }
 
 Indices IndexSpace::delinearize(const IndexExpr &offset,
@@ -173,8 +203,16 @@ IndexSpace::getInnermostLoop(ArrayRef<IndexExpr> indices) const {
   std::optional<IndexVariable> innermost;
   for (const IndexExpr &index : indices)
     for (IndexVariable variable : llvm::make_first_range(index.terms))
-      innermost = std::max(innermost.value_or(0), variables[variable].loop);
+      innermost = std::max(innermost.value_or(0), getLoops(variable).back());
   return innermost;
+}
+
+unsigned IndexSpace::getDivisionDepth(ArrayRef<IndexExpr> indices) const {
+  unsigned depth = 0;
+  for (const IndexExpr &index : indices)
+    for (IndexVariable variable : llvm::make_first_range(index.terms))
+      depth = std::max(depth, variables[variable].divisionDepth);
+  return depth;
 }
 
 double IndexSpace::getRunCount(std::optional<IndexVariable> loop) const {
@@ -184,9 +222,8 @@ double IndexSpace::getRunCount(std::optional<IndexVariable> loop) const {
 std::optional<int64_t> IndexSpace::getStride(const IndexExpr &expr,
                                              IndexVariable loop) const {
   for (IndexVariable variable : llvm::make_first_range(expr.terms))
-    if (const std::optional<Quotient> &quotient = getQuotient(variable))
-      if (getStride(quotient->dividend, loop) != 0)
-        return std::nullopt;
+    if (variable != loop && llvm::is_contained(getLoops(variable), loop))
+      return std::nullopt;
   return expr.getCoefficient(loop);
 }
 

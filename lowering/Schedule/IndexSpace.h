@@ -13,7 +13,8 @@ namespace mps {
 
 using IndexVariable = unsigned;
 
-/// A constant plus multiples of variables.
+/// A constant plus multiples of variables, modulo 2^64 as in the emitted code.
+/// A real index is far smaller, so it is right even if a coefficient wrapped.
 struct IndexExpr {
   /// No coefficient is zero.
   std::map<IndexVariable, int64_t> terms;
@@ -31,6 +32,9 @@ struct IndexExpr {
 };
 
 using Indices = std::vector<IndexExpr>;
+
+/// The product modulo 2^64.
+int64_t multiplyWrapping(int64_t a, int64_t b);
 
 /// The row-major offset of `indices` in `shape`.
 IndexExpr linearize(llvm::ArrayRef<IndexExpr> indices,
@@ -53,6 +57,7 @@ public:
   /// A nest over `shape`. An extent of 1 gets no loop.
   Indices addLoops(llvm::ArrayRef<int64_t> shape);
 
+  /// The dividend's value must lie within 2^61 of 0, whatever its terms are.
   IndexExpr floorDiv(const IndexExpr &dividend, int64_t divisor);
   Indices delinearize(const IndexExpr &offset, llvm::ArrayRef<int64_t> shape);
   Indices apply(mlir::AffineMap map, llvm::ArrayRef<IndexExpr> dims);
@@ -63,6 +68,14 @@ public:
   const std::optional<Quotient> &getQuotient(IndexVariable variable) const {
     return variables[variable].quotient;
   }
+
+  /// The loops that the variable depends on, in ascending order.
+  llvm::ArrayRef<IndexVariable> getLoops(IndexVariable variable) const {
+    return variables[variable].loops;
+  }
+
+  /// The most divisions that any of `indices` takes, one after another.
+  unsigned getDivisionDepth(llvm::ArrayRef<IndexExpr> indices) const;
 
   /// The innermost loop in which any of `indices` changes.
   std::optional<IndexVariable>
@@ -87,15 +100,20 @@ private:
     int64_t innerExtent;
   };
   struct Variable {
-    int64_t min = 0, max = 0;
-    /// The variable itself, or the innermost loop of its dividend.
-    IndexVariable loop = 0;
+    /// No variable is negative.
+    int64_t max = 0;
+    /// The variable itself, or the loops of its dividend.
+    llvm::SmallVector<IndexVariable> loops;
     double runCount = 1;
+    unsigned divisionDepth = 0;
     std::optional<Quotient> quotient;
   };
 
-  std::pair<int64_t, int64_t> getRange(const IndexExpr &expr) const;
-  IndexExpr addQuotient(const Quotient &quotient);
+  /// Nothing if the terms are too large to bound without overflow.
+  std::optional<std::pair<int64_t, int64_t>>
+  getRange(const IndexExpr &expr) const;
+  /// The dividend lies from 0 to `maxDividend`.
+  IndexExpr addQuotient(const Quotient &quotient, int64_t maxDividend);
   IndexExpr evaluate(mlir::AffineExpr expr, llvm::ArrayRef<IndexExpr> dims);
 
   std::vector<Variable> variables;

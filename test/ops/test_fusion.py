@@ -125,3 +125,26 @@ def test_integers_wrap_inside_a_chain(graph):
     squared = graph.apply("square", [x], x.shape)
     graph.check("greater", [graph.apply("add", [squared, x], x.shape), x], x * x + x > x)
     graph.run()
+
+
+@variants("static")
+@pytest.mark.parametrize("between", [None, "relu", "pad"])
+@pytest.mark.parametrize(
+    ("shapes", "order"),
+    [
+        ([(2, 58, 28 * 28)] * 12, [1, 0, 2]),
+        ([(4, 15, 14), (5, 21, 8), (7, 12, 10)] * 14, [1, 2, 0]),
+    ],
+)
+def test_long_chains_of_shuffles(graph, shapes, order, between):
+    x = Traced(graph, np.arange(np.prod(shapes[0]), dtype=f32))
+    for shape in shapes:
+        x = x.through("reshape", x.array.reshape(shape), list(shape))
+        x = x.through("permute", x.array.transpose(order), order)
+        if between == "relu":
+            x = x.through("relu", x.array)
+    if between == "pad":
+        # Its reads have indices of its own making, which the planner does not follow.
+        x = x.through("pad", np.pad(x.array, 1), [1, 1, 1], [1, 1, 1])
+    graph.expect(x.value, x.array)
+    graph.run()

@@ -6,17 +6,34 @@
 namespace mps {
 namespace {
 
+/// Computes as the emitted code does: modulo 2^64, with unsigned division.
+class Evaluator {
+public:
+  Evaluator(const IndexSpace &space, llvm::ArrayRef<int64_t> counters)
+      : space(space) {
+    for (auto [loop, counter] : llvm::enumerate(counters))
+      known[loop] = counter;
+  }
+
+  uint64_t operator()(const IndexExpr &expr) {
+    uint64_t sum = expr.constant;
+    for (auto [variable, coefficient] : expr.terms) {
+      if (const auto &quotient = space.getQuotient(variable);
+          quotient && !known.contains(variable))
+        known[variable] = (*this)(quotient->dividend) / quotient->divisor;
+      sum += known.at(variable) * coefficient;
+    }
+    return sum;
+  }
+
+private:
+  const IndexSpace &space;
+  std::map<IndexVariable, uint64_t> known;
+};
+
 int64_t evaluate(const IndexSpace &space, const IndexExpr &expr,
                  llvm::ArrayRef<int64_t> counters) {
-  int64_t sum = expr.constant;
-  for (auto [variable, coefficient] : expr.terms) {
-    const auto &quotient = space.getQuotient(variable);
-    sum += coefficient * (quotient
-                              ? evaluate(space, quotient->dividend, counters) /
-                                    quotient->divisor
-                              : counters[variable]);
-  }
-  return sum;
+  return static_cast<int64_t>(Evaluator(space, counters)(expr));
 }
 
 TEST(IndexSpace, AReshapeCancelsItsInverse) {
@@ -58,6 +75,28 @@ TEST(IndexSpace, DividesAsFloorDoes) {
       for (int64_t j = 0; j < 7; ++j)
         ASSERT_EQ(evaluate(space, quotient, {i, j}),
                   llvm::divideFloorSigned(i * a + j * b + c, divisor));
+  }
+}
+
+TEST(IndexSpace, FollowsTranspositionsOfAnyDepthAndSize) {
+  std::mt19937_64 random(1);
+  for (auto [rows, columns] : {std::pair<int64_t, int64_t>{58, 1568},
+                               {(1 << 24) - 3, (1 << 24) - 1},
+                               {(int64_t{1} << 46) + 1, 3}}) {
+    constexpr int depth = 40;
+    IndexSpace space;
+    IndexExpr offset = space.addLoops({rows * columns})[0];
+    for (int i = 0; i < depth; ++i) {
+      Indices cell = space.delinearize(offset, {rows, columns});
+      offset = linearize({cell[1], cell[0]}, {columns, rows});
+    }
+    for (int trial = 0; trial < 200; ++trial) {
+      auto start = static_cast<int64_t>(random() % (rows * columns));
+      int64_t wanted = start;
+      for (int i = 0; i < depth; ++i)
+        wanted = wanted % columns * rows + wanted / columns;
+      ASSERT_EQ(evaluate(space, offset, {start}), wanted);
+    }
   }
 }
 
