@@ -60,7 +60,8 @@ createKernel(const PrimitiveSpec &spec, const ConvolutionShape &shape) {
   auto direct = createGemm(getUnfoldedProduct(shape, weights), routines);
   int64_t side = chooseWinogradSide(shape);
   if (side == 0 || spec.isDeterministic || !weights.isPacked ||
-      weights.type != ElementType::F32)
+      weights.type != ElementType::F32 ||
+      getParameter(spec, "exact", 1, 0)[0] != 0)
     return direct;
   return createWinograd(shape, side, std::move(direct), routines);
 }

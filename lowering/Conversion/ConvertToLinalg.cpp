@@ -1,4 +1,5 @@
 #include "dialect/IR/ElementwiseOps.h"
+#include "dialect/IR/MovementOps.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Passes.h"
@@ -19,12 +20,26 @@ namespace mps {
 #define MPS_CONVERSION(Name) void add##Name##Lowerings(LoweringTable &table);
 #include "dialect/IR/Families.def"
 
-Value LoweringBuilder::getNarrow(Value operand) const {
-  auto cast = operand.getDefiningOp<CastOp>();
-  if (cast && elementTypeOf(operand).isF32() &&
-      isa<Float16Type, BFloat16Type>(elementTypeOf(cast->getOperand(0))))
-    return get(cast->getOperand(0));
-  return get(operand);
+Value LoweringBuilder::getNarrow(Value operand) {
+  // Importers widen a weight first, and then give it the shape that they need.
+  constexpr size_t maxViewCount = 8;
+  SmallVector<Operation *> views;
+  Value source = operand;
+  while (isa_and_present<PermuteOp, ReshapeOp>(source.getDefiningOp()) &&
+         views.size() < maxViewCount)
+    source = views.emplace_back(source.getDefiningOp())->getOperand(0);
+  auto cast = source.getDefiningOp<CastOp>();
+  if (!cast || !elementTypeOf(source).isF32() ||
+      !isa<Float16Type, BFloat16Type>(elementTypeOf(cast.getInput())))
+    return get(operand);
+
+  Value narrow = get(cast.getInput());
+  for (Operation *view : llvm::reverse(views))
+    narrow = isa<ReshapeOp>(view)
+                 ? reshape(narrow, shapeOf(view->getResult(0)))
+                 : permute(narrow,
+                           *getAxes(view, view->getOperand(1), rankOf(narrow)));
+  return narrow;
 }
 
 Value LoweringBuilder::mapOperands(ArrayRef<int64_t> shape, ValueRange operands,

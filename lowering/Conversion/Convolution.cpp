@@ -2,6 +2,8 @@
 // permutes around neighbouring ones cancel when layouts are chosen.
 
 #include "dialect/IR/ConvolutionOps.h"
+#include "dialect/IR/ElementwiseOps.h"
+#include "dialect/IR/MovementOps.h"
 #include "lowering/Conversion/Boundary.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -46,10 +48,44 @@ static Value restoreOrder(TensorBuilder &builder, Value tensor,
       invertPermutationVector(order));
 }
 
+static bool onlyRearranges(Operation *op) {
+  return isa<PermuteOp, ReshapeOp>(op);
+}
+
+/// Whether `value` was cast from integers, and at most moved about since.
+static bool holdsIntegers(Value value) {
+  for (Operation *op = value.getDefiningOp(); op && op->getNumOperands() > 0;
+       op = op->getOperand(0).getDefiningOp()) {
+    if (isa<CastOp>(op) && isa<IntegerType>(elementTypeOf(op->getOperand(0))))
+      return true;
+    if (!isa<CastOp>(op) && !onlyRearranges(op))
+      break;
+  }
+  return false;
+}
+
+/// Whether `value` is cast to integers, after at most being moved about.
+static bool becomesIntegers(Value value) {
+  SmallVector<Operation *> pending(value.getUsers());
+  while (!pending.empty()) {
+    Operation *user = pending.pop_back_val();
+    if (isa<CastOp>(user) &&
+        isa<IntegerType>(elementTypeOf(user->getResult(0))))
+      return true;
+    if (isa<CastOp>(user) || onlyRearranges(user))
+      llvm::append_range(pending, user->getUsers());
+  }
+  return false;
+}
+
 /// Takes the input to the output, or the output's gradient to the input's.
 static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
-                      ArrayRef<int64_t> resultShape,
-                      const ConvolutionGeometry &geometry) {
+                      Value output, const ConvolutionGeometry &geometry) {
+  ArrayRef<int64_t> resultShape = shapeOf(output);
+  // Sums of integers come out exact only if they are taken as they stand.
+  SmallVector<NamedAttribute> parameters = getParameters(builder, geometry);
+  if (holdsIntegers(data) || becomesIntegers(output))
+    parameters.push_back(builder.getParameter("exact", 1));
   int64_t channelAxis = geometry.dataOrder.back();
   Shape filters = {geometry.outputShape[channelAxis],
                    geometry.inputShape[channelAxis] / geometry.groups};
@@ -58,10 +94,9 @@ static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
       builder.reshape(builder.permute(builder.getNarrow(geometry.weights),
                                       geometry.weightsOrder),
                       filters);
-  Value result =
-      builder.contract(primitive, getChannelsLast(builder, data, geometry),
-                       weights, getChannelsLast(resultShape, geometry),
-                       elementTypeOf(data), getParameters(builder, geometry));
+  Value result = builder.contract(
+      primitive, getChannelsLast(builder, data, geometry), weights,
+      getChannelsLast(resultShape, geometry), elementTypeOf(data), parameters);
   return restoreOrder(builder, result, resultShape, geometry.dataOrder);
 }
 
@@ -122,7 +157,7 @@ static Value lower(LoweringBuilder &builder, Operation *op,
     return findWeightsGradient(builder, geometry);
   return convolve(builder,
                   geometry.input ? "convolution" : "transposed_convolution",
-                  op->getOperand(0), shapeOf(result), geometry);
+                  op->getOperand(0), result, geometry);
 }
 
 template <typename Op>

@@ -26,7 +26,7 @@ public:
 
   /// Like `get`, but from before a cast that only widens 16-bit floats, so that
   /// weights stay narrow in wide precision too.
-  mlir::Value getNarrow(mlir::Value operand) const;
+  mlir::Value getNarrow(mlir::Value operand);
 
   /// Like `map`, on operands of the op, whose elements keep their signedness.
   mlir::Value mapOperands(llvm::ArrayRef<int64_t> shape,
