@@ -1,4 +1,5 @@
 #include "dialect/IR/IndexingOps.h"
+#include "dialect/IR/Positions.h"
 
 #define GET_OP_CLASSES
 #include "dialect/IR/IndexingOps.cpp.inc"
@@ -134,7 +135,7 @@ InferredTypes NonZeroOp::inferResultTypes() {
   FailureOr<int64_t> count = getCount()
                                  ? mps::getCount(*this, getCount(), "the count")
                                  : ShapedType::kDynamic;
-  if (failed(count))
+  if (failed(count) || failed(verifyPositionsFit(*this, shapeOf(getInput()))))
     return failure();
   return inferred({*count, rankOf(getInput())}, getSi32(getContext()));
 }

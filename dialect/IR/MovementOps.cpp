@@ -1,5 +1,6 @@
 #include "dialect/IR/MovementOps.h"
 
+#include "dialect/IR/Positions.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 #define GET_OP_CLASSES
@@ -98,16 +99,17 @@ InferredTypes TransposeOp::inferResultTypes() {
 }
 
 InferredTypes ShapeOp::inferResultTypes() {
-  for (int64_t extent : shapeOf(getInput()))
-    if (extent > INT32_MAX)
-      return emitOpError() << "cannot give the extent " << extent << " as si32";
+  if (failed(verifyPositionsFit(*this, shapeOf(getInput()))))
+    return failure();
   return inferred({rankOf(getInput())}, getSi32(getContext()));
 }
 
 InferredTypes GetCoordinatesOp::inferResultTypes() {
   FailureOr<Shape> shape = getExtents(*this, getShape());
-  if (failed(shape) ||
-      failed(mps::getAxis(*this, getAxis(), std::ssize(*shape))))
+  if (failed(shape))
+    return failure();
+  FailureOr<int64_t> axis = mps::getAxis(*this, getAxis(), std::ssize(*shape));
+  if (failed(axis) || failed(verifyPositionsFit(*this, (*shape)[*axis])))
     return failure();
   return inferred(*shape, getSi32(getContext()));
 }

@@ -1,5 +1,6 @@
 #include "dialect/IR/OrderingOps.h"
 
+#include "dialect/IR/Positions.h"
 #include "dialect/IR/ShapeRules.h"
 
 #define GET_OP_CLASSES
@@ -24,9 +25,8 @@ static FailureOr<Shape> getSortedShape(Op op, Value k) {
   if (failed(axis))
     return failure();
   int64_t &extent = shape[*axis];
-  if (extent > INT32_MAX)
-    return op.emitOpError()
-           << "cannot give positions up to " << extent << " as si32";
+  if (failed(verifyPositionsFit(op, extent)))
+    return failure();
   FailureOr<int64_t> count = k ? getCount(op, k, "k") : extent;
   if (failed(count))
     return failure();

@@ -1,4 +1,5 @@
 #include "dialect/IR/ReductionOps.h"
+#include "dialect/IR/Positions.h"
 
 #define GET_OP_CLASSES
 #include "dialect/IR/ReductionOps.cpp.inc"
@@ -36,6 +37,14 @@ InferredTypes inferReduction(Operation *op, Value axes, bool keepDims,
   if (failed(shape))
     return failure();
   return inferred(*shape, elementType);
+}
+
+InferredTypes inferArgReduction(Operation *op, Value axis, bool keepDims) {
+  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
+  FailureOr<int64_t> index = getAxis(op, axis, std::ssize(shape));
+  if (failed(index) || failed(verifyPositionsFit(op, shape[*index])))
+    return failure();
+  return inferReduction(op, axis, keepDims, getSi32(op->getContext()));
 }
 
 InferredTypes ReductionVarianceOp::inferResultTypes() {

@@ -6,6 +6,8 @@
 namespace mps {
 InferredTypes inferReduction(mlir::Operation *op, mlir::Value axes,
                              bool keepDims, mlir::Type elementType);
+InferredTypes inferArgReduction(mlir::Operation *op, mlir::Value axis,
+                                bool keepDims);
 } // namespace mps
 
 #define GET_OP_CLASSES

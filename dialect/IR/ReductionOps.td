@@ -43,11 +43,7 @@ class MPS_ArgReductionOp<string mnemonic, string best> : MPS_Op<mnemonic, Api> {
                        UnitAttr:$keep_dims);
   let results = (outs TensorOf<[SI32]>:$result);
   let shapeOperands = ["Axis"];
-  let shapeRule = [{
-    if (failed(mps::getAxis(*this, getAxis(), rankOf(getInput()))))
-      return ::mlir::failure();
-    return inferReduction(*this, getAxis(), getKeepDims(), getSi32(getContext()));
-  }];
+  let shapeRule = "return inferArgReduction(*this, getAxis(), getKeepDims());";
 }
 
 def MPS_ReductionArgmaxOp : MPS_ArgReductionOp<"reduction_argmax", "largest">;
