@@ -27,6 +27,15 @@ llvm::Error checkArguments(mlir::FunctionOpInterface function,
                            llvm::ArrayRef<const Tensor *> arguments,
                            Precision precision);
 
+template <typename Tensors>
+llvm::SmallVector<llvm::SmallVector<int64_t>>
+getShapes(const Tensors &tensors) {
+  llvm::SmallVector<llvm::SmallVector<int64_t>> shapes;
+  for (const Tensor &tensor : tensors)
+    shapes.emplace_back(llvm::ArrayRef(tensor.getSpec().shape));
+  return shapes;
+}
+
 } // namespace mps
 
 #endif // MPS_LOWERING_ARGUMENTS_H

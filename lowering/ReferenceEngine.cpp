@@ -1,5 +1,6 @@
 // Puts the interpreter behind the interface of an engine.
 
+#include "dialect/Model/Deferral.h"
 #include "dialect/Model/Signature.h"
 #include "dialect/Reference/Interpreter.h"
 #include "dialect/Support/Errors.h"
@@ -59,8 +60,14 @@ private:
          llvm::zip(arguments, function.getArgumentTypes()))
       grids.push_back(
           Grid::fromBytes(getGivenType(tensor, type), getBytes(tensor)));
+    BoundFunction bound{nullptr, function};
+    if (isDeferred(function))
+      if (llvm::Error error =
+              convertForShapes(function, getShapes(arguments)).moveInto(bound))
+        return error;
     DiagnosticCollector diagnostics(function.getContext());
-    FailureOr<SmallVector<Grid>> values = interpreter.run(function, grids);
+    FailureOr<SmallVector<Grid>> values =
+        interpreter.run(bound.function, grids);
     if (failed(values))
       return diagnostics.takeError("the reference engine failed");
 

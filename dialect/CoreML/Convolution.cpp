@@ -92,10 +92,21 @@ static Results pool(Call &call, StringRef mnemonic, Attributes extra = {}) {
   Tensor x = call.input();
   require(call.has("kernel_sizes"), "'kernel_sizes' is missing");
   Sliding sliding = readSliding(call);
-  return poolWindows(
-      mnemonic, x, sliding, call.getSizes("kernel_sizes", getSpatialRank(x), 1),
-      call.getFlag("ceil_mode") && sliding.style == PaddingStyle::EXPLICIT,
-      extra);
+  Shape kernel = call.getSizes("kernel_sizes", getSpatialRank(x), 1);
+  bool roundsUp =
+      call.getFlag("ceil_mode") && sliding.style == PaddingStyle::EXPLICIT;
+  Tensor y = poolWindows(mnemonic, x, sliding, kernel, roundsUp, extra).front();
+  // Only on a padded axis is a last window that starts beyond the input
+  // dropped.
+  for (int64_t i = 0; roundsUp && i < std::ssize(kernel); ++i) {
+    int64_t padding = sliding.before[i] + sliding.after[i];
+    if (padding == 0)
+      continue;
+    Tensor lastStart = (y.dim(i + 2) - 1) * sliding.strides[i];
+    y = keepWindowsBefore(
+        y, i, maximum(x.dim(i + 2) + (padding + 1) / 2, lastStart), sliding);
+  }
+  return y;
 }
 
 void addConvolutions(ConversionTable &table) {

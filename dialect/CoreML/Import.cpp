@@ -99,6 +99,26 @@ static llvm::Expected<std::string> findModelFile(StringRef path) {
   return resolveInside((path + "/Data").str(), *item->getString("path"));
 }
 
+static llvm::MapVector<StringRef, Type>
+getDeclaredOutputs(const FunctionProto &function, const BlockProto &body,
+                   Builder &builder) {
+  llvm::StringMap<Type> types;
+  for (const PortProto &input : function.inputs())
+    types[input.name()] =
+        findElementType(input.type().tensor().data_type(), builder);
+  for (const OperationProto &op : body.operations())
+    for (auto [index, port] : llvm::enumerate(op.outputs()))
+      types[port.name()] =
+          op.type() != "classify"
+              ? findElementType(port.type().tensor().data_type(), builder)
+          : index == 0 ? getSi32(builder.getContext())
+                       : builder.getF32Type();
+  llvm::MapVector<StringRef, Type> outputs;
+  for (const std::string &name : body.outputs())
+    outputs.try_emplace(name, types.lookup(name));
+  return outputs;
+}
+
 static void buildFunction(Source &source, StringRef name,
                           const FunctionProto &proto,
                           const Features &features) {
@@ -122,11 +142,21 @@ static void buildFunction(Source &source, StringRef name,
          &type, nullptr, type.has_state()});
   }
   llvm::StringSet<> outputs;
-  for (auto [output, value] :
-       llvm::zip(body->value().outputs(), scope.convert(body->value())))
-    if (outputs.insert(output).second)
-      function.addOutput(output, value);
-  addDefaults(function.finish(), features);
+  func::FuncOp built;
+  try {
+    for (auto [output, value] :
+         llvm::zip(body->value().outputs(), scope.convert(body->value())))
+      if (outputs.insert(output).second)
+        function.addOutput(output, value);
+    built = function.finish();
+  } catch (const Failure &failure) {
+    if (!function.canDefer(failure))
+      throw;
+    built = function.defer(
+        failure,
+        getDeclaredOutputs(proto, body->value(), emitter).getArrayRef());
+  }
+  addDefaults(built, features);
 }
 
 static void buildFunctions(Source &source, const ModelProto &model) {
@@ -144,6 +174,26 @@ static void buildFunctions(Source &source, const ModelProto &model) {
     buildFunction(source, name, entry->value(),
                   getInputFeatures(model, entry->key()));
 }
+
+namespace {
+
+struct ProgramImporter final : Importer {
+  ProgramImporter(MLIRContext *context,
+                  const std::shared_ptr<const ModelProto> &model,
+                  StringRef folder)
+      : Importer(context), model(model),
+        source{emitter, {emitter, model, folder}, warnings} {}
+
+  void addFunctions() override {
+    source.opCount = 0;
+    buildFunctions(source, *model);
+  }
+
+  std::shared_ptr<const ModelProto> model;
+  Source source;
+};
+
+} // namespace
 
 llvm::Expected<OwningOpRef<Operation *>>
 importModel(StringRef path, MLIRContext *context, ModelSummary &summary) {
@@ -165,10 +215,8 @@ importModel(StringRef path, MLIRContext *context, ModelSummary &summary) {
     return error;
 
   StringRef folder = llvm::sys::path::parent_path(summary.graphPath);
-  return buildModule(context, summary, [&](Emitter &emitter) {
-    Source source{emitter, {emitter, model, folder}, summary.warnings};
-    buildFunctions(source, *model);
-  });
+  return buildModule(std::make_unique<ProgramImporter>(context, model, folder),
+                     summary);
 }
 
 } // namespace mps::coreml

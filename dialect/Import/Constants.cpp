@@ -24,9 +24,23 @@ Bytes DataFiles::read(StringRef name, uint64_t offset,
 
 RankedTensorType getConstantType(ArrayRef<int64_t> shape, Type element,
                                  const Twine &subject) {
-  require(!llvm::is_contained(shape, dynamic) && fitsElementLimit(shape) &&
-              std::ssize(shape) <= maxRank,
+  require(!llvm::is_contained(shape, dynamic),
           subject + " has an impossible shape");
+  return getCheckedType(shape, element, subject);
+}
+
+RankedTensorType getCheckedType(ArrayRef<int64_t> shape, Type element,
+                                const Twine &subject) {
+  require(llvm::all_of(
+              shape,
+              [](int64_t extent) { return extent >= 0 || extent == dynamic; }),
+          subject + " has an impossible shape");
+  if (std::ssize(shape) > maxRank)
+    refuse(subject + " has rank " + Twine(shape.size()) + "; the limit is " +
+           Twine(maxRank));
+  require(fitsElementLimit(shape),
+          subject +
+              " has an impossible shape, past the limit of 2^48 elements");
   return RankedTensorType::get(shape, element);
 }
 

@@ -36,6 +36,11 @@ mlir::RankedTensorType getConstantType(llvm::ArrayRef<int64_t> shape,
                                        mlir::Type element,
                                        const llvm::Twine &subject);
 
+/// Likewise, but the extents may be dynamic.
+mlir::RankedTensorType getCheckedType(llvm::ArrayRef<int64_t> shape,
+                                      mlir::Type element,
+                                      const llvm::Twine &subject);
+
 /// A bool takes a byte. Elements of 2 or 4 bits are packed, the first lowest.
 Tensor makeConstant(Emitter &emitter, mlir::RankedTensorType type,
                     const Bytes &bytes, const llvm::Twine &subject);

@@ -18,13 +18,14 @@ struct Trip {
   Results scanned;
 };
 
+using LoopBody =
+    llvm::function_ref<Trip(Tensor, Tensor, llvm::ArrayRef<Tensor>)>;
+
 /// Runs `body` on a rank-0 index, the condition and the carried values. A null
-/// `count` or `condition` is no limit. Gives the carried values, then the
-/// scanned ones.
-Results buildLoop(
-    Emitter &emitter, Tensor count, Tensor condition,
-    llvm::ArrayRef<Tensor> initial,
-    llvm::function_ref<Trip(Tensor, Tensor, llvm::ArrayRef<Tensor>)> body);
+/// `count` is no limit, and a null `condition` is true. Gives the carried
+/// values, then the scanned ones.
+Results buildLoop(Emitter &emitter, Tensor count, Tensor condition,
+                  llvm::ArrayRef<Tensor> initial, LoopBody body);
 
 } // namespace mps::importer
 

@@ -75,6 +75,13 @@ static Labelled contract(Labelled lhs, Labelled rhs,
                 [&](char label) { return !lhs.has(label); });
   Tensor x = lhs.arrange(batch + rows + inner),
          y = rhs.arrange(batch + columns + inner);
+  // An extent of 1 broadcasts even where it is summed over.
+  ArrayRef<int64_t> depths = x.shape().take_back(inner.size());
+  if (depths != y.shape().take_back(inner.size()) ||
+      llvm::is_contained(depths, dynamic)) {
+    x = x.broadcast({y.dims(y.rank() - std::ssize(inner))});
+    y = y.broadcast({x.dims(x.rank() - std::ssize(inner))});
+  }
   int64_t batchRank = std::ssize(batch);
   auto flatten = [&](Tensor operand, int64_t outerRank) {
     return operand.reshape(
@@ -102,7 +109,7 @@ Tensor einsum(std::string equation, ArrayRef<Tensor> inputs) {
   for (auto [term, input] : llvm::zip(terms, inputs)) {
     int64_t unnamed = input.rank() - llvm::count_if(term, llvm::isAlpha);
     ellipsisRank = std::max(ellipsisRank, unnamed);
-    operands.push_back({input, getLabels(term, unnamed)});
+    operands.push_back({input.widen(), getLabels(term, unnamed)});
     input.ofRank(operands.back().labels.size());
     operands.back().takeDiagonals();
   }
@@ -122,7 +129,7 @@ Tensor einsum(std::string equation, ArrayRef<Tensor> inputs) {
     result = contract(result, operands[i], needed);
   }
   result.keepOnly(output);
-  return result.arrange(output);
+  return result.arrange(output).castLike(inputs.front());
 }
 
 } // namespace mps::importer

@@ -1,4 +1,5 @@
 #include "dialect/Import/Tensor.h"
+#include "dialect/Support/Errors.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -51,10 +52,19 @@ static std::optional<Shape> estimateShape(Operation *op,
   }
   if (name.starts_with("cumulative_"))
     return Shape(input);
-  if (op->hasAttr("keep_dims") || llvm::is_contained<ArrayRef<StringRef>>(
-                                      {"pad", "tile", "strided_slice", "split",
-                                       "top_k", "bottom_k", "resize"},
-                                      name))
+  if (name == "split") {
+    std::optional<Shape> axis = known.lookupAll(op->getOperand(1));
+    if (!axis || axis->size() != 1 || axis->front() < -rank ||
+        axis->front() >= rank)
+      return Shape(rank, dynamic);
+    Shape shape(input);
+    shape[(axis->front() + rank) % rank] = dynamic;
+    return shape;
+  }
+  if (op->hasAttr("keep_dims") ||
+      llvm::is_contained<ArrayRef<StringRef>>(
+          {"pad", "tile", "strided_slice", "top_k", "bottom_k", "resize"},
+          name))
     return Shape(rank, dynamic);
   std::optional<int64_t> count = getStaticCount(op->getOperands().back());
   if (!count || op->getNumOperands() != 2)
@@ -76,13 +86,17 @@ SmallVector<Tensor> Emitter::emit(StringRef mnemonic, ArrayRef<Tensor> operands,
                                   Attributes attributes,
                                   TypeRange resultElementTypes) {
   std::string problem;
+  bool isOurGap = false;
   ScopedDiagnosticHandler handler(getContext(), [&](Diagnostic &diagnostic) {
     problem = diagnostic.str();
+    isOurGap = isUnsupported(diagnostic);
   });
   Operation *op = build(
       mnemonic,
       llvm::map_to_vector(operands, [](Tensor x) { return x.getValue(); }),
       attributes, resultElementTypes);
+  if (isOurGap)
+    refuse(problem);
   require(problem.empty(), problem);
   require(!mixesElementTypes(op), "the operands' element types differ");
   if (!canInferResultTypes(op))

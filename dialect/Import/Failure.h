@@ -13,6 +13,8 @@ namespace mps::importer {
 struct Failure {
   std::string message;
   bool isUnsupported = false;
+  /// It may go away once the shapes of the model's inputs are known.
+  bool dependsOnShapes = false;
 };
 
 /// The model breaks its format's rules.
@@ -28,6 +30,11 @@ inline void require(bool condition, const llvm::Twine &message) {
 /// The model may be valid, but we do not convert `feature`.
 [[noreturn]] inline void refuse(const llvm::Twine &feature) {
   throw Failure{("unsupported: " + feature).str(), true};
+}
+
+/// Likewise, where `feature` is a rank or an extent that is not known.
+[[noreturn]] inline void refuseUnknown(const llvm::Twine &feature) {
+  throw Failure{("unsupported: " + feature).str(), true, true};
 }
 
 template <typename T>

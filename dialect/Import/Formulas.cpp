@@ -20,8 +20,7 @@ Tensor softplus(Tensor x) {
 }
 
 Tensor clip(Tensor x, Tensor lowest, Tensor highest) {
-  Tensor raised = select(x < lowest, lowest, x);
-  return select(raised > highest, highest, raised);
+  return minimum(maximum(x, lowest), highest);
 }
 
 Tensor hardSigmoid(Tensor x, double alpha, double beta) {

@@ -1,5 +1,6 @@
 #include "dialect/Import/KnownIntegers.h"
 
+#include "dialect/IR/MovementOps.h"
 #include "dialect/IR/SliceGeometry.h"
 #include "dialect/IR/SliceOps.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -35,11 +36,16 @@ static Rule findRule(StringRef mnemonic) {
             [](X x) -> U {
               return x[1] == 0 || x[1] == -1 ? U(x[0]) * x[1] : x[0] / x[1];
             })
+      .Case("modulo",
+            [](X x) -> U { return x[1] == 0 || x[1] == -1 ? 0 : x[0] % x[1]; })
       .Case("minimum", [](X x) -> U { return std::min(x[0], x[1]); })
       .Case("maximum", [](X x) -> U { return std::max(x[0], x[1]); })
       .Case("equal", [](X x) -> U { return x[0] == x[1]; })
       .Case("less", [](X x) -> U { return x[0] < x[1]; })
       .Case("greater", [](X x) -> U { return x[0] > x[1]; })
+      .Case("not_equal", [](X x) -> U { return x[0] != x[1]; })
+      .Case("less_equal", [](X x) -> U { return x[0] <= x[1]; })
+      .Case("greater_equal", [](X x) -> U { return x[0] >= x[1]; })
       .Case("not", [](X x) -> U { return !x[0]; })
       .Case("and", [](X x) -> U { return x[0] && x[1]; })
       .Case("or", [](X x) -> U { return x[0] || x[1]; })
@@ -109,9 +115,13 @@ std::optional<Elements> KnownIntegers::evaluate(Operation *op) const {
     operands.pop_back_n(cast<GraphOp>(op).getShapeOperands().size());
     return applyRule(rule, operands, result);
   }
-  if (mnemonic == "concat") {
+  if (auto concat = dyn_cast<ConcatOp>(op); concat && !concat.getInterleave()) {
     for (const Elements &piece : ArrayRef(operands).drop_back())
       elements.append(piece);
+  } else if (mnemonic == "reduction_product" && elementCountOf(result) == 1) {
+    elements = {1};
+    for (std::optional<int64_t> factor : operands[0])
+      elements = applyRule(findRule("multiply"), {elements, {factor}}, result);
   } else if (mnemonic == "select") {
     for (int64_t i = 0; i < elementCountOf(result); ++i) {
       std::optional<int64_t> condition = getBroadcast(operands[0], i);
@@ -125,7 +135,7 @@ std::optional<Elements> KnownIntegers::evaluate(Operation *op) const {
                              ? operands[0][*index]
                              : std::nullopt);
   } else if (auto slice = dyn_cast<StridedSliceOp>(op);
-             slice && operands[0].size() > 1 &&
+             slice && rankOf(slice.getInput()) == 1 &&
              llvm::all_of(op->getOperands().drop_front(), isConstantInts)) {
     SliceAxis axis =
         getSliceGeometry(op, shapeOf(slice.getInput()), SliceBounds::of(slice))

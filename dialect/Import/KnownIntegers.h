@@ -5,6 +5,7 @@
 #define MPS_DIALECT_IMPORT_KNOWNINTEGERS_H
 
 #include "dialect/IR/ShapeRules.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mps::importer {
 
@@ -21,10 +22,18 @@ public:
   /// Notes what follows for the result of a verified op.
   void propagate(mlir::Operation *op);
 
+  /// Values must be forgotten when they are erased, since new ones take their
+  /// addresses. `rollBack` forgets those that came after a checkpoint.
+  size_t getCheckpoint() const { return values.size(); }
+  void rollBack(size_t checkpoint) {
+    while (values.size() > checkpoint)
+      values.pop_back();
+  }
+
 private:
   std::optional<Elements> evaluate(mlir::Operation *op) const;
 
-  llvm::DenseMap<mlir::Value, Elements> values;
+  llvm::MapVector<mlir::Value, Elements> values;
 };
 
 } // namespace mps::importer

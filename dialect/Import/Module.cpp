@@ -1,6 +1,7 @@
 #include "dialect/Import/Module.h"
 
 #include "dialect/IR/StructureOps.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Support/Errors.h"
 
 using namespace mlir;
@@ -21,6 +22,9 @@ static void addName(Builder &builder, SmallVectorImpl<DictionaryAttr> &names,
 }
 
 Tensor FunctionBuilder::addInput(StringRef name, Type type) {
+  if (emitter.binding && emitter.binding->first == function.getName())
+    type = cast<TensorType>(type).clone(
+        emitter.binding->second[inputNames.size()]);
   addName(emitter, inputNames, "mps.arg", name);
   return emitter.wrap(function.front().addArgument(type, emitter.getLoc()));
 }
@@ -53,16 +57,52 @@ static void eraseUnused(Block &block) {
   }
 }
 
-func::FuncOp FunctionBuilder::finish() {
-  func::ReturnOp::create(emitter, results);
+void FunctionBuilder::setSignature(TypeRange resultTypes) {
   function.setType(emitter.getFunctionType(function.front().getArgumentTypes(),
-                                           TypeRange(results)));
+                                           resultTypes));
   function.setAllArgAttrs(inputNames);
   function.setAllResultAttrs(outputNames);
   if (!stateIndices.empty())
     function->setAttr("mps.stateInputIndices",
                       emitter.getI64ArrayAttr(stateIndices));
+}
+
+func::FuncOp FunctionBuilder::finish() {
+  func::ReturnOp::create(emitter, results);
+  setSignature(TypeRange(results));
+  emitter.known.rollBack(0);
   eraseUnused(function.front());
+  return function;
+}
+
+bool FunctionBuilder::canDefer(const Failure &failure) const {
+  return failure.dependsOnShapes &&
+         llvm::any_of(func::FuncOp(function).front().getArgumentTypes(),
+                      [](Type type) {
+                        return !cast<TensorType>(type).hasStaticShape();
+                      });
+}
+
+func::FuncOp
+FunctionBuilder::defer(const Failure &failure,
+                       ArrayRef<std::pair<StringRef, Type>> outputs) {
+  SmallVector<Type> types;
+  for (auto [name, elementType] : outputs) {
+    if (!elementType)
+      throw Failure{
+          failure.message +
+              "; that would do for known input shapes, if the output '" +
+              name.str() + "' had a type",
+          true};
+    addName(emitter, outputNames, "mps.output", name);
+    types.push_back(UnrankedTensorType::get(elementType));
+  }
+  setSignature(types);
+  emitter.known.rollBack(0);
+  emitter.setLoc(function.getLoc());
+  function.eraseBody();
+  function.setPrivate();
+  function->setAttr(deferralAttrName, emitter.getStringAttr(failure.message));
   return function;
 }
 
@@ -80,20 +120,59 @@ static GraphSize measure(Operation *root) {
   return survey.getSize();
 }
 
-llvm::Expected<OwningOpRef<Operation *>>
-buildModule(MLIRContext *context, ModelSummary &summary,
-            function_ref<void(Emitter &)> addFunctions) {
-  Emitter emitter(UnknownLoc::get(context), context);
+namespace {
+
+/// Ties an importer's life to that of the context, as the weights' is.
+struct KeptImporter final : DialectInterface::Base<KeptImporter> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KeptImporter)
+
+  KeptImporter(Dialect *dialect, std::unique_ptr<Importer> importer)
+      : Base(dialect), importer(std::move(importer)) {}
+
+  std::unique_ptr<Importer> importer;
+};
+
+} // namespace
+
+static llvm::Expected<OwningOpRef<Operation *>> build(Importer &importer) {
+  Emitter &emitter = importer.emitter;
+  emitter.setLoc(UnknownLoc::get(emitter.getContext()));
   OwningOpRef<Operation *> root(ModuleOp::create(emitter.getLoc()));
   emitter.setInsertionPointToEnd(&root->getRegion(0).front());
   try {
-    addFunctions(emitter);
+    importer.addFunctions();
   } catch (const Failure &failure) {
+    emitter.known.rollBack(0);
     return failure.isUnsupported ? makeUnsupportedError(failure.message)
                                  : makeInputError(failure.message);
   }
-  summary.size = measure(*root);
   return root;
+}
+
+llvm::Expected<OwningOpRef<Operation *>>
+buildModule(std::unique_ptr<Importer> importer, ModelSummary &summary) {
+  llvm::Expected<OwningOpRef<Operation *>> root = build(*importer);
+  llvm::append_range(summary.warnings, importer->warnings);
+  if (!root)
+    return root;
+  summary.size = measure(root->get());
+  if (findDeferred(root->get()))
+    root->get()
+        ->getContext()
+        ->getLoadedDialect<MPSDialect>()
+        ->addInterface<KeptImporter>(std::move(importer));
+  return root;
+}
+
+llvm::Expected<OwningOpRef<Operation *>>
+rebuildModule(FunctionOpInterface function, ArrayRef<Shape> shapes) {
+  Importer &importer = *function.getContext()
+                            ->getLoadedDialect<MPSDialect>()
+                            ->getRegisteredInterface<KeptImporter>()
+                            ->importer;
+  importer.emitter.binding = {function.getName(), shapes};
+  importer.warnings.clear();
+  return build(importer);
 }
 
 } // namespace mps::importer

@@ -21,7 +21,17 @@ public:
   void addOutput(llvm::StringRef name, Tensor value);
   mlir::func::FuncOp finish();
 
+  /// Whether the inputs' shapes, once known, may get past `failure`.
+  bool canDefer(const Failure &failure) const;
+  /// Stands in for addOutput and finish, and leaves a function with no body;
+  /// see dialect/Model/Deferral.h. `outputs` has names and element types.
+  mlir::func::FuncOp
+  defer(const Failure &failure,
+        llvm::ArrayRef<std::pair<llvm::StringRef, mlir::Type>> outputs);
+
 private:
+  void setSignature(mlir::TypeRange resultTypes);
+
   Emitter &emitter;
   mlir::func::FuncOp function;
   mlir::OpBuilder::InsertionGuard guard;
@@ -30,10 +40,29 @@ private:
   llvm::SmallVector<mlir::Value> results;
 };
 
-/// Calls `addFunctions` inside a new module, whose size goes into `summary`.
+/// Converts the functions of one model, at the emitter's insertion point.
+class Importer {
+public:
+  explicit Importer(mlir::MLIRContext *context)
+      : emitter(mlir::UnknownLoc::get(context), context) {}
+  virtual ~Importer() = default;
+
+  /// This is called again for each set of shapes that a deferred function
+  /// meets, and must then read no file that it did not read the first time.
+  virtual void addFunctions() = 0;
+
+  Emitter emitter;
+  std::vector<std::string> warnings;
+};
+
+/// A new module with the importer's functions, whose size goes into `summary`.
+/// If one is deferred, the context keeps the importer.
 llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
-buildModule(mlir::MLIRContext *context, ModelSummary &summary,
-            llvm::function_ref<void(Emitter &)> addFunctions);
+buildModule(std::unique_ptr<Importer> importer, ModelSummary &summary);
+
+/// Builds the module again, with these shapes for the inputs of `function`.
+llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
+rebuildModule(mlir::FunctionOpInterface function, llvm::ArrayRef<Shape> shapes);
 
 } // namespace mps::importer
 

@@ -10,7 +10,7 @@ bool Tensor::hasRank() const { return isa<RankedTensorType>(value.getType()); }
 
 ArrayRef<int64_t> Tensor::shape() const {
   if (!hasRank())
-    refuse("an operand whose rank is known only at run time");
+    refuseUnknown("an operand whose rank is known only at run time");
   return shapeOf(value);
 }
 
@@ -22,8 +22,8 @@ int64_t Tensor::normalize(int64_t axis) const {
 
 int64_t Tensor::staticExtent(int64_t axis) const {
   if (extent(axis) == dynamic)
-    refuse("a dynamic extent on axis " + Twine(axis) + " of " +
-           formatShape(shape()));
+    refuseUnknown("a dynamic extent on axis " + Twine(axis) + " of " +
+                  formatShape(shape()));
   return extent(axis);
 }
 

@@ -136,6 +136,11 @@ public:
   }
 
   KnownIntegers known;
+  /// Set while a deferred function is converted, to its name and the shapes of
+  /// its inputs.
+  std::optional<std::pair<llvm::StringRef, llvm::ArrayRef<Shape>>> binding;
+  /// The loops around the insertion point.
+  unsigned loopDepth = 0;
 };
 
 Tensor operator-(Tensor x);

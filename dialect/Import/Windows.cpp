@@ -118,14 +118,13 @@ Results poolWindows(StringRef mnemonic, Tensor x, const Sliding &sliding,
   llvm::append_range(attributes, extra);
   SmallVector<Type> types = {x.type()};
   llvm::append_range(types, moreResults);
-  Results results = emitter.emit(mnemonic, x, attributes, types);
-  for (int64_t i = 0; roundsUp && i < getSpatialRank(x); ++i)
-    for (Tensor &result : results)
-      result = result.slice(
-          i + 2, 0,
-          (x.dim(i + 2) + (sliding.before[i] + sliding.strides[i] - 1)) /
-              sliding.strides[i]);
-  return results;
+  return emitter.emit(mnemonic, x, attributes, types);
+}
+
+Tensor keepWindowsBefore(Tensor pooled, int64_t axis, Tensor end,
+                         const Sliding &sliding) {
+  int64_t stride = sliding.strides[axis];
+  return pooled.slice(axis + 2, 0, (end + (stride - 1)) / stride);
 }
 
 } // namespace mps::importer

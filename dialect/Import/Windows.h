@@ -27,10 +27,14 @@ Tensor convolveTransposed(Tensor x, Tensor weights, const Sliding &sliding,
 /// `bias` has an entry for each channel, or is null.
 Tensor addBias(Tensor y, Tensor bias);
 
-/// When the count of windows is rounded up, none starts beyond the input.
 Results poolWindows(llvm::StringRef mnemonic, Tensor x, const Sliding &sliding,
                     const Shape &kernel, bool roundsUp, Attributes extra = {},
                     mlir::TypeRange moreResults = {});
+
+/// Keeps the windows along a spatial axis of `pooled` that start before the
+/// cell `end` of the padded input. mps keeps all when it rounds their count up.
+Tensor keepWindowsBefore(Tensor pooled, int64_t axis, Tensor end,
+                         const Sliding &sliding);
 
 } // namespace mps::importer
 

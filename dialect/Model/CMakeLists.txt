@@ -1,5 +1,6 @@
 target_sources(MPSDialect PRIVATE
   Completion.cpp
+  Deferral.cpp
   GraphReader.cpp
   Guesses.cpp
   Model.cpp

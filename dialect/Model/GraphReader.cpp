@@ -1,8 +1,10 @@
 #include "dialect/Model/GraphReader.h"
 #include "dialect/IR/ControlFlowOps.h"
 
+#include "dialect/Bytecode/Producer.h"
 #include "dialect/Bytecode/Scan.h"
 #include "dialect/Model/Completion.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Model/Guesses.h"
 #include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
@@ -12,6 +14,7 @@
 #include "dialect/Specialized/Reduction.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Nesting.h"
+#include "dialect/Support/Spelling.h"
 #include "dialect/Survey/Aliases.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -206,7 +209,7 @@ static llvm::Error normalizeAndVerify(Operation *root,
 SmallVector<FunctionOpInterface> getFunctions(Operation *root) {
   SmallVector<FunctionOpInterface> functions;
   root->walk([&](FunctionOpInterface function) {
-    if (!function.isExternal())
+    if (!function.isExternal() || isDeferred(function))
       functions.push_back(function);
   });
   return functions;
@@ -223,6 +226,9 @@ static void noteVerified(Operation *root, ModelSummary &summary) {
 llvm::Error acceptImportedGraph(Operation *root, ModelSummary &summary) {
   if (llvm::Error error = normalizeAndVerify(root, summary))
     return error;
+  if (FunctionOpInterface deferred = findDeferred(root))
+    summary.deferral =
+        deferred->getAttrOfType<StringAttr>(deferralAttrName).str();
   labelOps(summary, root->getContext());
   noteVerified(root, summary);
   return llvm::Error::success();
@@ -247,6 +253,10 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
   }
 
   OwningOpRef<Operation *> root = takeModule(block, context);
+  // No importer stands behind a file's functions, whatever it says.
+  root->walk([](FunctionOpInterface function) {
+    function->removeAttr(deferralAttrName);
+  });
   if (llvm::Error error = normalizeAndVerify(*root, summary))
     return blameGuesses(std::move(error), summary);
   noteVerified(*root, summary);

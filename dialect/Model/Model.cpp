@@ -1,6 +1,8 @@
 #include "dialect/Model/Model.h"
 
 #include "dialect/CoreML/Import.h"
+#include "dialect/Model/Completion.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Model/GraphReader.h"
 #include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
@@ -12,6 +14,7 @@
 #include "dialect/Support/Spelling.h"
 #include "dialect/Support/Zip.h"
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
@@ -124,6 +127,28 @@ llvm::Expected<FunctionOpInterface> Model::getFunction(StringRef name) const {
   if (!index)
     return index.takeError();
   return functions[*index];
+}
+
+llvm::Expected<FunctionOpInterface>
+Model::bindShapes(FunctionOpInterface function,
+                  ArrayRef<SmallVector<int64_t>> shapes) {
+  if (isDeferred(function)) {
+    llvm::Expected<BoundFunction> bound = convertForShapes(function, shapes);
+    if (!bound)
+      return bound.takeError();
+    root = std::move(bound->root);
+    return bound->function;
+  }
+  for (auto [argument, shape] : llvm::zip(function.getArguments(), shapes))
+    argument.setType(cast<TensorType>(argument.getType()).clone(shape));
+  function.setType(FunctionType::get(context.get(),
+                                     function.front().getArgumentTypes(),
+                                     function.getResultTypes()));
+  completeOps(root.get());
+  DiagnosticCollector diagnostics(context.get());
+  if (failed(verify(root.get())))
+    return diagnostics.takeError("the shapes do not fit the graph");
+  return function;
 }
 
 } // namespace mps

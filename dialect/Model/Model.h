@@ -28,6 +28,12 @@ public:
   llvm::Expected<mlir::FunctionOpInterface>
   getFunction(llvm::StringRef name = "") const;
 
+  /// Fixes the shapes of the arguments of `function`, which must fit them, and
+  /// gives the function that takes its place.
+  llvm::Expected<mlir::FunctionOpInterface>
+  bindShapes(mlir::FunctionOpInterface function,
+             llvm::ArrayRef<llvm::SmallVector<int64_t>> shapes);
+
 private:
   Model();
 

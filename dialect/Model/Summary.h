@@ -38,6 +38,8 @@ struct ModelSummary {
   std::string producer;
   std::optional<Version> dialectVersion;
   std::vector<Function> functions;
+  /// Why a function is converted only once its inputs' shapes are known.
+  std::string deferral;
   GraphSize size;
   /// The evidence level of each op of the dialect that the model holds.
   std::map<std::string, std::string> opLevels;

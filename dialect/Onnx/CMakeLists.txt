@@ -15,6 +15,7 @@ target_sources(MPSDialect PRIVATE
   ModelFile.cpp
   Movement.cpp
   Node.cpp
+  NodeOrder.cpp
   Normalization.cpp
   Quantization.cpp
   Recurrent.cpp

@@ -7,14 +7,18 @@ using namespace mlir;
 
 namespace mps::onnx {
 
+static StringRef getPaddingMode(Node &node) {
+  return node.getChoice("auto_pad",
+                        {"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
+}
+
 static Sliding readSliding(Node &node, size_t rank) {
   Shape pads = node.getSizes("pads", 2 * rank, 0);
   Sliding sliding{node.getSizes("strides", rank, 1),
                   node.getSizes("dilations", rank, 1),
                   Shape(pads.begin(), pads.begin() + rank),
                   Shape(pads.begin() + rank, pads.end())};
-  StringRef mode = node.getChoice(
-      "auto_pad", {"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
+  StringRef mode = getPaddingMode(node);
   if (mode != "NOTSET")
     sliding.before = sliding.after = Shape(rank, 0);
   if (mode.starts_with("SAME"))
@@ -32,7 +36,8 @@ Tensor convolve(Node &node, Tensor input, Tensor weights) {
 
 static Results convertConvTranspose(Node &node) {
   Emitter &emitter = node.emitter;
-  Tensor x = node.input(0), size;
+  auto [x, weights, bias] = readWidened(node);
+  Tensor size;
   node.ignore("kernel_shape");
   int64_t rank = getSpatialRank(x);
   Sliding sliding = readSliding(node, rank);
@@ -41,10 +46,11 @@ static Results convertConvTranspose(Node &node) {
     if (sliding.style == PaddingStyle::EXPLICIT)
       sliding.style = PaddingStyle::ONNX_SAME_LOWER;
   }
-  return addBias(convolveTransposed(x, node.input(1), sliding,
+  return addBias(convolveTransposed(x, weights, sliding,
                                     node.getCount("group", 1), size,
                                     node.getSizes("output_padding", rank, 0)),
-                 node.optional(2));
+                 bias)
+      .castLike(node.input(0));
 }
 
 static Results convertCausalConvWithState(Node &node) {
@@ -65,17 +71,33 @@ static Results convertCausalConvWithState(Node &node) {
   return {y.castLike(x), samples.slice(2, x.dim(2), INT64_MAX)};
 }
 
+/// With automatic padding the count of windows does not depend on the mode.
+static bool roundsUp(Node &node) {
+  return node.getFlag("ceil_mode") && getPaddingMode(node) == "NOTSET";
+}
+
+/// With `padsFirst`, the op sees the padding as zeros of its input.
 static Results pool(Node &node, StringRef mnemonic, Tensor x,
-                    Attributes extra = {}, TypeRange moreResults = {}) {
+                    Attributes extra = {}, TypeRange moreResults = {},
+                    bool padsFirst = false) {
   int64_t rank = getSpatialRank(x);
   require(node.has("kernel_shape"), "needs a kernel_shape");
-  // With automatic padding the count of windows does not depend on the mode.
-  bool roundsUp =
-      node.getFlag("ceil_mode") &&
-      (!node.has("auto_pad") || node.getString("auto_pad") == "NOTSET");
-  return poolWindows(mnemonic, x, readSliding(node, rank),
-                     node.getSizes("kernel_shape", rank, 1), roundsUp, extra,
-                     moreResults);
+  const Sliding sliding = readSliding(node, rank);
+  Sliding passed = sliding;
+  Tensor padded = x;
+  for (int64_t i = 0; padsFirst && i < rank; ++i)
+    if (sliding.before[i] != 0 || sliding.after[i] != 0)
+      padded = padded.pad(i + 2, std::exchange(passed.before[i], 0),
+                          std::exchange(passed.after[i], 0));
+  Results results = poolWindows(mnemonic, padded, passed,
+                                node.getSizes("kernel_shape", rank, 1),
+                                roundsUp(node), extra, moreResults);
+  // No window starts beyond the input.
+  for (int64_t i = 0; roundsUp(node) && i < rank; ++i)
+    for (Tensor &result : results)
+      result = keepWindowsBefore(result, i, x.dim(i + 2) + sliding.before[i],
+                                 sliding);
+  return results;
 }
 
 static Results convertAveragePool(Node &node) {
@@ -85,8 +107,12 @@ static Results convertAveragePool(Node &node) {
       llvm::any_of(node.getInts("dilations"),
                    [](int64_t rate) { return rate > 1; }))
     refuse("count_include_pad with both ceil_mode and dilations");
-  return pool(node, "pooling_average", node.input(0),
-              node.emitter.flag("include_zero_padding", countsPadding));
+  // mps would count the cells past the padding too, and ONNX does not.
+  bool padsFirst = countsPadding && roundsUp(node);
+  return pool(
+      node, "pooling_average", node.input(0),
+      node.emitter.flag("include_zero_padding", countsPadding && !padsFirst),
+      {}, padsFirst);
 }
 
 static Results convertMaxPool(Node &node) {
@@ -133,8 +159,8 @@ void addConvolutions(ConversionTable &table) {
   table["AveragePool"] = convertAveragePool;
   table["CausalConvWithState"] = convertCausalConvWithState;
   table["Conv"] = [](Node &node) {
-    return addBias(convolve(node, node.input(0), node.input(1)),
-                   node.optional(2));
+    auto [x, weights, bias] = readWidened(node);
+    return addBias(convolve(node, x, weights), bias).castLike(node.input(0));
   };
   table["ConvTranspose"] = convertConvTranspose;
   table["GlobalAveragePool"] = [](Node &node) {

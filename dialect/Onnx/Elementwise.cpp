@@ -65,19 +65,27 @@ static Tensor combine(Node &node, Tensor (*pair)(Tensor, Tensor)) {
   return result;
 }
 
-static Results convertMean(Node &node) {
-  Tensor sum =
-      combine(node, [](Tensor x, Tensor y) { return x.widen() + y.widen(); });
-  return (sum / node.inputs().size()).castLike(node.input(0));
+static Tensor addAll(Node &node) {
+  return combine(node,
+                 [](Tensor x, Tensor y) { return x.widen() + y.widen(); });
 }
 
 static Results convertPow(Node &node) {
   Tensor base = node.input(0), exponent = node.input(1);
-  if (exponent.getFloats() == SmallVector<double>{2} && exponent.rank() == 0)
+  if ((exponent.getFloats() == SmallVector<double>{2} ||
+       exponent.getIntegers() == Shape{2}) &&
+      exponent.rank() == 0)
     return base.apply("square");
   if (base.type() == exponent.type() || !(base.isFloat() || exponent.isFloat()))
     return base.apply("power", exponent.castLike(base));
   Tensor power = base.toF32().apply("power", exponent.toF32());
+  if (base.isFloat() && !exponent.isFloat()) {
+    // A large exponent loses its last bit in f32, and with it the sign.
+    Tensor size =
+        base.toF32().apply("absolute").apply("power", exponent.toF32());
+    Tensor isNegative = (base < 0) | (1 / base < 0);
+    return select(isNegative & (exponent % 2 != 0), -size, size).castLike(base);
+  }
   if (base.isFloat())
     return power.castLike(base);
   // An integer to a whole power is exact, which f32 is not.
@@ -120,10 +128,15 @@ static Results convertClip(Node &node) {
                           : node.optional(index);
   };
   Tensor low = getBound(1, "min"), high = getBound(2, "max");
-  if (low && high)
-    return x.apply("clamp", {low, high});
+  // A bound that is left out is the type's last finite number.
+  if (auto type = dyn_cast<FloatType>(x.type())) {
+    double largest =
+        APFloat::getLargest(type.getFloatSemantics()).convertToDouble();
+    return clip(x, low ? low : x.constant(-largest),
+                high ? high : x.constant(largest));
+  }
   if (low)
-    return maximum(x, low);
+    x = maximum(x, low);
   return high ? minimum(x, high) : x;
 }
 
@@ -198,7 +211,9 @@ void addElementwise(ConversionTable &table) {
     return log1p(node.input(0).widen()).castLike(node.input(0));
   };
   table["Max"] = [](Node &node) { return combine(node, maximum); };
-  table["Mean"] = convertMean;
+  table["Mean"] = [](Node &node) {
+    return (addAll(node) / node.inputs().size()).castLike(node.input(0));
+  };
   table["Min"] = [](Node &node) { return combine(node, minimum); };
   table["Mod"] = convertMod;
   table["Pow"] = convertPow;
@@ -206,7 +221,9 @@ void addElementwise(ConversionTable &table) {
     Tensor x = node.input(0);
     return select(x.apply("is_nan"), x, x.apply("sign"));
   };
-  table["Sum"] = [](Node &node) { return combine(node, operator+); };
+  table["Sum"] = [](Node &node) {
+    return addAll(node).castLike(node.input(0));
+  };
   table["Where"] = [](Node &node) {
     return select(node.input(0), node.input(1), node.input(2));
   };

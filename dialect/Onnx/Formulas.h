@@ -9,6 +9,9 @@
 namespace mps::onnx {
 
 Tensor logSoftmax(Tensor x, int64_t axis);
+/// The two factors of a product and its optional bias, in f32 if they are
+/// narrower floats, so that the op rounds only its result.
+std::array<Tensor, 3> readWidened(Node &node);
 /// A convolution without bias, under the node's attributes.
 Tensor convolve(Node &node, Tensor input, Tensor weights);
 

@@ -40,9 +40,8 @@ static Results convertGridSample(Node &node) {
     auto bringInside = [&](Tensor position) {
       if (padding == "reflection")
         position = reflect(position, low, high);
-      return padding == "zeros"
-                 ? position
-                 : position.apply("clamp", {last.constant(0), last});
+      return padding == "zeros" ? position
+                                : clip(position, last.constant(0), last);
     };
     Tensor coordinate = points.gather(emitter.integers(x.rank() - 1 - axis), 3);
     Tensor position = (coordinate + 1) / 2 * (high - low) + low;

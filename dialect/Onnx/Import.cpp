@@ -83,9 +83,7 @@ static Type getInputType(const ValueInfoProto &input, Builder &builder) {
     shape.push_back(dim.has_dim_value() && dim.dim_value() >= 0
                         ? dim.dim_value()
                         : dynamic);
-  require(fitsElementLimit(shape) && std::ssize(shape) <= maxRank,
-          "'" + input.name() + "' has an impossible shape");
-  return RankedTensorType::get(shape, element);
+  return getCheckedType(shape, element, "'" + input.name() + "'");
 }
 
 static void buildMain(Source &source) {
@@ -104,15 +102,46 @@ static void buildMain(Source &source) {
           input.name(),
           function.addInput(input.name(), getInputType(input, emitter)));
 
-  Results outputs = scope.convert(graph);
-  for (auto [port, output] : llvm::zip(graph.output(), outputs)) {
-    int64_t declared = port.type().tensor_type().elem_type();
-    require(declared == 0 || getElementType(declared, emitter) == output.type(),
-            "the output '" + port.name() + "' is not of its declared type");
-    function.addOutput(port.name(), output);
+  // Results are known by name, so one that is listed twice is given once.
+  llvm::MapVector<StringRef, Type> declared;
+  for (const ValueInfoProto &port : graph.output())
+    declared.try_emplace(
+        port.name(),
+        findElementType(port.type().tensor_type().elem_type(), emitter));
+  try {
+    scope.convert(graph);
+  } catch (const Failure &failure) {
+    if (!function.canDefer(failure))
+      throw;
+    function.defer(failure, declared.getArrayRef());
+    return;
+  }
+  for (auto [name, type] : declared) {
+    Tensor output = scope.lookup(name);
+    require(!type || type == output.type(),
+            "the output '" + name + "' is not of its declared type");
+    function.addOutput(name, output);
   }
   function.finish();
 }
+
+namespace {
+
+struct GraphImporter final : Importer {
+  GraphImporter(MLIRContext *context,
+                const std::shared_ptr<const ModelFile> &file, StringRef folder)
+      : Importer(context),
+        source{file->model, emitter, {emitter, file, folder}} {}
+
+  void addFunctions() override {
+    source.nodeCount = 0;
+    buildMain(source);
+  }
+
+  Source source;
+};
+
+} // namespace
 
 llvm::Expected<OwningOpRef<Operation *>>
 importModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext *context,
@@ -126,10 +155,8 @@ importModel(std::unique_ptr<llvm::MemoryBuffer> buffer, MLIRContext *context,
 
   StringRef folder =
       llvm::sys::path::parent_path(file->buffer->getBufferIdentifier());
-  return buildModule(context, summary, [&](Emitter &emitter) {
-    Source source{file->model, emitter, {emitter, file, folder}};
-    buildMain(source);
-  });
+  return buildModule(std::make_unique<GraphImporter>(context, file, folder),
+                     summary);
 }
 
 } // namespace mps::onnx

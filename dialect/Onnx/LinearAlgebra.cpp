@@ -4,8 +4,21 @@ using namespace mlir;
 
 namespace mps::onnx {
 
+std::array<Tensor, 3> readWidened(Node &node) {
+  std::array operands = {node.input(0), node.input(1), node.optional(2)};
+  for (Tensor &operand : operands) {
+    if (!operand)
+      continue;
+    require(operand.type() == node.input(0).type(),
+            "the operands' element types differ");
+    operand = operand.widen();
+  }
+  return operands;
+}
+
 static Results convertGemm(Node &node) {
-  Tensor a = node.input(0), b = node.input(1).ofRank(2), c = node.optional(2);
+  auto [a, b, c] = readWidened(node);
+  b.ofRank(2);
   bool transposesA = node.getFlag("transA") && a.rank() > 1;
   bool transposesB = node.getFlag("transB");
   float alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);
@@ -19,16 +32,18 @@ static Results convertGemm(Node &node) {
     y = y * alpha;
   if (c && beta != 0)
     y = y + (beta == 1 ? c : c * beta);
-  return y;
+  return y.castLike(node.input(0));
 }
 
 static Results convertGroupedMatMul(Node &node) {
   Tensor groups = node.input(2).ofRank(2);
-  Tensor y = matmul(node.input(0).ofRank(2).unsqueeze({1, 2}),
-                    node.input(1).ofRank(3).gather(groups, 0),
+  Tensor y = matmul(node.input(0).ofRank(2).unsqueeze({1, 2}).widen(),
+                    node.input(1).ofRank(3).gather(groups, 0).widen(),
                     /*transposeLhs=*/false, node.getFlag("transB"))
                  .squeeze(2);
-  return node.optional(3) ? y + node.input(3).gather(groups, 0) : y;
+  if (Tensor bias = node.optional(3))
+    y = y + bias.gather(groups, 0).widen();
+  return y.castLike(node.input(0));
 }
 
 void addLinearAlgebra(ConversionTable &table) {

@@ -23,7 +23,9 @@ Tensor spreadOverAxes(Tensor values, Tensor axes, Tensor defaults,
 }
 
 static Results convertReshape(Node &node) {
-  Tensor x = node.input(0), shape = node.input(1).ofRank(1);
+  Tensor x = node.input(0), shape = node.inputOrInts(1, "shape");
+  require(!!shape, "needs a shape");
+  shape.ofRank(1);
   // A zero stands for the input's extent.
   if (!node.getFlag("allowzero") &&
       llvm::is_contained(shape.getIntegers().value_or(Shape{0}), 0)) {
@@ -51,20 +53,37 @@ static Results convertSlice(Node &node) {
               .getIntegers())
     for (auto [axis, isListed] : llvm::enumerate(*listed))
       wholeAxes |= static_cast<uint64_t>(!isListed) << axis;
-  return x.apply(
-      "strided_slice",
-      {spread(starts, 0), spread(ends, INT64_MAX),
-       steps ? spread(steps, 1) : emitter.integers(Shape(x.rank(), 1))},
-      {emitter.integer("begin_mask", wholeAxes),
-       emitter.integer("end_mask", wholeAxes)});
+  starts = spread(starts, 0);
+  steps = steps ? spread(steps, 1) : emitter.integers(Shape(x.rank(), 1));
+  // Going backwards, a start before the axis is its first cell. mps takes it to
+  // be past the end of the slice.
+  Shape none(x.rank(), 0);
+  if ((steps < 0).getIntegers() != none &&
+      ((steps < 0) & (starts < -1)).getIntegers() != none)
+    starts =
+        select((steps < 0) & (starts < -x.dims()), starts.constant(0), starts);
+  return x.apply("strided_slice", {starts, spread(ends, INT64_MAX), steps},
+                 {emitter.integer("begin_mask", wholeAxes),
+                  emitter.integer("end_mask", wholeAxes)});
 }
 
 static Results convertSplit(Node &node) {
   int64_t count = node.getOutputCount();
   require(count > 0 && node.getInt("num_outputs", count) == count,
           "has the wrong number of outputs");
-  return splitAlong(node.input(0), node.getInt("axis", 0), count,
-                    node.inputOrInts(1, "split"));
+  Tensor x = node.input(0), sizes = node.inputOrInts(1, "split");
+  int64_t axis = node.getInt("axis", 0);
+  int64_t extent = x.hasRank() ? x.extent(axis) : dynamic;
+  // The last pieces may be empty, which mps allows only if they are listed.
+  if (!sizes &&
+      (extent == dynamic ||
+       llvm::divideCeilSigned(extent, count) * (count - 1) >= extent)) {
+    Tensor size = (x.dim(axis) + (count - 1)) / count;
+    Tensor rests =
+        x.dim(axis) - size * node.emitter.integers(axesBetween(0, count));
+    sizes = minimum(atLeast(rests, 0), size);
+  }
+  return splitAlong(x, axis, count, sizes);
 }
 
 /// Pads one axis by reading it periodically, forwards only or to and fro.
@@ -168,7 +187,8 @@ static Results convertTrilu(Node &node) {
 void addMovement(ConversionTable &table) {
   table["CenterCropPad"] = convertCenterCropPad;
   table["Concat"] = [](Node &node) {
-    return concat(node.inputs(), node.getInt("axis"));
+    return concat(node.inputs(), node.opset < 4 ? node.getInt("axis", 1)
+                                                : node.getInt("axis"));
   };
   table["DepthToSpace"] = [](Node &node) {
     return moveBlocks(node, "depth_to_space_2d");

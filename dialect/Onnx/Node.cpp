@@ -90,6 +90,12 @@ StringRef Node::getString(StringRef name) {
   return find(name, Kind::String, true)->s();
 }
 
+SmallVector<float> Node::getFloats(StringRef name) {
+  const AttributeProto *attribute = find(name, Kind::Floats, false);
+  return attribute ? llvm::to_vector_of<float>(attribute->floats())
+                   : SmallVector<float>();
+}
+
 SmallVector<StringRef> Node::getStrings(StringRef name) {
   const AttributeProto *attribute = find(name, Kind::Strings, false);
   return attribute ? llvm::to_vector_of<StringRef>(attribute->strings())
@@ -97,7 +103,9 @@ SmallVector<StringRef> Node::getStrings(StringRef name) {
 }
 
 StringRef Node::getChoice(StringRef name, ArrayRef<StringRef> choices) {
-  StringRef choice = has(name) ? getString(name) : choices.front();
+  // Some exporters write an empty string for the default.
+  StringRef choice =
+      has(name) && !getString(name).empty() ? getString(name) : choices.front();
   if (!llvm::is_contained(choices, choice))
     refuse(name + " '" + choice + "'");
   return choice;
@@ -119,9 +127,8 @@ Tensor Node::getTensor(StringRef name) {
   if (kind == Kind::Float)
     return emitter.number(getFloat(name), emitter.getF32Type());
   if (kind != Kind::Floats)
-    return scope.getSource().constants.read(
-        find(name, Kind::Tensor, true)->t());
-  auto numbers = llvm::to_vector_of<float>(find(name, kind, true)->floats());
+    return scope.getSource().read(find(name, Kind::Tensor, true)->t());
+  SmallVector<float> numbers = getFloats(name);
   return emitter.wrap(emitter.constant(DenseElementsAttr::get(
       RankedTensorType::get(std::ssize(numbers), emitter.getF32Type()),
       ArrayRef(numbers))));

@@ -46,6 +46,7 @@ public:
   Shape getInts(llvm::StringRef name, llvm::ArrayRef<int64_t> fallback = {});
   /// `count` integers from `lowest` to 2^31, which default to `lowest`.
   Shape getSizes(llvm::StringRef name, size_t count, int64_t lowest);
+  llvm::SmallVector<float> getFloats(llvm::StringRef name);
   llvm::StringRef getString(llvm::StringRef name);
   llvm::SmallVector<llvm::StringRef> getStrings(llvm::StringRef name);
   /// One of `choices`, by default the first.

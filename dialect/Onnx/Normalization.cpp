@@ -18,15 +18,21 @@ static Tensor getVariance(Tensor x, ArrayRef<int64_t> axes) {
 
 static Results convertBatchNormalization(Node &node) {
   Tensor x = node.input(0).widen();
-  if (x.rank() == 1)
-    refuse("an input of rank 1");
+  // A vector is a batch of one channel.
+  bool isVector = x.rank() == 1;
+  if (isVector)
+    x = x.unsqueeze(1);
+  // The parameters of the old form that is not spatial have every axis but the
+  // batch's.
+  bool isSpatial = node.getFlag("spatial", true);
   auto read = [&](size_t index) {
-    return node.input(index).widen().along(1, x);
+    Tensor parameter = node.input(index).widen();
+    return isSpatial || parameter.rank() == 1 ? parameter.along(1, x)
+                                              : parameter.ofRank(x.rank() - 1);
   };
   float momentum = node.getFloat("momentum", 0.9F);
-  if (!node.getFlag("spatial", true) ||
-      (node.opset < 7 && !node.getFlag("is_test")))
-    refuse("this mode of an old opset");
+  if (node.opset < 7 && !node.getFlag("is_test"))
+    refuse("the training mode of an old opset");
 
   Tensor mean = read(3), variance = read(4);
   Results results(1);
@@ -43,6 +49,8 @@ static Results convertBatchNormalization(Node &node) {
   results[0] = x.apply("normalization", {mean, variance, read(1), read(2)},
                        node.emitter.real("epsilon", getEpsilon(node)))
                    .castLike(node.input(0));
+  if (isVector)
+    results[0] = results[0].squeeze(1);
   return results;
 }
 

@@ -34,8 +34,7 @@ static Tensor roundTo(Type type, Tensor scaled, Tensor zeroPoint) {
   Tensor rounded = scaled.toF32().apply("rint");
   if (zeroPoint)
     rounded = rounded + zeroPoint.toF32();
-  return rounded
-      .apply("clamp", {rounded.constant(lowest), rounded.constant(highest)})
+  return clip(rounded, rounded.constant(lowest), rounded.constant(highest))
       .cast(type);
 }
 
@@ -75,13 +74,25 @@ static Results convertDynamicQuantizeLinear(Node &node) {
   return {roundTo(type, x / scale, zeroPoint), scale, zeroPoint};
 }
 
+static constexpr int64_t maxExactTerms = 1 << 16;
+
+/// An operand of an integer product, less its zero point: from -255 to 255.
+static Tensor readFactor(Tensor x, Tensor zeroPoint, int64_t axis) {
+  require(x.type().isInteger(8) && (!zeroPoint || zeroPoint.type() == x.type()),
+          "needs integers of 8 bits, with zero points of their type");
+  return subtractZeroPoint(x, zeroPoint, axis);
+}
+
 /// Applies a sum of products that only takes floats to integers of 9 bits, and
 /// exactly. One operand goes in digits so small that no sum of `termCount`
 /// products can leave the integers that f32 holds.
 static Tensor contractExactly(Tensor x, Tensor y, int64_t termCount,
                               function_ref<Tensor(Tensor, Tensor)> contract) {
-  if (termCount == dynamic || termCount > (1 << 16))
-    refuse("an integer product of unknown or very many terms");
+  if (termCount == dynamic)
+    refuseUnknown("an integer product of an unknown number of terms");
+  if (termCount > maxExactTerms)
+    refuse("an integer product of " + Twine(termCount) +
+           " terms; the limit is " + Twine(maxExactTerms));
   int64_t base = 2;
   while (base < 256 && (2 * base - 1) * 255 * termCount <= (1 << 24))
     base *= 2;
@@ -94,18 +105,39 @@ static Tensor contractExactly(Tensor x, Tensor y, int64_t termCount,
   return sum;
 }
 
+/// For any depth: each block of terms is so short that f32 holds its sum.
+static Tensor multiplyInBlocks(Tensor a, Tensor b) {
+  if (b.rank() == 1)
+    return multiplyInBlocks(a, b.unsqueeze(1)).squeeze(-1);
+  if (a.rank() == 1)
+    return multiplyInBlocks(a.unsqueeze(0), b).squeeze(-2);
+  constexpr int64_t blockSize = 256;
+  Tensor count = (a.dim(-1) + (blockSize - 1)) / blockSize;
+  // Depths that differ are an error, which padding them alike keeps.
+  Tensor missing = count * blockSize - a.dim(-1);
+  a = a.toF32().pad(-1, 0, missing).reshape({a.dims(0, -1), count, blockSize});
+  b = b.toF32()
+          .pad(-2, 0, missing)
+          .reshape({b.dims(0, -2), count, blockSize, b.dim(-1)});
+  return matmul(a.moveAxis(-2, -3), b)
+      .cast(getSi32(a.type().getContext()))
+      .sum(-3)
+      .squeeze(-3);
+}
+
 static Tensor multiplyIntegers(Tensor a, Tensor aZero, Tensor b, Tensor bZero) {
   int64_t depth = std::max(a.extent(-1), b.extent(b.rank() == 1 ? 0 : -2));
-  return contractExactly(subtractZeroPoint(a, aZero, -2),
-                         subtractZeroPoint(b, bZero, -1), depth,
-                         multiplyMatrices);
+  a = readFactor(a, aZero, -2);
+  b = readFactor(b, bZero, -1);
+  if (depth == dynamic || depth > maxExactTerms)
+    return multiplyInBlocks(a, b);
+  return contractExactly(a, b, depth, multiplyMatrices);
 }
 
 static Tensor convolveIntegers(Node &node, Tensor x, Tensor xZero,
                                Tensor weights, Tensor weightsZero) {
   return contractExactly(
-      subtractZeroPoint(x, xZero, 1),
-      subtractZeroPoint(weights, weightsZero, 0),
+      readFactor(x, xZero, 1), readFactor(weights, weightsZero, 0),
       multiplyExtents(weights.ofRank(3, maxRank).shape().drop_front()),
       [&](Tensor digits, Tensor kernel) {
         return convolve(node, digits, kernel);

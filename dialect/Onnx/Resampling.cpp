@@ -186,8 +186,7 @@ Tensor Resizer::roundPositions(Tensor positions) const {
 Tensor Resizer::interpolate(Tensor x, int64_t axis, Tensor positions) const {
   Tensor last = input.dim(axis).toF32() - 1;
   auto read = [&](Tensor cells) {
-    return x.gather(cells.apply("clamp", {last.constant(0), last}).toIndex(),
-                    axis);
+    return x.gather(clip(cells, last.constant(0), last).toIndex(), axis);
   };
   if (mode == "nearest")
     return read(roundPositions(positions));

@@ -1,5 +1,8 @@
 #include "dialect/Onnx/Scope.h"
 
+#include "dialect/IR/StructureOps.h"
+#include "dialect/Onnx/NodeOrder.h"
+
 using namespace mlir;
 
 namespace mps::onnx {
@@ -50,6 +53,15 @@ int64_t findOpset(const Repeated<OpsetProto> &imports, int64_t fallback) {
     return opset.version();
   }
   return fallback;
+}
+
+Tensor Source::read(const TensorProto &tensor) {
+  if (auto known = readTensors.find(&tensor); known != readTensors.end())
+    return emitter.wrap(emitter.constant(known->second));
+  Tensor constant = constants.read(tensor);
+  readTensors[&tensor] =
+      constant.getValue().getDefiningOp<ConstantOp>().getValue();
+  return constant;
 }
 
 Scope Scope::nest() const {
@@ -153,7 +165,8 @@ void Scope::convert(const NodeProto &proto) {
 void Scope::convert(const Repeated<NodeProto> &nodes) {
   Emitter &emitter = source.emitter;
   Location outer = emitter.getLoc();
-  for (const NodeProto &node : nodes) {
+  for (const NodeProto *next : sortNodes(nodes)) {
+    const NodeProto &node = *next;
     const std::string &name = node.name().empty() && node.output_size() > 0
                                   ? node.output(0)
                                   : node.name();
@@ -174,7 +187,7 @@ Results Scope::convert(const GraphProto &graph) {
       if (const auto &type = info.type().tensor_type(); type.has_shape())
         declaredRanks[info.name()] = type.shape().dim_size();
   for (const TensorProto &initializer : graph.initializer())
-    define(initializer.name(), source.constants.read(initializer));
+    define(initializer.name(), source.read(initializer));
   convert(graph.node());
   Results results;
   for (const ValueInfoProto &output : graph.output()) {

@@ -18,6 +18,10 @@ struct Source {
   ConstantReader constants;
   /// Counts a function's nodes once for each call.
   int64_t nodeCount = 0;
+  /// A graph may be converted more than once, and its weights are read once.
+  std::map<const TensorProto *, mlir::TypedAttr> readTensors;
+
+  Tensor read(const TensorProto &tensor);
 };
 
 /// Null if there is none.
@@ -36,6 +40,7 @@ public:
   Scope nest() const;
 
   void define(llvm::StringRef name, Tensor value);
+  Tensor lookup(llvm::StringRef name) const;
 
   /// Gives the outputs of a graph whose inputs have been defined.
   Results convert(const GraphProto &graph);
@@ -44,7 +49,6 @@ public:
   int64_t getOpset() const { return opset; }
 
 private:
-  Tensor lookup(llvm::StringRef name) const;
   AttributeMap resolveAttributes(const NodeProto &node) const;
   void convert(const Repeated<NodeProto> &nodes);
   void convert(const NodeProto &node);

@@ -65,8 +65,11 @@ static Results convertDFT(Node &node) {
 
 static Results convertSTFT(Node &node) {
   Emitter &emitter = node.emitter;
-  Tensor x = node.input(0).ofRank(3).widen(), step = node.input(1).toIndex(),
+  Tensor x = node.input(0).ofRank(2, 3).widen(), step = node.input(1).toIndex(),
          window = node.optional(2);
+  // PyTorch leaves out the last axis of a real signal.
+  if (x.rank() == 2)
+    x = x.unsqueeze(2);
   Tensor length = node.optional(3) ? node.input(3).toIndex()
                                    : (window ? window.dim(0) : x.dim(1));
   Tensor starts = emitter.range((x.dim(1) - length) / step + 1) * step;

@@ -35,7 +35,7 @@ InFlightDiagnostic emitUnsupported(Operation *op) {
   return tagUnsupported(op->emitOpError());
 }
 
-static bool isUnsupported(Diagnostic &diagnostic) {
+bool isUnsupported(Diagnostic &diagnostic) {
   return llvm::any_of(diagnostic.getMetadata(), [](DiagnosticArgument &tag) {
     return tag.getKind() ==
                DiagnosticArgument::DiagnosticArgumentKind::String &&

@@ -31,6 +31,7 @@ llvm::Error makeUnsupportedError(const llvm::Twine &message);
 /// Like emitError and emitOpError, but collected as an UnsupportedError.
 mlir::InFlightDiagnostic emitUnsupported(mlir::Location loc);
 mlir::InFlightDiagnostic emitUnsupported(mlir::Operation *op);
+bool isUnsupported(mlir::Diagnostic &diagnostic);
 
 /// Says where an op came from: its name and the source position that the file
 /// records. Empty if there is neither.

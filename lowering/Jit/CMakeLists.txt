@@ -1,5 +1,6 @@
 target_sources(MPSLowering PRIVATE
   Compiler.cpp
+  DeferredRunner.cpp
   DiskCache.cpp
   ExportProgram.cpp
   Fingerprint.cpp

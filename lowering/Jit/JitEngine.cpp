@@ -1,4 +1,5 @@
 #include "dialect/Support/Errors.h"
+#include "lowering/Jit/DeferredRunner.h"
 #include "lowering/Jit/Segments.h"
 #include "lowering/Jit/StagedRunner.h"
 
@@ -8,7 +9,7 @@ namespace mps {
 
 namespace {
 
-/// `Runner` is a JitFunction or a StagedRunner.
+/// `Runner` is a JitFunction, a StagedRunner or a DeferredRunner.
 template <typename Runner>
 class JitEngine final : public Engine {
 public:
@@ -66,6 +67,9 @@ std::unique_ptr<Engine> createJitEngine(FunctionOpInterface function,
   llvm::Expected<Target> target = Target::getRunnable(options.cpu);
   if (!target)
     return std::make_unique<RefusingEngine>(llvm::toString(target.takeError()));
+  if (isDeferred(function))
+    return std::make_unique<JitEngine<DeferredRunner>>(
+        function, std::move(*target), std::move(options));
   if (needsSegments(function))
     return std::make_unique<JitEngine<StagedRunner>>(
         function, std::move(*target), std::move(options));

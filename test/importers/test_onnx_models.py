@@ -2,42 +2,14 @@
 
 import numpy as np
 import onnx
-import onnxruntime
 import pytest
 
-from support.onnx_cases import assert_close, run_model, save_model
-
-
-def parse(text, opset=21, **weights):
-    header = f'<ir_version: 10, opset_import: ["": {opset}, "local": 1]>'
-    model = onnx.parser.parse_model(header + text)
-    for name, array in weights.items():
-        model.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
-    return model
-
-
-def normal(*shape):
-    return np.random.default_rng(shape).standard_normal(shape).astype(np.float32)
+from support.onnx_cases import assert_close, check_model, normal, parse, run_model, save_model
 
 
 @pytest.fixture
-def check(mps_convert, tmp_path):
-    """Runs a model or its file in both engines, and again from bytecode."""
-
-    def compare(model, **inputs):
-        path = save_model(model, tmp_path) if isinstance(model, onnx.ModelProto) else model
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        session = onnxruntime.InferenceSession(path, options)
-        expected = session.run(None, inputs)
-        converted = tmp_path / "converted.mlirbc"
-        mps_convert(path, "-o", converted)
-        for file, engine in ((path, "jit"), (path, "reference"), (converted, "jit")):
-            results = run_model(file, inputs, tmp_path, "--engine", engine)
-            for port, want in zip(session.get_outputs(), expected, strict=True):
-                assert_close(results[port.name], want)
-
-    return compare
+def check(tmp_path):
+    return lambda model, **inputs: check_model(model, inputs, tmp_path)
 
 
 @pytest.fixture

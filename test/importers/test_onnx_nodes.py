@@ -44,11 +44,8 @@ def test_node(case, tmp_path):
     [case for case in JUDGED if len(case.model.graph.node) == 1 and case.name not in REFUSALS],
     ids=lambda case: case.name,
 )
-def test_node_with_symbolic_extents_is_right_or_asks_for_an_extent(case, tmp_path):
-    try:
-        case.with_symbolic_extents().check(tmp_path)
-    except RefusedError as error:
-        assert "a dynamic extent" in str(error)
+def test_node_with_symbolic_extents(case, tmp_path):
+    case.with_symbolic_extents().check(tmp_path)
 
 
 @pytest.mark.full_suite

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import onnx
+import onnxruntime
 from numpy.typing import NDArray
 from onnx.backend.test.loader import load_model_tests
 
@@ -114,3 +115,47 @@ def assert_close(got: Array, want: Array) -> None:
         return
     atol = (2e-3 if want.dtype == np.float16 else 1e-5) * get_magnitude(want)
     np.testing.assert_allclose(got.astype(float), want.astype(float), rtol=1e-3, atol=atol)
+
+
+def parse(text: str, opset: int = 21, **weights: Array) -> onnx.ModelProto:
+    header = f'<ir_version: 10, opset_import: ["": {opset}, "local": 1]>'
+    model = onnx.parser.parse_model(header + text)
+    for name, array in weights.items():
+        model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(array), name))
+    return model
+
+
+def normal(*shape: int) -> Array:
+    return np.random.default_rng(shape).standard_normal(shape).astype(np.float32)
+
+
+def ask_onnx_runtime(path: Path, inputs: Mapping[str, Array]) -> dict[str, Array]:
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    session = onnxruntime.InferenceSession(path, options)
+    names = [port.name for port in session.get_outputs()]
+    return dict(zip(names, session.run(None, inputs), strict=True))
+
+
+def check_model(
+    model: onnx.ModelProto | Path,
+    inputs: Mapping[str, Array],
+    folder: Path,
+    expected: Mapping[str, Array] | None = None,
+    conversion: Sequence[str] = (),
+) -> None:
+    """Runs a model in both engines, and again from bytecode that is written with `conversion`.
+
+    It must give exactly what is expected, or by default about what ONNX Runtime gives.
+    """
+    path = save_model(model, folder) if isinstance(model, onnx.ModelProto) else model
+    converted = folder / "converted.mlirbc"
+    run_tool("mps-convert", path, "-o", converted, *conversion)
+    wanted = expected or ask_onnx_runtime(path, inputs)
+    for file, engine in ((path, "jit"), (path, "reference"), (converted, "jit")):
+        results = run_model(file, inputs, folder, "--engine", engine)
+        for name, want in wanted.items():
+            if expected:
+                np.testing.assert_array_equal(results[name], want, name, strict=True)
+            else:
+                assert_close(results[name], want)

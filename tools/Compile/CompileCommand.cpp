@@ -1,6 +1,7 @@
 #include "tools/Compile/CompileCommand.h"
 
 #include "dialect/IR/ShapeRules.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Model/Guesses.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
@@ -13,7 +14,6 @@
 #include "runtime/Io/PendingFile.h"
 #include "runtime/Io/TensorNames.h"
 #include "tools/Compile/Header.h"
-#include "tools/Tensors/Literal.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -41,14 +41,7 @@ CompileCommand::CompileCommand(Tool &tool) : tool(tool) {
                     name = text;
                     return Error::success();
                   });
-  parser.addList("--shape", "NAME=DIMS",
-                 "the shape of a dynamic input, such as x=2x3",
-                 [this](StringRef text) -> Error {
-                   if (!text.contains('='))
-                     return makeInputError("expected NAME=DIMS, such as x=2x3");
-                   auto [input, extents] = text.rsplit('=');
-                   return parseShape(extents).moveInto(shapes[input.str()]);
-                 });
+  shapes.addTo(parser);
   parser.addString("--target", "TRIPLE",
                    "x86_64-linux-gnu or aarch64-linux-gnu", triple);
   parser.addString("--cpu", "NAME",
@@ -124,39 +117,6 @@ Error CompileCommand::checkOutputs() const {
   return Error::success();
 }
 
-Error CompileCommand::bindShapes(std::vector<PortSpec> &inputs) const {
-  auto names =
-      map_to_vector(inputs, [](const PortSpec &port) { return port.name; });
-  for (const std::string &given : make_first_range(shapes))
-    if (!is_contained(names, given))
-      return makeInputError("the model has no input '" + given + "'" +
-                            offerNames(given, names));
-
-  std::vector<std::string> unbound;
-  for (PortSpec &port : inputs) {
-    auto given = shapes.find(port.name);
-    if (given == shapes.end()) {
-      if (!port.isStatic())
-        unbound.push_back("'" + port.name + "' (" + port.str() + ")");
-      continue;
-    }
-    TensorSpec spec{port.spec.type, given->second};
-    if (!fitsElementLimit(spec.shape))
-      return makeInputError("--shape: the input '" + port.name +
-                            "' cannot be " + spec.str() +
-                            "; the limit is 2^48 elements");
-    if (!port.fits(spec.shape))
-      return makeInputError("--shape: the input '" + port.name + "' is " +
-                            port.str() + ", and cannot be " + spec.str());
-    port.spec = spec;
-    port.hasRank = true;
-  }
-  if (unbound.empty())
-    return Error::success();
-  return makeInputError("dynamic inputs need --shape NAME=DIMS: " +
-                        join(unbound, ", "));
-}
-
 Error CompileCommand::write(const Artifact &artifact,
                             const StaticProgram &compiled, const Target &target,
                             const Linker &linker) {
@@ -218,8 +178,14 @@ Error CompileCommand::compile(StringRef path, const Target &target,
        concat<PortSpec>(artifact.signature.inputs, artifact.signature.outputs))
     if (Error error = catchFileError([&] { checkPortName(port.name); }))
       return error;
-  if (Error error = bindShapes(artifact.signature.inputs))
-    return error;
+  Expected<SmallVector<Shape>> bound = shapes.bind(artifact.signature.inputs);
+  if (!bound)
+    return bound.takeError();
+  if (isDeferred(*function)) {
+    function = model->bindShapes(*function, *bound);
+    if (!function)
+      return prefixError(path, function.takeError());
+  }
 
   console.setActivity("compiling");
   Expected<StaticProgram> compiled = compileStatically(

@@ -6,6 +6,7 @@
 #include "lowering/Aot/StaticProgram.h"
 #include "runtime/Aot/Artifact.h"
 #include "tools/Compile/Linker.h"
+#include "tools/Convert/InputShapes.h"
 #include "tools/Support/Loading.h"
 
 namespace mps {
@@ -20,7 +21,6 @@ public:
 private:
   llvm::Error chooseOutputs();
   llvm::Error checkOutputs() const;
-  llvm::Error bindShapes(std::vector<PortSpec> &inputs) const;
   llvm::Error compile(llvm::StringRef path, const Target &target,
                       const Linker &linker);
   llvm::Error write(const Artifact &artifact, const StaticProgram &compiled,
@@ -34,7 +34,7 @@ private:
   std::string triple;
   std::string cpu;
   std::string sysroot;
-  std::map<std::string, std::vector<int64_t>> shapes;
+  InputShapes shapes;
   bool isExecutable = false;
   bool isDeterministic = false;
 

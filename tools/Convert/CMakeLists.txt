@@ -1,1 +1,1 @@
-target_sources(MPSTools PRIVATE ConvertCommand.cpp ExportOptions.cpp)
+target_sources(MPSTools PRIVATE ConvertCommand.cpp ExportOptions.cpp InputShapes.cpp)

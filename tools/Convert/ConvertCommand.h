@@ -4,6 +4,7 @@
 #define MPS_TOOLS_CONVERT_CONVERTCOMMAND_H
 
 #include "tools/Convert/ExportOptions.h"
+#include "tools/Convert/InputShapes.h"
 #include "tools/Support/Loading.h"
 
 namespace mps {
@@ -16,9 +17,12 @@ public:
   llvm::Expected<Status> run(llvm::ArrayRef<std::string> positional);
 
 private:
+  llvm::Error bindShapes(Model &model) const;
+
   Tool &tool;
   LoadOptions loading;
   ExportOptions output;
+  InputShapes shapes;
 };
 
 } // namespace mps

@@ -3,14 +3,17 @@
 
 #include "dialect/IR/ConstantData.h"
 #include "dialect/IR/StructureOps.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Model/GraphReader.h"
 #include "dialect/Model/WeightBinding.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/Rewriting.h"
 #include "dialect/Support/Spelling.h"
 #include "tools/Debug/Alignment.h"
 #include "tools/Debug/Commands.h"
 #include "tools/Debug/Graph.h"
+#include "tools/Debug/Subject.h"
 #include "tools/Debug/Weights.h"
 #include "tools/Run/Comparison.h"
 #include "tools/Support/Loading.h"
@@ -274,6 +277,9 @@ llvm::Expected<Status> Diff::run(ArrayRef<std::string> positional) {
         loadModel(path, loading, summary, tool.getConsole());
     if (!loaded)
       return loaded.takeError();
+    if (llvm::Error error =
+            checkConverted(findDeferred(loaded->getRoot()), convertFirst))
+      return prefixError(path, std::move(error));
     model.emplace(std::move(*loaded));
   }
   tool.getConsole().setActivity("comparing");

@@ -1,8 +1,10 @@
 #include "tools/Debug/Subject.h"
 
 #include "dialect/IR/ShapeRules.h"
+#include "dialect/Model/Deferral.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
+#include "lowering/Arguments.h"
 #include "tools/Debug/Variant.h"
 #include "tools/Run/Binding.h"
 #include "tools/Run/EngineChoice.h"
@@ -32,6 +34,18 @@ void Subject::addSelectionOption(StringRef help) {
   });
 }
 
+llvm::Expected<FunctionOpInterface>
+Subject::bindShapes(FunctionOpInterface function) {
+  if (!inputs.hasInputs() && inputs.shapes.empty())
+    return checkConverted(function, convertFirst);
+  if (llvm::Error error =
+          mps::getArguments(inputs, getSignature(function), Precision::Declared,
+                            tool.getConsole())
+              .moveInto(arguments))
+    return error;
+  return model->bindShapes(function, getShapes(*arguments));
+}
+
 llvm::Error Subject::load(ArrayRef<std::string> positional) {
   if (llvm::Error error = getModelPath(positional).moveInto(modelPath))
     return error;
@@ -45,6 +59,8 @@ llvm::Error Subject::load(ArrayRef<std::string> positional) {
   model.emplace(std::move(*loaded));
   llvm::Expected<FunctionOpInterface> function =
       model->getFunction(functionName);
+  if (function && isDeferred(*function))
+    function = bindShapes(*function);
   if (!function)
     return function.takeError();
   graph.emplace(*function);

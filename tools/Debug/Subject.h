@@ -25,6 +25,10 @@ struct RunMode {
   bool usesReference = false;
 };
 
+/// What to do about a deferred function where there are no inputs.
+inline constexpr llvm::StringLiteral convertFirst =
+    "convert it first, with mps-convert --shape NAME=DIMS";
+
 class Subject {
 public:
   /// Adds --function and --strict.
@@ -54,6 +58,10 @@ public:
   llvm::ArrayRef<Tensor> getArguments() const { return *arguments; }
 
 private:
+  /// Converts a deferred function for the shapes of the inputs.
+  llvm::Expected<mlir::FunctionOpInterface>
+  bindShapes(mlir::FunctionOpInterface function);
+
   Tool &tool;
   LoadOptions loading;
   Timeout timeout;

@@ -38,6 +38,9 @@ static void print(const ModelSummary &summary, raw_ostream &os) {
   printField("producer:", summary.producer);
   printField("dialect version:",
              summary.dialectVersion ? summary.dialectVersion->str() : "none");
+  if (!summary.deferral.empty())
+    printField("converted:",
+               "for each set of input shapes, because of " + summary.deferral);
   const GraphSize &size = summary.size;
   printField("weights:",
              formatv("{0} in {1} tensors, and {2} inline",
