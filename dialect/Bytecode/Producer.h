@@ -9,8 +9,8 @@
 namespace mps {
 
 /// The revision of our guesses at the format. Raise it when one is corrected,
-/// and keep reading the older ones.
-inline constexpr uint64_t formatRevision = 1;
+/// and keep reading the older ones; see dialect/Model/Migration.h.
+inline constexpr uint64_t formatRevision = 2;
 
 inline constexpr llvm::StringLiteral ownProducerPrefix = "mps-cpu format ";
 
@@ -25,6 +25,12 @@ inline std::optional<uint64_t> getFormatRevision(llvm::StringRef producer) {
       producer.consumeInteger(10, revision))
     return std::nullopt;
   return revision;
+}
+
+inline std::string describeNewerRevision(uint64_t revision) {
+  return "the file is in format revision " + std::to_string(revision) +
+         " of a newer mps-cpu, and this one reads up to revision " +
+         std::to_string(formatRevision) + "; update it";
 }
 
 /// Only Apple's tools and ours know the dialect, and so give it a version.

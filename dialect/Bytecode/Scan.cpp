@@ -19,10 +19,7 @@ scanBytecode(StringRef file, MLIRContext *context, Survey &survey) try {
         ", the last that is supported");
   if (uint64_t revision = getFormatRevision(container.producer).value_or(0);
       revision > formatRevision)
-    return makeUnsupportedError(
-        "the file is in format revision " + Twine(revision) +
-        " of a newer mps-cpu, and this one reads up to revision " +
-        Twine(formatRevision) + "; update it, or convert the model to text");
+    return makeUnsupportedError(describeNewerRevision(revision));
   if (container.dialectVersion &&
       container.dialectVersion->major > newestVersion.major)
     survey.noteUnsupported("dialect version", container.dialectVersion->str() +

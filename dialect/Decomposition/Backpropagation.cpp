@@ -72,7 +72,8 @@ void Backpropagation::propagate(Operation *op) {
     accumulate(x, gradient.apply((name + "_gradient").str(), {x}));
   } else if (name == "tanh") {
     accumulate(x, gradient * (1 - result * result));
-  } else if (name == "clamp") {
+  } else if (name.ends_with("_with_nan_propagation")) {
+    // One bound of a clip.
     accumulate(x, select(x == result, gradient, gradient.constant(0)));
   } else {
     // A reshape or a broadcast.

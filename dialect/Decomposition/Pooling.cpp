@@ -2,6 +2,7 @@
 
 #include "dialect/Decomposition/Decompose.h"
 #include "dialect/Decomposition/Windows.h"
+#include "dialect/IR/FormatRevision.h"
 #include "dialect/IR/PoolingOps.h"
 
 using namespace mlir;
@@ -143,12 +144,14 @@ static Term decomposeMaxGradient(DecompositionBuilder &builder,
 
 /// Divides each window's value by the count of its cells, or by 1 if it has
 /// none.
-static Term divideByCount(Term x, ArrayRef<WindowAxis> window,
-                          bool countsPadding) {
+template <typename Op>
+static Term divideByCount(Op op, Term x, ArrayRef<WindowAxis> window) {
+  bool countsPadding = op.getIncludeZeroPadding();
   Term count = x.constant(1);
   for (auto [i, axis] : llvm::enumerate(window)) {
     int64_t low = countsPadding ? -axis.padBefore : 0;
-    int64_t high = axis.inputExtent + (countsPadding ? axis.padAfter : 0);
+    int64_t after = keepsFirstMeaning(op) ? axis.padAfter : axis.getOverhang();
+    int64_t high = axis.inputExtent + (countsPadding ? after : 0);
     if (-axis.padBefore >= low &&
         axis.inputExtent + axis.getOverhang() <= high) {
       count = count * axis.kernelExtent;
@@ -169,16 +172,15 @@ static Term decomposeAverage(DecompositionBuilder &builder,
                              PoolingAverageOp op) {
   Term x = builder.widen(op.getInput());
   Window window = *op.getWindow(x.getShape());
-  return divideByCount(reduceWindows(x, window, ReductionMode::SUM), window,
-                       op.getIncludeZeroPadding());
+  return divideByCount(op, reduceWindows(x, window, ReductionMode::SUM),
+                       window);
 }
 
 static Term decomposeAverageGradient(DecompositionBuilder &builder,
                                      PoolingAverageGradientOp op) {
   Window window = *op.getWindow(shapeOf(op));
-  return spreadOverWindows(divideByCount(builder.widen(op.getGradient()),
-                                         window, op.getIncludeZeroPadding()),
-                           window);
+  return spreadOverWindows(
+      divideByCount(op, builder.widen(op.getGradient()), window), window);
 }
 
 static Term getNorms(Term x, ArrayRef<WindowAxis> window) {

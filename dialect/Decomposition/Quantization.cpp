@@ -43,7 +43,7 @@ static Term decomposeQuantize(DecompositionBuilder &builder, QuantizeOp op) {
     return x;
   Term largest = x.constant(
       APFloat::getLargest(floatType.getFloatSemantics()).convertToDouble());
-  return x.apply("clamp", {-largest, largest});
+  return clip(x, -largest, largest);
 }
 
 static Term decomposeDequantize(DecompositionBuilder &builder,

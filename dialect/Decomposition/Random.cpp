@@ -1,6 +1,7 @@
 // Words of 32 bits are held in ui64, whose products then give both halves.
 
 #include "dialect/Decomposition/Decompose.h"
+#include "dialect/IR/FormatRevision.h"
 #include "dialect/IR/RandomOps.h"
 
 #include <numbers>
@@ -51,8 +52,8 @@ struct PhiloxState {
     return {sum, high + (sum < low).cast(high.getElementType()), key};
   }
 
-  /// The first two words of the block for each of `count` elements.
-  std::pair<Term, Term> draw(int64_t count) const {
+  /// The four words of each of `count` blocks.
+  std::array<Term, 4> draw(int64_t count) const {
     // Rows keep the positions within si32.
     GraphBuilder &builder = key.getBuilder();
     int64_t width = std::min<int64_t>(count, INT32_MAX);
@@ -76,7 +77,7 @@ struct PhiloxState {
                getLow(getHigh(key) + round * double{0xBB67AE85}),
            getLow(first)};
     }
-    return {x[0], x[1]};
+    return x;
   }
 };
 
@@ -134,7 +135,10 @@ static Term sample(DecompositionBuilder &builder, RandomUniformOp op, Term word,
       getParameter(builder, op.getMaximum(), type ? 1 : INT32_MAX, wide);
   if (!type)
     return low + getHigh(word * (high - low + 1));
-  return keepWithin(low + toUnit(word, 24) * (high - low), low, high, type);
+  // Apple takes a word's low 23 bits.
+  Term unit = keepsFirstMeaning(op) ? toUnit(word, 24)
+                                    : toUnit(getLow(word * 0x1p9), 23);
+  return keepWithin(low + unit * (high - low), low, high, type);
 }
 
 static Term sample(DecompositionBuilder &builder, RandomNormalOp op, Term first,
@@ -171,9 +175,25 @@ template <typename Op>
 static SmallVector<Term> decomposeDraw(DecompositionBuilder &builder, Op op) {
   PhiloxState state = PhiloxState::read(builder, op.getState());
   int64_t count = elementCountOf(op.getValues());
-  auto [first, second] = state.draw(count);
-  return {sample(builder, op, first, second),
+  std::array<Term, 4> words = state.draw(count);
+  return {sample(builder, op, words[0], words[1]),
           state.advance(state.low.constant(count)).write()};
+}
+
+static SmallVector<Term> decomposeUniform(DecompositionBuilder &builder,
+                                          RandomUniformOp op) {
+  if (keepsFirstMeaning(op))
+    return decomposeDraw(builder, op);
+  PhiloxState state = PhiloxState::read(builder, op.getState());
+  int64_t count = elementCountOf(op.getValues());
+  int64_t blockCount = llvm::divideCeilSigned(count, 4);
+  SmallVector<Term> columns =
+      llvm::map_to_vector(state.draw(blockCount), [&](Term words) {
+        return words.reshape({blockCount, 1});
+      });
+  Term words = concat(columns, 1).reshape(4 * blockCount).slice(0, 0, count);
+  return {sample(builder, op, words, words),
+          state.advance(state.low.constant(blockCount)).write()};
 }
 
 static Term decomposeInit(DecompositionBuilder &builder,
@@ -197,7 +217,7 @@ static Term decomposeDropout(DecompositionBuilder &builder, DropoutOp op) {
   Term key = getWord(builder, builder.ints(op.getSeed()));
   Term word = PhiloxState{key.constant(0), key.constant(0), key}
                   .draw(elementCountOf(op))
-                  .first;
+                  .front();
   Term x = builder.get(op.getInput());
   return select(toUnit(word, 24).reshape(x.getShape()) <
                     builder.widen(op.getRate()).reshape({}),
@@ -207,7 +227,7 @@ static Term decomposeDropout(DecompositionBuilder &builder, DropoutOp op) {
 void addRandomDecompositions(DecompositionTable &table) {
   table.add(decomposeInit);
   table.add(decomposeUpdate);
-  table.add(decomposeDraw<RandomUniformOp>);
+  table.add(decomposeUniform);
   table.add(decomposeDraw<RandomNormalOp>);
   table.add(decomposeDraw<RandomTruncatedNormalOp>);
   table.add(decomposeDropout);

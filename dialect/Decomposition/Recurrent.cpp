@@ -15,7 +15,7 @@ static Term activate(Term x, RNNActivation activation) {
     return x;
   // The slope is undocumented; this is the one of ONNX and Core ML.
   if (activation == RNNActivation::HARD_SIGMOID)
-    return (x * 0.2 + 0.5).apply("clamp", {x.constant(0), x.constant(1)});
+    return clip(x * 0.2 + 0.5, x.constant(0), x.constant(1));
   return x.apply(stringifyEnum(activation).lower());
 }
 
@@ -27,8 +27,8 @@ namespace {
 
 struct StepResult {
   Term state, cell;
-  /// In their default order.
-  SmallVector<Term> gates;
+  /// In their default order, before and after their activations.
+  SmallVector<Term> sums, gates;
 };
 
 class Unroller {
@@ -57,6 +57,8 @@ private:
   SmallVector<Term> getGates(Term stored, int64_t axis = 1) const;
   SmallVector<StepResult> runDirection(Term projected, int64_t direction);
   void stepLSTM(StepResult &result, Term sum, std::optional<Term> peephole);
+  void stepGRU(StepResult &result, Term input, Term h, ArrayRef<Term> weights,
+               std::optional<Term> secondaryBias);
 
   DecompositionBuilder &builder;
   RecurrentLayer layer;
@@ -87,14 +89,36 @@ SmallVector<Term> Unroller::getGates(Term stored, int64_t axis) const {
 
 void Unroller::stepLSTM(StepResult &result, Term sum,
                         std::optional<Term> peephole) {
-  result.gates = getGates(sum);
-  for (auto [i, gate] : llvm::enumerate(result.gates))
-    gate =
-        activate(peephole ? gate + getGates(*peephole)[i] * result.cell : gate,
-                 layer.activations[i]);
+  result.sums = result.gates = getGates(sum);
+  for (auto [i, total, gate] : llvm::enumerate(result.sums, result.gates)) {
+    if (peephole)
+      total = total + getGates(*peephole)[i] * result.cell;
+    gate = activate(total, layer.activations[i]);
+  }
   result.cell =
       result.gates[1] * result.cell + result.gates[0] * result.gates[2];
   result.state = result.gates[3] * activate(result.cell, layer.activations[4]);
+}
+
+void Unroller::stepGRU(StepResult &result, Term input, Term h,
+                       ArrayRef<Term> weights,
+                       std::optional<Term> secondaryBias) {
+  SmallVector<Term> &sums = result.sums = getGates(input);
+  auto finishGate = [&](size_t gate, Term recurrent) {
+    sums[gate] = sums[gate] + recurrent;
+    return activate(sums[gate], layer.activations[gate]);
+  };
+  Term z = finishGate(0, project(h, weights[0]));
+  Term r = finishGate(1, project(h, weights[1]));
+  Term carried = project(layer.isResetAfter ? h : h * r, weights[2]);
+  if (layer.isResetAfter) {
+    sums.push_back(secondaryBias ? carried + *secondaryBias : carried);
+    carried = sums.back() * r;
+  }
+  Term o = finishGate(2, carried);
+  result.state = layer.flipsZ ? (1 - z) * result.state + z * o
+                              : z * result.state + (1 - z) * o;
+  result.gates = {z, r, o};
 }
 
 SmallVector<StepResult> Unroller::runDirection(Term projected,
@@ -130,24 +154,13 @@ SmallVector<StepResult> Unroller::runDirection(Term projected,
     int64_t time = isBackward ? steps - 1 - step : step;
     Term h = layer.mask ? result.state * masks[time] : result.state;
     if (layer.gateCount == 1) {
-      result.state =
-          activate(inputs[time] + project(h, weight), layer.activations[0]);
+      result.sums = {inputs[time] + project(h, weight)};
+      result.state = activate(result.sums[0], layer.activations[0]);
       result.gates = {result.state};
     } else if (layer.gateCount == 4) {
       stepLSTM(result, inputs[time] + project(h, weight), peephole);
     } else {
-      SmallVector<Term> x = getGates(inputs[time]);
-      Term z =
-          activate(x[0] + project(h, gateWeights[0]), layer.activations[0]);
-      Term r =
-          activate(x[1] + project(h, gateWeights[1]), layer.activations[1]);
-      Term carried = project(layer.isResetAfter ? h : h * r, gateWeights[2]);
-      if (layer.isResetAfter)
-        carried = (secondaryBias ? carried + *secondaryBias : carried) * r;
-      Term o = activate(x[2] + carried, layer.activations[2]);
-      result.state = layer.flipsZ ? (1 - z) * result.state + z * o
-                                  : z * result.state + (1 - z) * o;
-      result.gates = {z, r, o};
+      stepGRU(result, inputs[time], h, gateWeights, secondaryBias);
     }
     results[time] = result;
   }
@@ -173,11 +186,16 @@ SmallVector<Term> Unroller::runForward() {
     states.push_back(join([](const StepResult &step) { return step.state; }));
     if (layer.givesCell)
       cells.push_back(join([](const StepResult &step) { return step.cell; }));
+    if (!layer.isTraining)
+      continue;
     // Each order is its own inverse.
-    if (layer.isTraining)
-      for (int64_t gate : layer.gateOrder)
-        gates.push_back(
-            join([&](const StepResult &step) { return step.gates[gate]; }));
+    Shape saved = layer.gateOrder;
+    if (layer.isResetAfter && !layer.savesActivatedGates)
+      saved.push_back(layer.gateCount);
+    for (int64_t gate : saved)
+      gates.push_back(join([&](const StepResult &step) {
+        return (layer.savesActivatedGates ? step.gates : step.sums)[gate];
+      }));
   }
   SmallVector<Term> outputs;
   for (ArrayRef<Term> pieces : {states, cells, gates})
@@ -188,7 +206,9 @@ SmallVector<Term> Unroller::runForward() {
 
 SmallVector<Term> Unroller::runBackward() {
   auto getLastShares = [&](Value operand) {
-    return operand ? builder.widen(operand).split(1, layer.directionCount)
+    return operand ? builder.widen(operand)
+                         .reshape({batch, layer.directionCount * hidden})
+                         .split(1, layer.directionCount)
                    : SmallVector<Term, 4>();
   };
   SmallVector<Term> stateGradients = getLastShares(layer.stateGradient);

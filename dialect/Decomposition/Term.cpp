@@ -80,6 +80,11 @@ Term select(Term condition, Term ifTrue, Term ifFalse) {
   return condition.apply("select", {ifTrue, ifFalse});
 }
 
+Term clip(Term x, Term low, Term high) {
+  return x.apply("maximum_with_nan_propagation", {low})
+      .apply("minimum_with_nan_propagation", {high});
+}
+
 Term concat(ArrayRef<Term> pieces, int64_t axis) {
   SmallVector<Value> others = llvm::to_vector_of<Value>(pieces.drop_front());
   others.push_back(pieces.front().getBuilder().ints(axis));

@@ -77,6 +77,8 @@ MPS_TERM_OPERATOR(>=, "greater_equal")
 #undef MPS_TERM_OPERATOR
 
 Term select(Term condition, Term ifTrue, Term ifFalse);
+/// Unlike mps.clamp, this keeps a NaN.
+Term clip(Term x, Term low, Term high);
 Term concat(llvm::ArrayRef<Term> pieces, int64_t axis);
 Term matmul(Term lhs, Term rhs, bool transposeLhs = false,
             bool transposeRhs = false);

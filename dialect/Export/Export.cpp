@@ -3,6 +3,7 @@
 #include "dialect/Bytecode/Writer.h"
 #include "dialect/Export/PortableForm.h"
 #include "dialect/IR/Dialect.h"
+#include "dialect/Model/Migration.h"
 #include "dialect/Model/Versioning.h"
 #include "dialect/Model/WeightBinding.h"
 #include "dialect/Package/PackageWriter.h"
@@ -63,6 +64,7 @@ llvm::Error exportModel(Operation *root, StringRef path, ModelFormat format,
   return writeAtomically(path, [&](raw_ostream &os) -> llvm::Error {
     if (format == ModelFormat::Bytecode)
       return writeBytecode(*portable, os, {.version = version});
+    stateRevision(*portable);
     portable.get()->print(os,
                           OpPrintingFlags().enableDebugInfo().assumeVerified());
     return llvm::Error::success();

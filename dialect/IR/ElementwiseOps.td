@@ -118,7 +118,8 @@ def MPS_SelectOp : MPS_Op<"select", Text> {
 }
 
 def MPS_ClampOp : MPS_Op<"clamp", Api, [SameOperandsAndResultElementType]> {
-  let summary = "min(max(x, low), high), or NaN if any of them is";
+  let summary = "minimum(maximum(x, low), high), so that NaN gives the lower bound";
+  let description = "That was seen on Apple's hardware. We guess that a NaN bound is no bound.";
   let arguments = (ins MPS_NumberTensor:$input, MPS_NumberTensor:$low,
                        MPS_NumberTensor:$high);
   let results = (outs MPS_NumberTensor:$result);

@@ -52,9 +52,9 @@ def MPS_PoolingAverageOp : MPS_PoolingOp<"pooling_average", Api,
     (ins MPS_FloatTensor:$input, MPS_FlagAttr:$include_zero_padding)> {
   let summary = "The mean of each window";
   let description = [{
-    Padding counts in the divisor only under `include_zero_padding`. We guess
-    that the cells which `ceil_mode` adds never count, and that a window with no
-    cell to count gives 0.
+    Under `include_zero_padding` the divisor is the whole window, even where
+    `ceil_mode` takes it past the padding, as on Apple's hardware. Otherwise only
+    the input's cells count, and we guess that a window with none gives 0.
   }];
   let shapeRule = "return inferPooled(*this, getInput(), getCeilMode());";
 }

@@ -1,9 +1,12 @@
-// Random numbers from Philox4x32-10. Apple has not published how seeds become
-// states and bits become values, so the numbers are ours and differ from Apple's.
+// Random numbers from Philox4x32-10.
 //
 // A state is seven si32: 1, four counter words and two key words, lowest first.
-// Element i is drawn from the block at the counter plus i. An op that draws may
-// have the next state as a second result.
+// An op that draws may have the next state as a second result, whose counter is
+// past the blocks that were used.
+//
+// A uniform element i comes from word i % 4 of the block at the counter plus
+// i / 4. For f32 in [0, 1) that gives Apple's numbers. All else is our guess,
+// such as that the other ops take a block for each element.
 
 include "dialect/IR/OpBase.td"
 
@@ -16,7 +19,7 @@ def MPS_InitRandomPhiloxStateOp : MPS_Op<"init_random_philox_state", Api> {
 }
 
 def MPS_UpdateRandomStateOp : MPS_Op<"update_random_state", Api> {
-  let summary = "The state after so many elements have been drawn";
+  let summary = "The state after so many blocks have been used";
   let arguments = (ins state:$state, MPS_IntegerTensor:$amount);
   let results = (outs state:$result);
 }

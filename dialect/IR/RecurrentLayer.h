@@ -3,6 +3,7 @@
 #ifndef MPS_DIALECT_IR_RECURRENTLAYER_H
 #define MPS_DIALECT_IR_RECURRENTLAYER_H
 
+#include "dialect/IR/FormatRevision.h"
 #include "dialect/IR/ShapeRules.h"
 
 namespace mps {
@@ -17,6 +18,8 @@ struct RecurrentLayer {
   Shape gateOrder = {0};
   bool isReversed = false, isTraining = false, givesCell = false;
   bool isResetAfter = false, flipsZ = false;
+  /// In format revision 1, training saved the gates after their activations.
+  bool savesActivatedGates = false;
 
   /// Null where absent.
   mlir::Value input, recurrentWeight, inputWeight, bias, initState, initCell;
@@ -30,6 +33,10 @@ struct RecurrentLayer {
   llvm::SmallVector<mlir::Value> getDifferentiated() const;
 
   InferredTypes inferResultTypes(mlir::Operation *op) const;
+
+  /// Whether a GRU's result is declared with no room for a fourth value, as it
+  /// was in format revision 1.
+  bool declaresThreeSavedValues(mlir::Operation *op) const;
 };
 
 template <typename Op>
@@ -66,6 +73,8 @@ RecurrentLayer RecurrentLayer::of(Op op) {
   } else {
     layer.activations = {op.getActivation()};
   }
+  layer.savesActivatedGates =
+      keepsFirstMeaning(op) || layer.declaresThreeSavedValues(op);
   if constexpr (requires { op.getGradient(); }) {
     layer.gradient = op.getGradient();
     layer.stateGradient = op.getStateGradient();

@@ -2,6 +2,7 @@
 
 #include "dialect/IR/RecurrentLayer.h"
 #include "dialect/IR/ShapeRules.h"
+#include "dialect/Support/Errors.h"
 
 #define GET_OP_CLASSES
 #include "dialect/IR/RecurrentOps.cpp.inc"
@@ -9,6 +10,9 @@
 using namespace mlir;
 
 namespace mps {
+
+/// A layer is unrolled, through lists with an entry for each step.
+static constexpr int64_t maxSteps = 1 << 16;
 
 void registerRecurrentOps(MPSDialect &dialect) {
   dialect.addFamily<
@@ -22,12 +26,29 @@ SmallVector<Value> RecurrentLayer::getDifferentiated() const {
                         initState, initCell, secondaryBias});
 }
 
+bool RecurrentLayer::declaresThreeSavedValues(Operation *op) const {
+  if (!isResetAfter || op->getNumResults() != 2)
+    return false;
+  auto getWidth = [](Value value) {
+    auto type = dyn_cast<RankedTensorType>(value.getType());
+    return type && type.getRank() > 0 ? type.getShape().back()
+                                      : ShapedType::kDynamic;
+  };
+  int64_t saved = getWidth(op->getResult(1));
+  return ShapedType::isStatic(saved) &&
+         saved ==
+             multiplyExtents(3 * directionCount, getWidth(recurrentWeight));
+}
+
 InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
   if (rankOf(input) != 3 || rankOf(recurrentWeight) != directionCount + 1)
     return op->emitOpError()
            << "needs an input of rank 3 and a recurrent weight of rank "
            << directionCount + 1;
   int64_t steps = shapeOf(input)[0], batch = shapeOf(input)[1];
+  if (steps > maxSteps)
+    return emitUnsupported(op)
+           << "has " << steps << " steps; the limit is " << maxSteps;
   int64_t hidden = shapeOf(recurrentWeight).back();
   int64_t gates = multiplyExtents(gateCount, hidden);
   int64_t allHidden = multiplyExtents(directionCount, hidden);
@@ -37,19 +58,23 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
     return shape;
   };
   Shape sequence = {steps, batch, allHidden};
-  Shape state = {batch, allHidden};
+  // PyTorch passes a slice of its states, with the axis of layers still there.
+  auto getStateShape = [&](Value state) {
+    return state && rankOf(state) == 3 ? Shape{1, batch, allHidden}
+                                       : Shape{batch, allHidden};
+  };
   std::tuple<Value, StringRef, Shape> expected[] = {
       {recurrentWeight, "the recurrent weight", perDirection({gates, hidden})},
       {inputWeight ? nullptr : input, "the input", {steps, batch, allGates}},
       {inputWeight, "the input weight", {allGates, shapeOf(input)[2]}},
       {bias, "the bias", {allGates}},
-      {initState, "the initial state", state},
-      {initCell, "the initial cell", state},
+      {initState, "the initial state", getStateShape(initState)},
+      {initCell, "the initial cell", getStateShape(initCell)},
       {peephole, "the peephole", perDirection({gates})},
       {secondaryBias, "the secondary bias", {allHidden}},
       {gradient, "the gradient", sequence},
-      {stateGradient, "the state gradient", state},
-      {cellGradient, "the cell gradient", state}};
+      {stateGradient, "the state gradient", getStateShape(stateGradient)},
+      {cellGradient, "the cell gradient", getStateShape(cellGradient)}};
   for (auto &[operand, name, shape] : expected)
     if (operand && failed(verifyShape(op, operand, name, shape)))
       return failure();
@@ -69,9 +94,12 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
                                [](Value operand) { return operand.getType(); });
   SmallVector<Type> types(
       1 + givesCell, RankedTensorType::get(sequence, elementTypeOf(input)));
+  int64_t saved = isResetAfter && !savesActivatedGates
+                      ? multiplyExtents(4, allHidden)
+                      : allGates;
   if (isTraining)
     types.push_back(
-        RankedTensorType::get({steps, batch, allGates}, elementTypeOf(input)));
+        RankedTensorType::get({steps, batch, saved}, elementTypeOf(input)));
   return types;
 }
 

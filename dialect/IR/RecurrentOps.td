@@ -3,13 +3,15 @@
 //   input             [T, N, I], or [T, N, DGH] without input weights
 //   recurrent_weight  [GH, H], or [2, GH, H] if bidirectional
 //   input_weight      [DGH, I]      bias       [DGH]
-//   states            [N, DH]       mask       broadcasts to [T, N, DH]
+//   states            [N, DH] or [1, N, DH]    mask  broadcasts to [T, N, DH]
 //   peephole          [4H], or [2, 4H]         secondary_bias  [DH]
 //
 // The results hold every step: [T, N, DH]. With `training` the last result is
-// the activated gates, [T, N, DGH]; that layout is a guess. A gradient op
-// recomputes the forward pass, and so does not read what was saved. Its state
-// and cell gradients are those that reach the last step.
+// the gates before their activations, [T, N, DGH]. A GRU with `reset_after`
+// saves a fourth value for each unit, which we guess is what the reset gate
+// multiplies. A gradient op recomputes the forward pass, and so does not read
+// what was saved. Its state and cell gradients are those that reach the last
+// step.
 
 include "dialect/IR/OpBase.td"
 

@@ -105,9 +105,6 @@ InferredTypes SampleGridOp::inferResultTypes() {
   if (getPaddingMode() > PaddingMode::ZERO)
     return emitOpError() << "cannot pad with "
                          << stringifyEnum(getPaddingMode());
-  if (getNearestRoundingMode() > NearestRoundingMode::FLOOR)
-    return emitOpError() << "cannot round with "
-                         << stringifyEnum(getNearestRoundingMode());
   shape[getHeightAxis()] = shapeOf(getCoordinates())[1];
   shape[getHeightAxis() + 1] = shapeOf(getCoordinates())[2];
   return inferred(shape, elementTypeOf(getInput()));

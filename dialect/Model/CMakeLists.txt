@@ -3,6 +3,7 @@ target_sources(MPSDialect PRIVATE
   Deferral.cpp
   GraphReader.cpp
   Guesses.cpp
+  Migration.cpp
   Model.cpp
   Registration.cpp
   Signature.cpp

@@ -6,6 +6,7 @@
 #include "dialect/Model/Completion.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Model/Guesses.h"
+#include "dialect/Model/Migration.h"
 #include "dialect/Model/Registration.h"
 #include "dialect/Model/Signature.h"
 #include "dialect/Model/Text.h"
@@ -234,11 +235,32 @@ llvm::Error acceptImportedGraph(Operation *root, ModelSummary &summary) {
   return llvm::Error::success();
 }
 
+/// `looksOld` stands in where the file does not say which revision it is of.
+static llvm::Error migrate(Operation *root, bool looksOld,
+                           ModelSummary &summary) {
+  std::optional<uint64_t> revision;
+  if (llvm::Error error = takeStatedRevision(root).moveInto(revision))
+    return error;
+  if (!revision)
+    revision = getFormatRevision(summary.producer);
+  std::vector<std::string> changed =
+      migrateGraph(root, revision.value_or(looksOld ? 1 : formatRevision));
+  if (!revision && !changed.empty())
+    summary.warnings.push_back(
+        "this text looks as if mps-cpu 0.1.0 wrote it, so that release's "
+        "meaning is kept for " +
+        quoteNames(changed) +
+        "; to choose, give the module the "
+        "attribute mps.format_revision = 1, or 2 for Apple's meaning");
+  return llvm::Error::success();
+}
+
 llvm::Expected<OwningOpRef<Operation *>>
 readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
           ModelSummary &summary) {
   const llvm::MemoryBuffer *buffer = file->getMemoryBuffer(1);
   Block block;
+  bool looksOld = false;
   if (isBytecode(*buffer)) {
     if (llvm::Error error = readBytecode(file, context, block, summary))
       return blameGuesses(std::move(error), summary);
@@ -246,6 +268,7 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
     llvm::Expected<std::string> text = prepareText(buffer->getBuffer());
     if (!text)
       return text.takeError();
+    looksOld = looksPrintedByRevisionOne(*text);
     if (llvm::Error error =
             readText(std::move(*text), buffer->getBufferIdentifier(), context,
                      block, summary))
@@ -259,6 +282,8 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
   });
   if (llvm::Error error = normalizeAndVerify(*root, summary))
     return blameGuesses(std::move(error), summary);
+  if (llvm::Error error = migrate(*root, looksOld, summary))
+    return error;
   noteVerified(*root, summary);
   return root;
 }

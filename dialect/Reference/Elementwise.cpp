@@ -171,7 +171,7 @@ void addElementwiseEvaluators(EvaluatorTable &table) {
   addUnary(table);
   addBinary(table);
   FORMULA("select", x.isTrue() ? y : z);
-  FORMULA("clamp", minimum(maximum(x, y), z));
+  FORMULA("clamp", minimumNumber(maximumNumber(x, y), z));
 }
 
 } // namespace mps

@@ -1,3 +1,4 @@
+#include "dialect/IR/FormatRevision.h"
 #include "dialect/IR/PoolingOps.h"
 #include "dialect/Reference/Evaluators.h"
 #include "dialect/Reference/Windows.h"
@@ -119,11 +120,14 @@ static Grid evaluateMaxGradient(const Operands &in, PoolingMaxGradientOp op) {
   return result;
 }
 
-static double getDivisor(ArrayRef<WindowAxis> window, const Index &output,
-                         bool countsPadding) {
+template <typename Op>
+static double getDivisor(Op op, ArrayRef<WindowAxis> window,
+                         const Index &output) {
   auto counts = [&](const WindowAxis &axis, int64_t position) {
-    return countsPadding ? position < axis.inputExtent + axis.padAfter
-                         : position >= 0 && position < axis.inputExtent;
+    if (!op.getIncludeZeroPadding())
+      return position >= 0 && position < axis.inputExtent;
+    return !keepsFirstMeaning(op) ||
+           position < axis.inputExtent + axis.padAfter;
   };
   double count = 0;
   forEachTap(window, output, [&](const Index &, const Index &cell) {
@@ -141,7 +145,7 @@ static Grid evaluateAverage(const Operands &in, PoolingAverageOp op) {
     double sum = 0;
     forEachCell(x, window, output,
                 [&](const Index &cell) { sum += x.at(cell).real(); });
-    return sum / getDivisor(window, output, op.getIncludeZeroPadding());
+    return sum / getDivisor(op, window, output);
   });
 }
 
@@ -151,8 +155,7 @@ static Grid evaluateAverageGradient(const Operands &in,
   Window window = *op.getWindow(shapeOf(op));
   Grid result(op.getType());
   forEachIndex(gradient.getShape(), [&](const Index &output) {
-    Element share = gradient.at(output) /
-                    getDivisor(window, output, op.getIncludeZeroPadding());
+    Element share = gradient.at(output) / getDivisor(op, window, output);
     forEachCell(result, window, output,
                 [&](const Index &cell) { addTo(result, cell, share); });
   });

@@ -144,7 +144,8 @@ static constexpr auto rows = std::to_array<Row>({
     {"bitwise_left_shift", [](X x) { return x[0] << getShiftCount(x[1]); }},
     {"bitwise_right_shift", [](X x) { return x[0] >> getShiftCount(x[1]); }},
 
-    {"clamp", [](X x) { return minimum(maximum(x[0], x[1]), x[2]); }},
+    {"clamp",
+     [](X x) { return minimumNumber(maximumNumber(x[0], x[1]), x[2]); }},
 });
 
 /// Not a row, since the chosen value must keep its very bits.

@@ -29,14 +29,26 @@ namespace {
 struct Split {
   Scalar cell, fraction;
 
+  Scalar roundsUp(NearestRoundingMode mode) const {
+    switch (mode) {
+    case NearestRoundingMode::ROUND_PREFER_CEIL:
+      return fraction >= 0.5;
+    case NearestRoundingMode::ROUND_PREFER_FLOOR:
+      return fraction > 0.5;
+    case NearestRoundingMode::CEIL:
+      return fraction > 0;
+    case NearestRoundingMode::FLOOR:
+      return fraction < 0;
+    case NearestRoundingMode::ROUND_TO_EVEN:
+    case NearestRoundingMode::ROUND_TO_ODD:
+      break;
+    }
+    int oddness = mode == NearestRoundingMode::ROUND_TO_ODD ? 1 : 0;
+    return (fraction > 0.5) | ((fraction == 0.5) & ((cell & 1) != oddness));
+  }
+
   Scalar getNearest(NearestRoundingMode mode) const {
-    if (mode == NearestRoundingMode::FLOOR)
-      return cell;
-    Scalar goesUp = mode == NearestRoundingMode::CEIL ? fraction > 0
-                    : mode == NearestRoundingMode::ROUND_PREFER_CEIL
-                        ? fraction >= 0.5
-                        : fraction > 0.5;
-    return select(goesUp, cell + 1, cell);
+    return select(roundsUp(mode), cell + 1, cell);
   }
 
   Scalar interpolate(function_ref<Scalar(Scalar cell)> read) const {

@@ -59,7 +59,7 @@ def test_package_has_apples_layout(mps_convert, report, write_model, tmp_path):
 def test_writes_the_version_of_a_system(mps_convert, report, package, tmp_path, flags, version):
     mps_convert(package, "-o", old := tmp_path / "old.mlirbc", *flags)
     facts = report(old, "--inspect")["model"]
-    assert (facts["dialect_version"], facts["producer"]) == (version, "mps-cpu format 1")
+    assert (facts["dialect_version"], facts["producer"]) == (version, "mps-cpu format 2")
     mps_convert(old, "-o", new := tmp_path / "new.mlirbc")
     assert report(new, "--inspect")["model"]["dialect_version"] == "1.3.12"
 

@@ -35,7 +35,7 @@ def own_file(mps_convert, write_model, tmp_path):
 @pytest.fixture
 def apple_file(own_file):
     path = own_file.with_name("apple.mlirbc")
-    path.write_bytes(own_file.read_bytes().replace(b"mps-cpu format 1", b"MLIR22.0.0git"))
+    path.write_bytes(own_file.read_bytes().replace(b"mps-cpu format 2", b"MLIR22.0.0git"))
     return path
 
 

@@ -187,7 +187,11 @@ def test_ternary(graph):
             )
         if dtype != i1:
             low, high = np.array([[1], [9]], dtype), np.array(7, dtype)
+            # On a Mac, NaN gives the lower bound: pytorch/pytorch 120899 and 122710.
             graph.check(
-                "clamp", [x, low, high], np.minimum(np.maximum(exact(x), exact(low)), exact(high))
+                "clamp", [x, low, high], np.fmin(np.fmax(exact(x), exact(low)), exact(high))
             )
+    graph.check(
+        "clamp", [f32.type([np.nan, 1]), f32.type(-100), f32.type(100)], f32.type([-100, 1])
+    )
     graph.run()

@@ -30,17 +30,9 @@ class Pool:
         return np.linalg.norm(self.unfold(x, 0), axis=-1)
 
     def average(self, x, includes_padding=False):
-        """Counts the cells of a tensor of ones, which under the flag is padded with ones."""
-        ones, counter = np.ones(x.shape), self
-        if includes_padding and self.window.style != "EXPLICIT":
-            return self.unfold(x, 0).mean(-1)
         if includes_padding:
-            count = len(self.sizes)
-            padding = [(0, 0)] * (x.ndim - count) + list(self.window.padding)
-            ones = np.pad(ones, padding, constant_values=1)
-            bare = Window(self.window.strides, self.window.dilations, ((0, 0),) * count)
-            counter = Pool(self.sizes, bare, self.ceil_mode)
-        return self.unfold(x, 0).sum(-1) / np.maximum(counter.unfold(ones, 0).sum(-1), 1)
+            return self.unfold(x, 0).mean(-1)
+        return self.unfold(x, 0).sum(-1) / np.maximum(self.unfold(np.ones(x.shape), 0).sum(-1), 1)
 
 
 PADDED = Pool((3, 2), Window((2, 1), (1, 2), ((1, 1), (2, 0))))
@@ -71,6 +63,17 @@ def test_forward(graph):
         for flag in (False, True):
             want = pool.average(exact(x), flag)
             graph.check("pooling_average", [x], want, ulps=1, include_zero_padding=flag, **options)
+    graph.run()
+
+
+@covers("pooling_average")
+@variants("static")
+def test_a_mac_divides_by_the_whole_window(graph):
+    """The last row is printed in apple/coremltools 2772 and 2844."""
+    options = Pool((2, 2), Window(strides=(3, 3)), ceil_mode=True).attributes()
+    x = np.arange(49, dtype=f32).reshape(7, 7)
+    want = f32.type([[4, 7, 4.75], [25, 28, 15.25], [21.25, 22.75, 12]])
+    graph.check("pooling_average", [x], want, include_zero_padding=True, **options)
     graph.run()
 
 

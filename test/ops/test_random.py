@@ -47,16 +47,30 @@ def test_states(graph):
 
 @covers("random_uniform")
 def test_uniform(graph):
-    unit = (words()[0] >> 8) / 2**24
+    stream = np.array([philox(COUNTER + i, KEY) for i in range(15)]).ravel()[:57].reshape(SHAPE)
+    unit = stream % 2**23 / 2**23
     values, after = graph.op(
         "random_uniform", [state(COUNTER), SHAPE], [SHAPE, [7]], dtype=[f32, si32]
     )
     graph.expect(values, unit)
-    graph.expect(after, state(COUNTER + 57))
+    graph.expect(after, state(COUNTER + 15))
     limits = [np.array(-1, f32), np.array(3, f32)]
     graph.check("random_uniform", [state(COUNTER), SHAPE, *limits], 4 * unit - 1, dtype=f32)
-    want = (-3 + (words()[0] * 9 >> 32)).astype(si32)
+    want = (-3 + (stream * 9 >> 32)).astype(si32)
     graph.check("random_uniform", [state(COUNTER), SHAPE, -3, 5], want)
+    graph.run()
+
+
+@covers("random_uniform")
+@variants("static")
+def test_uniform_numbers_are_those_of_a_mac(graph):
+    """What torch.rand(4) prints on "mps" after torch.manual_seed(0).
+
+    PyTorch's counter is then the first block of its own Philox.
+    """
+    counter = sum(word << 32 * i for i, word in enumerate(philox(0, 0)))
+    want = [0.3664, 0.0755, 0.7784, 0.1186]
+    graph.check("random_uniform", [state(counter, 0), [4]], want, dtype=f32, atol=5e-5)
     graph.run()
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import torch
 from scipy import special
 
 from support.arrays import exact, f16, f32, sample
@@ -44,11 +45,11 @@ def make_operands(op, full, flags, steps, dtype):
 
 
 def step(op, flags, x, h, c, mask, r, peephole, bias2):
-    """Returns the next h and c, and the gates as they are stored."""
+    """Returns the next h and c, and what training saves."""
     act = ACTIVATIONS[flags.get("activation", "TANH" if op == "lstm" else "RELU")]
     if op == "singlegate_rnn":
-        h = act(x + (h * mask) @ r.T)
-        return h, c, [h]
+        total = x + (h * mask) @ r.T
+        return act(total), c, [total]
     if op == "lstm":
         names = "izfo" if flags.get("forget_gate_last") else "ifzo"
         sums = np.split(x + (h * mask) @ r.T + peephole * np.tile(c, 4), 4, 1)
@@ -57,16 +58,18 @@ def step(op, flags, x, h, c, mask, r, peephole, bias2):
             for n, s in zip(names, sums, strict=True)
         }
         c = g["f"] * c + g["i"] * g["z"]
-        return g["o"] * act(c), c, list(g.values())
+        return g["o"] * act(c), c, sums
     names = "rzo" if flags.get("reset_gate_first") else "zro"
     xs, rs = (dict(zip(names, np.split(v, 3, axis), strict=True)) for v, axis in ((x, 1), (r, 0)))
-    g = {n: special.expit(xs[n] + (h * mask) @ rs[n].T) for n in names[:2]}
-    after = ((h * mask) @ rs["o"].T + bias2) * g["r"]
-    g["o"] = np.tanh(
-        xs["o"] + (after if flags.get("reset_after") else (h * mask * g["r"]) @ rs["o"].T)
-    )
-    kept = 1 - g["z"] if flags.get("flip_z") else g["z"]
-    return kept * h + (1 - kept) * g["o"], c, list(g.values())
+    sums = {n: xs[n] + (h * mask) @ rs[n].T for n in names[:2]}
+    z, reset = special.expit(sums["z"]), special.expit(sums["r"])
+    if flags.get("reset_after"):
+        carried = (h * mask) @ rs["o"].T + bias2
+        sums |= {"o": xs["o"] + carried * reset, "carried": carried}
+    else:
+        sums["o"] = xs["o"] + (h * mask * reset) @ rs["o"].T
+    kept = 1 - z if flags.get("flip_z") else z
+    return kept * h + (1 - kept) * np.tanh(sums["o"]), c, list(sums.values())
 
 
 def run_layer(op, flags, v):
@@ -82,7 +85,8 @@ def run_layer(op, flags, v):
         h, c = (share(name, np.zeros((BATCH, HIDDEN))) for name in ("h0", "c0"))
         r = v["r"].reshape(d, -1, HIDDEN)[k]
         peephole = v["peephole"].reshape(d, -1)[k] if "peephole" in v else 0
-        hs, cs, gates = (np.zeros((steps, BATCH, n * HIDDEN)) for n in (1, 1, GATES[op]))
+        saved = GATES[op] + flags.get("reset_after", 0)
+        hs, cs, gates = (np.zeros((steps, BATCH, n * HIDDEN)) for n in (1, 1, saved))
         for t in range(steps)[:: -1 if k or flags.get("reverse") else 1]:
             mask = share("mask", np.ones(steps))[t]
             h, c, g = step(
@@ -108,6 +112,41 @@ def test_forward(graph):
         results = graph.op(op, operands, [w.shape for w in wanted], training=full, **spell(flags))
         for result, want in zip(results, wanted, strict=True):
             graph.expect(result, want, atol=2e-6)
+    graph.run()
+
+
+@covers("gru")
+@variants("static")
+def test_a_gru_that_resets_after_saves_four_zeros_for_zeros(graph):
+    """As on a Mac, in a test of doom-fish/mpsgraph-rs. Activated gates would be 0.5."""
+    operands = [np.zeros((2, 1, 9), f32), np.zeros((9, 3), f32), *[None] * 4, np.zeros(3, f32)]
+    shapes = [(2, 1, 3), (2, 1, 12)]
+    _, saved = graph.op("gru", operands, shapes, reset_after=True, training=True)
+    graph.expect(saved, np.zeros(shapes[1]))
+    graph.run()
+
+
+@covers("lstm", "lstm_gradient")
+@variants("static", "dynamic")
+def test_an_lstm_as_pytorch_calls_it(graph):
+    """Its states keep the axis of layers."""
+    torch.manual_seed(0)
+    layer = torch.nn.LSTM(WIDTH, HIDDEN, bias=False)
+    x, h, c = (sample(s) for s in ((4, BATCH, WIDTH), (1, BATCH, HIDDEN), (1, BATCH, HIDDEN)))
+    leaves = [torch.tensor(v, requires_grad=True) for v in (x, h, c)]
+    y, last = layer(leaves[0], tuple(leaves[1:]))
+    seeds = [sample(tuple(v.shape)) for v in (y, *last)]
+    weights = [layer.weight_hh_l0, layer.weight_ih_l0]
+    sources = [leaves[0], *weights, *leaves[1:]]
+    wanted = torch.autograd.grad([y, *last], sources, [torch.tensor(s) for s in seeds])
+    r, w = (v.detach().numpy() for v in weights)
+    rest = [w, None, h, c, None, None]
+    graph.check("lstm", [x, r, *rest], y.detach().numpy(), atol=2e-6)
+    saved = [np.zeros((4, BATCH, n * HIDDEN), f32) for n in (4, 1)]
+    operands = [x, r, seeds[0], *saved, *seeds[1:], *rest]
+    results = graph.op("lstm_gradient", operands, [tuple(v.shape) for v in wanted])
+    for result, want in zip(results, wanted, strict=True):
+        graph.expect(result, want.numpy(), atol=1e-5)
     graph.run()
 
 

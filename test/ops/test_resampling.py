@@ -199,7 +199,7 @@ def test_sample_grid(graph):
 @variants("static")
 def test_sample_grid_at_ties_and_far_away(graph):
     x, halves = sample((1, 2, 4, 5), scale=1), integers((1, 3, 17, 2), low=-8, high=24) / 4
-    for padding, rounding in zip(SCIPY_MODES, ROUNDINGS, strict=False):
+    for padding, rounding in zip(itertools.cycle(SCIPY_MODES), ROUNDINGS):
         check_grid(graph, x, halves, padding, rounding)
     far = np.array([[np.nan, 0], [np.inf, 1], [-1e30, 3e38]], f32).reshape(1, 1, 3, 2)
     graph.check("sample_grid", [x, far], np.zeros((1, 2, 1, 3)))

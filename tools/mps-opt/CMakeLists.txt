@@ -1,3 +1,3 @@
-add_executable(mps-opt Main.cpp)
+add_executable(mps-opt Main.cpp MigrationPass.cpp)
 mps_use_mlir(mps-opt)
 target_link_libraries(mps-opt PRIVATE MPSTools)

@@ -1,4 +1,6 @@
+#include "dialect/Bytecode/Producer.h"
 #include "dialect/Bytecode/Scan.h"
+#include "dialect/Model/Migration.h"
 #include "dialect/Model/Registration.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
@@ -10,6 +12,7 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "tools/Support/FatalErrors.h"
 #include "tools/Support/Tool.h"
+#include "tools/mps-opt/MigrationPass.h"
 
 using namespace llvm;
 
@@ -25,17 +28,25 @@ static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef path) {
                                         (*file)->getBufferIdentifier());
 }
 
-/// What must pass before MLIR's readers may see a file.
+/// What must pass before MLIR's readers may see a file. Sets the format
+/// `revision` of one that we wrote.
 static Error scan(const MemoryBuffer &file,
-                  const mlir::DialectRegistry &registry) {
-  if (!mlir::isBytecode(file))
+                  const mlir::DialectRegistry &registry,
+                  std::optional<uint64_t> &revision) {
+  if (!mlir::isBytecode(file)) {
+    if (mps::looksPrintedByRevisionOne(file.getBuffer()))
+      revision = 1;
     return mps::checkMlirText(file.getBuffer());
+  }
   mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
   context.getOrLoadDialect("mps");
   context.allowUnregisteredDialects();
   mps::Survey survey(&context);
   auto header = mps::scanBytecode(file.getBuffer(), &context, survey);
-  return header ? survey.checkSupported() : header.takeError();
+  if (!header)
+    return header.takeError();
+  revision = mps::getFormatRevision(header->producer);
+  return survey.checkSupported();
 }
 
 static bool isDeviceOrPipe(StringRef path) {
@@ -50,10 +61,16 @@ static Expected<bool> run(StringRef inputPath, StringRef outputPath,
   Expected<std::unique_ptr<MemoryBuffer>> input = readInput(inputPath);
   if (!input)
     return input.takeError();
-  if (Error error = scan(**input, registry))
+  std::optional<uint64_t> revision;
+  if (Error error = scan(**input, registry, revision))
     return mps::prefixError(inputPath, std::move(error));
+  mlir::MlirOptMainConfig migrating = config;
+  migrating.setPassPipelineSetupFn([&](mlir::PassManager &manager) {
+    manager.addPass(mps::createMigrationPass(revision));
+    return config.setupPassPipeline(manager);
+  });
   auto transform = [&](raw_ostream &os) {
-    return succeeded(MlirOptMain(os, std::move(*input), registry, config));
+    return succeeded(MlirOptMain(os, std::move(*input), registry, migrating));
   };
   if (outputPath == "-" || isDeviceOrPipe(outputPath)) {
     std::error_code code;

@@ -65,13 +65,3 @@ func.func @periodic(%arg0: tensor<1x1x2x2xf32>, %arg1: tensor<1x4x4x2xf32>) {
   %0 = "mps.sample_grid"(%arg0, %arg1) <{padding_mode = #mps.padding_mode<PERIODIC>}> : (tensor<1x1x2x2xf32>, tensor<1x4x4x2xf32>) -> tensor<*xf32>
   return
 }
-
-// -----
-
-func.func @round_to_even(%arg0: tensor<1x1x2x2xf32>, %arg1: tensor<1x4x4x2xf32>) {
-  // expected-error @below {{cannot round with ROUND_TO_EVEN}}
-  %0 = "mps.sample_grid"(%arg0, %arg1) <{
-    nearest_rounding_mode = #mps.nearest_rounding_mode<ROUND_TO_EVEN>
-  }> : (tensor<1x1x2x2xf32>, tensor<1x4x4x2xf32>) -> tensor<*xf32>
-  return
-}

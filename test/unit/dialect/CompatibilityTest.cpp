@@ -1,6 +1,7 @@
 // Files that earlier builds wrote must keep loading as the same graph.
 
 #include "dialect/Export/PortableForm.h"
+#include "dialect/Model/Migration.h"
 #include "dialect/Support/Files.h"
 #include "test/unit/dialect/LoadedGraph.h"
 
@@ -38,10 +39,17 @@ TEST(Compatibility, FrozenFilesEqualTheirTextAndAreWrittenBackTheSame) {
     LoadedGraph text(readAll(path.replace_extension(".mlir")));
     ASSERT_EQ(frozen.error, "");
     ASSERT_EQ(text.error, "");
+    bool isMigrated =
+        !migrateGraph(*text.root,
+                      getFormatRevision(frozen.summary.producer).value_or(0))
+             .empty();
     text.root = makePortableCopy(*text.root);
     EXPECT_EQ(frozen.print(), text.print());
     EXPECT_THAT(frozen.summary.guessedOps, testing::IsEmpty());
-    EXPECT_TRUE(frozen.write() == bytes);
+    if (isMigrated)
+      EXPECT_EQ(LoadedGraph(frozen.write()).print(), frozen.print());
+    else
+      EXPECT_TRUE(frozen.write({.producer = frozen.summary.producer}) == bytes);
     ++count;
   }
   EXPECT_GT(count, 0);
