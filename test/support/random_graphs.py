@@ -59,8 +59,14 @@ class Generator:
         computing += [self.select, self.reduce, self.scan, self.sort, self.scatter, self.contract]
         moving = [self.permute, self.reshape, self.slice, self.broadcast, self.concat]
         moving += [self.pad, self.gather, self.update, self.reverse, self.tile]
-        for _ in range(self.random.randint(3, 16)):
-            x = self.nodes[-1] if self.random.random() < 0.7 else self.random.choice(self.nodes)
+        length, chaining = self.random.randint(3, 16), 0.7
+        if self.random.random() < 0.2:
+            # A deep chain of few kinds, for the faults that grow with each op.
+            computing, moving = self.random.sample(computing, 1), self.random.sample(moving, 2)
+            length, chaining = self.random.randint(24, 60), 1
+        for _ in range(length):
+            follows = self.random.random() < chaining
+            x = self.nodes[-1] if follows else self.random.choice(self.nodes)
             step = self.random.choice(moving + ([] if x.ulps else computing))
             if (node := step(x)) and math.prod(node.shape) <= MAX_ELEMENTS:
                 self.nodes.append(node)
