@@ -15,7 +15,7 @@ from support.onnx_cases import get_magnitude, run_model
 # Of the result's largest magnitude.
 TOLERANCE = 1e-4
 CASES = [(name, route) for name, entry in ARCHITECTURES.items() for route in entry.routes]
-SAMPLE = random.Random(0).sample(CASES, 8)
+SAMPLE = random.Random(0).sample(CASES, 16)
 
 
 @pytest.mark.filterwarnings("ignore::torch.jit.TracerWarning")
