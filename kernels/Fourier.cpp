@@ -66,13 +66,13 @@ public:
 
   void run(std::span<void *const> operands, void *scratch) const override {
     shareOut(rowCount, threadCount, [&](size_t begin, size_t end, int thread) {
-    for (size_t row = begin; row < end; ++row) {
-      size_t first = row / inner * length * inner + row % inner;
-      transformRow(static_cast<const Stored *>(operands[0]) + first,
-                   static_cast<Stored *>(operands[1]) + first,
-                   static_cast<Complex *>(scratch) +
-                       thread * paddedLength);
-    }});
+      for (size_t row = begin; row < end; ++row) {
+        size_t first = row / inner * length * inner + row % inner;
+        transformRow(static_cast<const Stored *>(operands[0]) + first,
+                     static_cast<Stored *>(operands[1]) + first,
+                     static_cast<Complex *>(scratch) + thread * paddedLength);
+      }
+    });
   }
 
 private:

@@ -86,8 +86,8 @@ private:
   void runOnRows(const float *input, float *result, void *scratch) const {
     softmax.run(input, result, scratch);
     shareOut(rows, getThreadCount(), [&](int64_t begin, int64_t end, int) {
-    for (int64_t row = begin; row < end; ++row)
-      repairRow(input + row * length, result + row * length, length);
+      for (int64_t row = begin; row < end; ++row)
+        repairRow(input + row * length, result + row * length, length);
     });
   }
 

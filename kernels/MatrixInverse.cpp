@@ -96,20 +96,21 @@ void AugmentedMatrix::substituteBack() const {
 void MatrixInverse::run(std::span<void *const> operands, void *scratch) const {
   int64_t size = order * order;
   shareOut(batch, threadCount, [&](int64_t begin, int64_t end, int thread) {
-  void *work = advanceBytes(scratch, thread * getWorkBytes());
-  for (int64_t index = begin; index < end; ++index) {
-    AugmentedMatrix matrix{static_cast<double *>(work), order};
-    float *result = static_cast<float *>(operands[1]) + index * size;
-    if (!matrix.load(advanceBytes(operands[0], floatBytes(index * size))) ||
-        !matrix.triangulate()) {
-      std::fill_n(result, size, NAN);
-      continue;
+    void *work = advanceBytes(scratch, thread * getWorkBytes());
+    for (int64_t index = begin; index < end; ++index) {
+      AugmentedMatrix matrix{static_cast<double *>(work), order};
+      float *result = static_cast<float *>(operands[1]) + index * size;
+      if (!matrix.load(advanceBytes(operands[0], floatBytes(index * size))) ||
+          !matrix.triangulate()) {
+        std::fill_n(result, size, NAN);
+        continue;
+      }
+      matrix.substituteBack();
+      for (int64_t i = 0; i < order; ++i)
+        for (int64_t j = 0; j < order; ++j)
+          result[i * order + j] = roundToFloat(matrix.getRow(i)[order + j]);
     }
-    matrix.substituteBack();
-    for (int64_t i = 0; i < order; ++i)
-      for (int64_t j = 0; j < order; ++j)
-        result[i * order + j] = roundToFloat(matrix.getRow(i)[order + j]);
-  }});
+  });
 }
 
 std::unique_ptr<Primitive> createMatrixInverse(const PrimitiveSpec &spec) {

@@ -123,8 +123,8 @@ private:
       arguments[i] = {roles[i], memories[i].get()};
     }
     dnnl::stream stream(getEngine());
-    dnnl::error::wrap_c_api(dnnl_primitive_execute(code.get(),
-                                                   stream.get(), data.size(),
+    dnnl::error::wrap_c_api(dnnl_primitive_execute(code.get(), stream.get(),
+                                                   data.size(),
                                                    arguments.data()),
                             "oneDNN could not run a primitive");
     stream.wait();
@@ -141,8 +141,10 @@ private:
 } // namespace
 
 static Call<2> createReorder(const Descriptor &from, const Descriptor &to) {
-  return {[&](EarlierPlan) { return dnnl::reorder::primitive_desc(getEngine(), from, getEngine(), to,
-                                        getAttributes()); },
+  return {[&](EarlierPlan) {
+            return dnnl::reorder::primitive_desc(getEngine(), from, getEngine(),
+                                                 to, getAttributes());
+          },
           {DNNL_ARG_FROM, DNNL_ARG_TO}};
 }
 
@@ -201,7 +203,8 @@ std::unique_ptr<WeightedKernel> createMatmul(const Layout &lhs,
     weights = toDescriptor(Layout::columnMajor(rhs.shape));
   auto plan = [&](EarlierPlan earlier) {
     return choose<dnnl::matmul>(std::tuple(
-      toDescriptor(lhs), earlier ? earlier->weights_desc(0) : weights, toDescriptor(Layout::rowMajor(result))));
+        toDescriptor(lhs), earlier ? earlier->weights_desc(0) : weights,
+        toDescriptor(Layout::rowMajor(result))));
   };
   return std::make_unique<LibraryKernel>(Call<3>(plan, forwardRoles), rhs);
 }
@@ -223,25 +226,27 @@ std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,
     padAfter.push_back(axis.getPadAfter());
   }
   auto plan = [&](EarlierPlan earlier) -> dnnl::primitive_desc_base {
-  std::tuple arguments(
-      dnnl::algorithm::convolution_direct,
-      channelsLast(shape.batch, shape.inputChannels,
-                   shape.collect(&ConvolutionAxis::inputExtent)),
-      earlier ? earlier->weights_desc(0) : anyLayout(weights.shape),
-      channelsLast(shape.batch, shape.outputChannels,
-                   shape.collect(&ConvolutionAxis::outputExtent)),
-      shape.collect(&ConvolutionAxis::stride), gaps,
-      shape.collect(&ConvolutionAxis::padBefore), padAfter);
+    std::tuple arguments(
+        dnnl::algorithm::convolution_direct,
+        channelsLast(shape.batch, shape.inputChannels,
+                     shape.collect(&ConvolutionAxis::inputExtent)),
+        earlier ? earlier->weights_desc(0) : anyLayout(weights.shape),
+        channelsLast(shape.batch, shape.outputChannels,
+                     shape.collect(&ConvolutionAxis::outputExtent)),
+        shape.collect(&ConvolutionAxis::stride), gaps,
+        shape.collect(&ConvolutionAxis::padBefore), padAfter);
 
-  auto forward = choose<dnnl::convolution_forward>(std::tuple_cat(
-      std::tuple(shape.isTransposed ? dnnl::prop_kind::forward_training
-                                    : dnnl::prop_kind::forward_inference),
-      arguments));
-  if (!shape.isTransposed)
-    return forward;
-  return choose<dnnl::convolution_backward_data>(arguments, forward);
+    auto forward = choose<dnnl::convolution_forward>(std::tuple_cat(
+        std::tuple(shape.isTransposed ? dnnl::prop_kind::forward_training
+                                      : dnnl::prop_kind::forward_inference),
+        arguments));
+    if (!shape.isTransposed)
+      return forward;
+    return choose<dnnl::convolution_backward_data>(arguments, forward);
   };
-  return std::make_unique<LibraryKernel>(Call<3>(plan, shape.isTransposed ? backwardRoles : forwardRoles), weights);
+  return std::make_unique<LibraryKernel>(
+      Call<3>(plan, shape.isTransposed ? backwardRoles : forwardRoles),
+      weights);
 }
 
 bool isSpecialised(const WeightedKernel &kernel) {
@@ -265,7 +270,8 @@ UnaryKernel createSoftmax(int64_t rows, int64_t columns) {
   std::tuple arguments(dnnl::prop_kind::forward_inference, matrix, 1);
 #endif
   return toUnaryKernel(
-      {[&](EarlierPlan) { return choose<dnnl::softmax_forward>(arguments); }, {DNNL_ARG_SRC, DNNL_ARG_DST}});
+      {[&](EarlierPlan) { return choose<dnnl::softmax_forward>(arguments); },
+       {DNNL_ARG_SRC, DNNL_ARG_DST}});
 }
 
 UnaryKernel createCopy(const Layout &from, const Layout &to) {

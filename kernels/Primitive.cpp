@@ -91,7 +91,8 @@ bool mayUseLibrary(const PrimitiveSpec &spec) {
 #ifdef __x86_64__
   // Its own limit on the instruction set holds for the whole process.
   return !spec.isDeterministic &&
-         spec.maxInstructionSet >= getHostInstructionSet() && onednn::sharesOurThreads();
+         spec.maxInstructionSet >= getHostInstructionSet() &&
+         onednn::sharesOurThreads();
 #else
   return false;
 #endif

@@ -22,14 +22,16 @@ public:
   std::string describe() const override { return "introsort"; }
 
   void run(std::span<void *const> operands, void *scratch) const override {
-    shareOut(outer * inner, threadCount, [&](int64_t begin, int64_t end, int thread) {
-    for (int64_t row = begin; row < end; ++row) {
-      int64_t first = row / inner * length * inner + row % inner;
-      sortRow(static_cast<const int64_t *>(operands[0]) + first,
-              static_cast<int32_t *>(operands[1]) + first,
-              {static_cast<Entry *>(scratch) + thread * length,
-               static_cast<size_t>(length)});
-    }});
+    shareOut(outer * inner, threadCount,
+             [&](int64_t begin, int64_t end, int thread) {
+               for (int64_t row = begin; row < end; ++row) {
+                 int64_t first = row / inner * length * inner + row % inner;
+                 sortRow(static_cast<const int64_t *>(operands[0]) + first,
+                         static_cast<int32_t *>(operands[1]) + first,
+                         {static_cast<Entry *>(scratch) + thread * length,
+                          static_cast<size_t>(length)});
+               }
+             });
   }
 
 private:
