@@ -38,10 +38,14 @@ static Conversion withEpsilon(StringRef mnemonic, double fallback) {
 
 static Results convertFloorDiv(Call &call) {
   Tensor x = call.input().widen(), y = call.input("y").widen();
-  if (x.isFloat())
-    return (x / y).apply("floor");
   Tensor remainder = x % y;
-  return x / y - ((remainder != 0) & ((remainder < 0) != (y < 0))).castLike(x);
+  Tensor borrow = ((remainder != 0) & ((remainder < 0) != (y < 0))).castLike(x);
+  if (!x.isFloat())
+    return x / y - borrow;
+  // The quotient may be rounded up to a whole number, as 1 / 0.1f is. The
+  // remainder is exact, but NaN where the quotient is not finite.
+  return select(remainder.apply("is_finite"),
+                ((x - remainder) / y).apply("rint") - borrow, x / y);
 }
 
 void addElementwise(ConversionTable &table) {

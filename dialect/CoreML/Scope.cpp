@@ -67,6 +67,9 @@ static Tensor conform(Tensor x, TensorType declared) {
   if (!declared.hasRank())
     return result;
   Shape shape(declared.getShape());
+  // coremltools declares a reshape's 0 as it is, if that copies a flexible
+  // extent.
+  llvm::replace(shape, int64_t{0}, dynamic);
   if (x.hasRank()) {
     // Core ML often has a vector of one element where a scalar is meant.
     if (x.rank() != declared.getRank() && multiplyExtents(x.shape()) == 1 &&
@@ -74,7 +77,7 @@ static Tensor conform(Tensor x, TensorType declared) {
       return result.reshape({x.getEmitter().integers(shape)});
     require(succeeded(verifyCompatibleShape(x.shape(), shape)),
             "gives " + formatShape(x.shape()) + ", but declares " +
-                formatShape(shape));
+                formatShape(declared.getShape()));
     for (auto [extent, inferred] : llvm::zip(shape, x.shape()))
       extent = std::max(extent, inferred);
     checkLimits(shape);

@@ -63,6 +63,28 @@ def test_mod_takes_the_sign_of_the_dividend(check, dtype):
     check(lambda x, y: mb.mod(x=x, y=y), [np.fmod(x, y)], x=x, y=y)
 
 
+def test_floor_division_floors_the_exact_quotient(check):
+    x, y = np.float32([[1, -1, 6, -7, 1, 3], [0.1, -0.1, 0.2, 2, 0, -np.inf]])
+    with np.errstate(divide="ignore"):
+        check(lambda x, y: mb.floor_div(x=x, y=y), [x // y], x=x, y=y)
+
+
+def test_float_range_ends_before_its_limit(check):
+    def build(end):
+        return mb.range_1d(start=0.0, end=mb.squeeze(x=end), step=0.1)
+
+    check(build, [np.float32([0, 0.1, 0.2])], end=np.float32([0.3]))
+
+
+def test_local_response_norm_takes_rank_3_for_one_image(check):
+    """As in coremltools' test, whose results show no effect of the second axis."""
+    x = normal(3, 4, 2)
+    squares = np.pad(x * x, [(1, 1), (0, 0), (0, 0)])
+    want = x / (1 + squares[:-2] + squares[1:-1] + squares[2:])
+    options = {"size": 3, "alpha": 3.0, "beta": 1.0}
+    check(lambda x: mb.local_response_norm(x=x, **options), [want], (), assert_close, x=x)
+
+
 def test_clipping_keeps_nan(check):
     def build(x):
         clipped = mb.clip(x=x, alpha=-1.0, beta=2.0)
@@ -222,6 +244,11 @@ def test_squeeze_keeps_an_axis_that_is_declared_flexible(check):
 
     x = normal(1, 1)
     check(build, [x, x, np.ones_like(x)], ("x",), x=x)
+
+
+def test_zero_in_a_shape_copies_a_flexible_extent(check):
+    x = normal(2, 3, 4)
+    check(lambda x: mb.abs(x=mb.reshape(x=x, shape=[-1, 0])), [abs(x).reshape(6, 4)], ("x",), x=x)
 
 
 def test_shapes_of_any_length(save):
