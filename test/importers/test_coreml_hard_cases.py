@@ -169,9 +169,9 @@ def test_scalars_are_joined_into_a_vector(check, flexible):
 def test_interleaved_integers_are_not_folded_as_if_joined(check):
     def build(x):
         mixed = mb.concat(values=[mb.shape(x=x), ints(5, 1)], axis=0, interleave=True)
-        return mb.fill(shape=mixed, value=1), mb.gather(x=mixed, indices=[1])
+        return mb.slice_by_index(x=mixed, begin=[2], end=[4]), mb.gather(x=mixed, indices=[1])
 
-    check(build, [np.ones((2, 5, 3, 1), np.int32), ints(5)], ("x",), x=normal(2, 3))
+    check(build, [ints(3, 1), ints(5)], ("x",), x=normal(2, 3))
 
 
 @pytest.mark.parametrize("flexible", [(), ("x",)])
