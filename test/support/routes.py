@@ -13,6 +13,7 @@ from support.onnx_cases import save_model
 
 # coremltools is imported through coreml_cases first, which keeps it quiet.
 from coremltools.converters.mil.mil import get_new_symbol  # isort: skip
+from coremltools.converters.mil.mil.types.symbolic import is_symbolic  # isort: skip
 
 
 def _sliding(stride):
@@ -207,6 +208,9 @@ class CoreML:
         return mb.transpose(x=x, perm=order)
 
     def squeeze(self, x, axis):
+        # coremltools declares that a flexible axis stays.
+        if is_symbolic(x.shape[axis]):
+            x = self.slice(x, axis, 0, 1, 1)
         return mb.squeeze(x=x, axes=[axis])
 
     def unsqueeze(self, x, axis):
@@ -217,8 +221,10 @@ class CoreML:
             return [own if i == axis else other for i in range(x.rank)]
 
         bounds = {"begin": spread(start, 0), "end": spread(end, 0), "stride": spread(step, 1)}
-        whole = spread(False, True)
-        return mb.slice_by_index(x=x, **bounds, begin_mask=whole, end_mask=whole)
+        # coremltools overwrites an end before the axis with 0.
+        runs_out = step < 0 and start + step * self.shape[axis] < 0
+        masks = {"begin_mask": spread(False, True), "end_mask": spread(runs_out, True)}
+        return mb.slice_by_index(x=x, **bounds, **masks)
 
     def concat(self, x, y, axis):
         return mb.concat(values=[x, y], axis=axis)
