@@ -1,3 +1,5 @@
+#include "dialect/IR/SliceGeometry.h"
+#include "dialect/IR/SliceOps.h"
 #include "dialect/Import/Tensor.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/Verifier.h"
@@ -24,6 +26,30 @@ static std::optional<Shape> getListedShape(Value list,
   }));
 }
 
+/// Only the axes that a slice cuts lose their extents.
+static std::optional<Shape> estimateShape(StridedSliceOp op) {
+  std::optional<int64_t> count = getStaticCount(op.getStarts());
+  SliceBounds bounds = SliceBounds::of(op);
+  if (!count)
+    return bounds.shrinkMask == 0
+               ? std::optional(Shape(rankOf(op.getInput()), dynamic))
+               : std::nullopt;
+  bool hasUnitSteps = isConstantInts(op.getStrides()) &&
+                      llvm::all_of(getConstantInts(op.getStrides()),
+                                   [](int64_t step) { return step == 1; });
+  Shape shape;
+  for (auto [axis, extent] : llvm::enumerate(shapeOf(op.getInput()))) {
+    bool isListed = std::cmp_less(axis, *count);
+    auto has = [&](uint64_t mask) { return (mask >> axis & 1) != 0; };
+    if (isListed && has(bounds.shrinkMask))
+      continue;
+    bool isWhole =
+        !isListed || (hasUnitSteps && has(bounds.beginMask & bounds.endMask));
+    shape.push_back(isWhole ? extent : dynamic);
+  }
+  return shape;
+}
+
 /// What can be said of the results of an op whose shape operands are not yet
 /// constants, and whose own shape rule therefore says nothing.
 static std::optional<Shape> estimateShape(Operation *op,
@@ -35,6 +61,9 @@ static std::optional<Shape> estimateShape(Operation *op,
     return getListedShape(op->getOperand(0), known);
   if (!llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
     return std::nullopt;
+
+  if (auto slice = dyn_cast<StridedSliceOp>(op))
+    return estimateShape(slice);
 
   ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
   int64_t rank = std::ssize(input);
@@ -63,8 +92,7 @@ static std::optional<Shape> estimateShape(Operation *op,
   }
   if (op->hasAttr("keep_dims") ||
       llvm::is_contained<ArrayRef<StringRef>>(
-          {"pad", "tile", "strided_slice", "top_k", "bottom_k", "resize"},
-          name))
+          {"pad", "tile", "top_k", "bottom_k", "resize"}, name))
     return Shape(rank, dynamic);
   std::optional<int64_t> count = getStaticCount(op->getOperands().back());
   if (!count || op->getNumOperands() != 2)

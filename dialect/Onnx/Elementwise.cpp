@@ -49,6 +49,19 @@ static constexpr Row binaryOps[] = {{"Add", "add"},
                                     {"Sub", "subtract"},
                                     {"Xor", "xor"}};
 
+/// Before opset 7, an attribute says at which axis of the first operand the
+/// second one starts.
+static Tensor alignSecondOperand(Node &node) {
+  Tensor x = node.input(0), y = node.input(1);
+  if (node.opset >= 7)
+    return y;
+  node.ignore("axis");
+  if (!node.getFlag("broadcast") || !node.has("axis"))
+    return y;
+  return y.unsqueeze(
+      axesBetween(y.rank(), x.rank() - x.normalize(node.getInt("axis"))));
+}
+
 static Results convertExpm1(Node &node) {
   Tensor x = node.input(0).widen();
   Tensor power = x.apply("exponent");
@@ -71,7 +84,7 @@ static Tensor addAll(Node &node) {
 }
 
 static Results convertPow(Node &node) {
-  Tensor base = node.input(0), exponent = node.input(1);
+  Tensor base = node.input(0), exponent = alignSecondOperand(node);
   if ((exponent.getFloats() == SmallVector<double>{2} ||
        exponent.getIntegers() == Shape{2}) &&
       exponent.rank() == 0)
@@ -124,8 +137,9 @@ static Results convertBitShift(Node &node) {
 static Results convertClip(Node &node) {
   Tensor x = node.input(0);
   auto getBound = [&](size_t index, StringRef name) {
-    return node.has(name) ? x.constant(node.getFloat(name))
-                          : node.optional(index);
+    if (node.has(name))
+      return x.constant(node.getFloat(name));
+    return node.optional(index) ? node.input(index).reshape({}) : Tensor();
   };
   Tensor low = getBound(1, "min"), high = getBound(2, "max");
   // A bound that is left out is the type's last finite number.
@@ -192,7 +206,7 @@ void addElementwise(ConversionTable &table) {
     };
   for (Row row : binaryOps)
     table[row.first] = [row](Node &node) {
-      return node.input(0).apply(row.second, node.input(1));
+      return node.input(0).apply(row.second, alignSecondOperand(node));
     };
   table["BitCast"] = convertBitCast;
   table["BitShift"] = convertBitShift;

@@ -91,16 +91,11 @@ static void buildMain(Source &source) {
   const GraphProto &graph = source.model.graph();
   FunctionBuilder function(emitter, "main");
 
-  // An input with an initialiser is a weight, as older exporters list them.
-  llvm::StringSet<> initialized;
-  for (const TensorProto &initializer : graph.initializer())
-    initialized.insert(initializer.name());
   Scope scope(source, findOpset(source.model.opset_import(), 0));
-  for (const ValueInfoProto &input : graph.input())
-    if (!initialized.contains(input.name()))
-      scope.define(
-          input.name(),
-          function.addInput(input.name(), getInputType(input, emitter)));
+  for (const ValueInfoProto *input : listInputs(graph))
+    scope.define(
+        input->name(),
+        function.addInput(input->name(), getInputType(*input, emitter)));
 
   // Results are known by name, so one that is listed twice is given once.
   llvm::MapVector<StringRef, Type> declared;

@@ -19,6 +19,8 @@ std::array<Tensor, 3> readWidened(Node &node) {
 static Results convertGemm(Node &node) {
   auto [a, b, c] = readWidened(node);
   b.ofRank(2);
+  // Old opsets had to allow what is now the rule.
+  node.ignore("broadcast");
   bool transposesA = node.getFlag("transA") && a.rank() > 1;
   bool transposesB = node.getFlag("transB");
   float alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);

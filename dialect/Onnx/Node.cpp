@@ -136,12 +136,13 @@ Tensor Node::getTensor(StringRef name) {
 
 Results Node::inlineGraph(StringRef name, ArrayRef<Tensor> arguments) {
   const GraphProto &graph = find(name, Kind::Graph, true)->g();
-  require(std::ssize(arguments) == graph.input_size(),
-          "the graph '" + name + "' needs " + Twine(arguments.size()) +
-              " inputs");
+  SmallVector<const ValueInfoProto *> inputs = listInputs(graph);
+  require(arguments.size() == inputs.size(), "the graph '" + name + "' needs " +
+                                                 Twine(arguments.size()) +
+                                                 " inputs");
   Scope inner = scope.nest();
-  for (auto [input, argument] : llvm::zip(graph.input(), arguments))
-    inner.define(input.name(), argument);
+  for (auto [input, argument] : llvm::zip(inputs, arguments))
+    inner.define(input->name(), argument);
   return inner.convert(graph);
 }
 

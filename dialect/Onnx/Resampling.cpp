@@ -170,7 +170,9 @@ Tensor Resizer::getPositions(int64_t axis) const {
   if (transform == "tf_half_pixel_for_nn")
     return centres;
   if (transform == "half_pixel_symmetric")
-    return centres - 0.5 + extent / 2 * (1 - size / exactSize);
+    // Measured from the middle, which then falls on its cell exactly.
+    return (index + 0.5 - size / 2) * denominator / numerator +
+           (extent - 1) / 2;
   return transform == "half_pixel" ? centres - 0.5
                                    : select(size > 1, centres - 0.5, 0);
 }

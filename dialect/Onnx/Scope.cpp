@@ -8,6 +8,9 @@ using namespace mlir;
 namespace mps::onnx {
 
 static constexpr int64_t newestOpset = 29;
+/// Before this, many ops had other forms, so a node that does not fit ours may
+/// still be valid.
+static constexpr int64_t oldestCheckedOpset = 7;
 /// As deep as regions may nest in bytecode, with room for the module.
 static constexpr unsigned maxDepth = 60;
 static constexpr int64_t maxNodeCount = 1 << 20;
@@ -53,6 +56,17 @@ int64_t findOpset(const Repeated<OpsetProto> &imports, int64_t fallback) {
     return opset.version();
   }
   return fallback;
+}
+
+SmallVector<const ValueInfoProto *> listInputs(const GraphProto &graph) {
+  llvm::StringSet<> initialized;
+  for (const TensorProto &initializer : graph.initializer())
+    initialized.insert(initializer.name());
+  SmallVector<const ValueInfoProto *> inputs;
+  for (const ValueInfoProto &input : graph.input())
+    if (!initialized.contains(input.name()))
+      inputs.push_back(&input);
+  return inputs;
 }
 
 Tensor Source::read(const TensorProto &tensor) {
@@ -148,7 +162,16 @@ void Scope::convert(const NodeProto &proto) {
     for (const std::string &name : proto.output())
       wanted.push_back(!name.empty());
     Node node(*this, operands, resolveAttributes(proto), wanted);
-    results = (*conversion)(node);
+    // A hint of the first opsets, on reusing memory.
+    node.ignore("consumed_inputs");
+    try {
+      results = (*conversion)(node);
+    } catch (const Failure &failure) {
+      if (opset >= oldestCheckedOpset || failure.isUnsupported)
+        throw;
+      refuse("its form in opset " + Twine(opset) + " (" + failure.message +
+             ")");
+    }
     node.checkAllRead();
   }
 

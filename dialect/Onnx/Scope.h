@@ -32,6 +32,10 @@ const FunctionProto *findFunction(const ModelProto &model,
 /// The version of the default domain, or `fallback` if it is not imported.
 int64_t findOpset(const Repeated<OpsetProto> &imports, int64_t fallback);
 
+/// Leaves out those with an initialiser, which is how older exporters list
+/// weights.
+llvm::SmallVector<const ValueInfoProto *> listInputs(const GraphProto &graph);
+
 class Scope {
 public:
   Scope(Source &source, int64_t opset) : source(source), opset(opset) {}

@@ -191,3 +191,39 @@ def test_a_carried_value_may_change_its_rank(check):
 def test_limits_are_named(mps_run, tmp_path, engine, text, options, limit):
     path = save_model(parse(text, w=normal(1, 1, 1), zero=0, one=1, huge=2**32), tmp_path)
     assert limit in mps_run(path, "--engine", engine, *options, status=3).stderr
+
+
+def test_a_symmetric_resize_reads_the_middle_cell_at_the_middle(check):
+    text = """g (float[1, 5] x) => (float[] y) { y = Resize <nearest_mode = "floor",
+        coordinate_transformation_mode = "half_pixel_symmetric"> (x, , scales) }"""
+    check(parse(text, scales=f32([1, 0.7])), x=normal(1, 5))
+
+
+def test_a_length_given_at_run_time_leaves_the_other_extents_known(check):
+    text = "g (float[2, 9, 1] x, int64 n) => (float[] y) { y = DFT(x, n) }"
+    check(parse(text), x=normal(2, 9, 1), n=np.array(4))
+
+
+def test_broadcasting_of_the_first_opsets(tmp_path):
+    """ONNX Runtime no longer has these, so the values follow the specification's examples."""
+    text = """g (float[2, 3, 4] x) => (float[] y, float[] z) {
+        y = Add <broadcast = 1, axis = 1> (x, middle)
+        z = Mul <broadcast = 1> (x, last) }"""
+    x, middle, last = normal(2, 3, 4), normal(3), normal(4)
+    want = {"y": x + middle[:, None], "z": x * last}
+    check_model(parse(text, 6, middle=middle, last=last), {"x": x}, tmp_path, want)
+
+
+def test_another_form_of_the_first_opsets_is_unsupported(mps_run, tmp_path):
+    model = parse('g (float[2] x) => (int32[2] y) { y = Cast <to = "INT32"> (x) }', 1)
+    assert "opset 1" in mps_run(save_model(model, tmp_path), status=3).stderr
+
+
+def test_a_subgraph_may_list_its_weights_as_inputs(check):
+    text = """g (bool c) => (float[2] y) {
+        y = If(c) <then_branch = t (float[2] w = {1, 2}) => (float[2] a) { a = Neg(w) },
+                   else_branch = e () => (float[2] b) { b = Constant <value_floats = [0., 0.]> () }>
+    }"""
+    model = parse(text, 13)
+    model.ir_version = 3
+    check(model, c=np.array(True))
