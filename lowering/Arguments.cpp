@@ -34,8 +34,7 @@ ArrayRef<char> getBytes(const Tensor &tensor) {
           tensor.getSpec().getByteCount()};
 }
 
-static PortSpec getPortSpec(const Port &port, Precision precision,
-                            bool isResult) {
+PortSpec getPortSpec(const Port &port, Precision precision, bool isResult) {
   auto type = cast<TensorType>(port.type);
   auto getElementType = [](Type element) {
     return getTensorSpec(RankedTensorType::get({}, element)).type;
@@ -49,7 +48,16 @@ static PortSpec getPortSpec(const Port &port, Precision precision,
     for (int64_t extent : type.getShape())
       spec.shape.push_back(ShapedType::isDynamic(extent) ? MPS_DYNAMIC
                                                          : extent);
-  return {port.name, spec, type.hasRank(), port.isState, carried};
+  PortSpec result{port.name, spec, type.hasRank(), port.isState, carried};
+  if (SplatElementsAttr value = port.defaultValue; value && !isResult) {
+    result.defaultShape = value.getType().getShape().vec();
+    result.defaultElement.assign(value.getRawData().begin(),
+                                 value.getRawData().end());
+    // Of a true i1, MLIR may set every bit.
+    if (value.getElementType().isInteger(1))
+      result.defaultElement[0] &= 1;
+  }
+  return result;
 }
 
 ModelSignature getModelSignature(FunctionOpInterface function,

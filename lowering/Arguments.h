@@ -18,6 +18,9 @@ mlir::RankedTensorType getGivenType(const Tensor &tensor, mlir::Type declared);
 
 llvm::ArrayRef<char> getBytes(const Tensor &tensor);
 
+struct Port;
+PortSpec getPortSpec(const Port &port, Precision precision, bool isResult);
+
 /// The function's signature as the C API gives it.
 ModelSignature getModelSignature(mlir::FunctionOpInterface function,
                                  Precision precision);

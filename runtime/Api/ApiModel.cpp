@@ -5,6 +5,7 @@
 #include "runtime/Io/TensorNames.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace mps {
 namespace {
@@ -41,6 +42,15 @@ std::string PortSpec::str() const {
   for (int64_t extent : spec.shape)
     text += (extent == MPS_DYNAMIC ? "?" : std::to_string(extent)) + "x";
   return text.append(getName(spec.type));
+}
+
+Tensor PortSpec::makeDefault() const {
+  Tensor tensor({spec.type, defaultShape});
+  for (size_t offset = 0; offset < tensor.getSpec().getByteCount();
+       offset += defaultElement.size())
+    std::memcpy(tensor.data() + offset, defaultElement.data(),
+                defaultElement.size());
+  return tensor;
 }
 
 static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
@@ -92,6 +102,16 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
     }
   for (const mps_port &port : ports)
     portAddresses.push_back(&port);
+  for (const PortSpec &port : signature.inputs) {
+    const mps_tensor *&address = defaultAddresses.emplace_back();
+    if (!port.isOptional())
+      continue;
+    auto &[tensor, view] =
+        defaultTensors.emplace_back(port.makeDefault(), mps_tensor{});
+    view = toApiTensor(tensor);
+    address = &view;
+  }
+  defaults = defaultAddresses.data();
   inputCount = signature.inputs.size();
   outputCount = signature.outputs.size();
   inputs = portAddresses.data();

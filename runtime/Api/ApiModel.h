@@ -6,6 +6,7 @@
 #include "runtime/Io/FileContent.h"
 
 #include <functional>
+#include <list>
 #include <span>
 
 namespace mps {
@@ -15,6 +16,11 @@ struct PortSpec {
   bool fits(std::span<const int64_t> shape) const;
   /// For example "?x3xf32".
   std::string str() const;
+  /// A compiled model may have been given a shape that its default lacks.
+  bool isOptional() const {
+    return !defaultElement.empty() && fits(defaultShape);
+  }
+  Tensor makeDefault() const;
 
   std::string name;
   /// An extent may be MPS_DYNAMIC.
@@ -23,6 +29,9 @@ struct PortSpec {
   bool isState = false;
   /// An input may be given in this type too.
   ElementType otherType = spec.type;
+  /// The bytes that fill an input's default, if it has one.
+  std::string defaultElement;
+  std::vector<int64_t> defaultShape;
 };
 
 struct ModelSignature {
@@ -68,6 +77,8 @@ private:
   /// The inputs, then the outputs.
   std::vector<mps_port> ports;
   std::vector<const mps_port *> portAddresses;
+  std::list<std::pair<Tensor, mps_tensor>> defaultTensors;
+  std::vector<const mps_tensor *> defaultAddresses;
 };
 
 } // namespace mps

@@ -65,6 +65,14 @@ static mps_status *refuseNullModel() {
   return model && index < model->outputCount ? model->outputs[index] : nullptr;
 }
 
+[[gnu::weak]] const mps_tensor *mps_model_input_default(const mps_model *model,
+                                                        size_t index) {
+  return mps_model_input(model, index) &&
+                 model->size > offsetof(mps_model, defaults)
+             ? model->defaults[index]
+             : nullptr;
+}
+
 [[gnu::weak]] mps_status *mps_model_run(mps_model *model,
                                         const mps_tensor *inputs,
                                         size_t inputCount, mps_tensor *outputs,

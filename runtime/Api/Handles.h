@@ -34,6 +34,8 @@ struct mps_model {
   size_t inputCount;
   const mps_port *const *outputs;
   size_t outputCount;
+  /// For each input, null unless it is optional. Absent in release 0.1.0.
+  const mps_tensor *const *defaults;
 };
 // NOLINTEND(readability-identifier-naming)
 

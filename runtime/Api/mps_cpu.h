@@ -135,6 +135,10 @@ size_t mps_model_output_count(const mps_model *model);
 const mps_port *mps_model_input(const mps_model *model, size_t index);
 const mps_port *mps_model_output(const mps_model *model, size_t index);
 
+/* What to give for an optional input that is left out, or NULL if the input is
+ * required. It lives as long as the model, and must not be written to. */
+const mps_tensor *mps_model_input_default(const mps_model *model, size_t index);
+
 /* Runs the model on the caller's memory. Of the inputs, only state is written
  * to. An output whose `data` is NULL is allocated and described, and must be
  * given to mps_tensor_free. Nothing that is written to may overlap another

@@ -126,6 +126,13 @@ static NamedTensors readInputs(const char *program, const std::string &path,
   NamedTensors inputs;
   for (const mps_port *port : ports) {
     auto found = std::ranges::find(given, port->name, &StoredArray::name);
+    const mps_tensor *fallback = model.defaults[inputs.size()];
+    if (found == given.end() && fallback) {
+      inputs.push_back(
+          {port->name, Tensor(getSpec(*fallback),
+                              static_cast<std::byte *>(fallback->data))});
+      continue;
+    }
     require(found != given.end(), "--inputs must give '" +
                                       std::string(port->name) + "' (" +
                                       getSpec(*port).str() + ")");

@@ -3,6 +3,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
+#include "lowering/Arguments.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -100,20 +101,6 @@ static Expected<Tensor> bindInput(ArrayView input, const Port &port,
   return tensor;
 }
 
-static Tensor makeDefault(const Port &port) {
-  Tensor tensor(
-      {getElementType(port), port.defaultValue.getType().getShape().vec()});
-  // Of a true i1, MLIR may set every bit.
-  std::string element(port.defaultValue.getRawData().begin(),
-                      port.defaultValue.getRawData().end());
-  if (port.defaultValue.getElementType().isInteger(1))
-    element[0] &= 1;
-  for (size_t offset = 0; offset < tensor.getSpec().getByteCount();
-       offset += element.size())
-    std::memcpy(tensor.data() + offset, element.data(), element.size());
-  return tensor;
-}
-
 Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedArray> inputs,
                                          const Signature &signature,
                                          Precision precision,
@@ -126,7 +113,8 @@ Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedArray> inputs,
   for (auto [array, port] : zip(*assigned, signature.arguments)) {
     if (!array) {
       console.note("the optional input '" + port.name + "' has its default");
-      arguments.push_back(makeDefault(port));
+      arguments.push_back(
+          getPortSpec(port, precision, /*isResult=*/false).makeDefault());
       continue;
     }
     Expected<Tensor> tensor =

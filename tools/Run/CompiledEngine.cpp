@@ -39,6 +39,12 @@ CompiledEngine::load(const std::string &path, const mps_options &options) {
           mlir::parseType("tensor<" + spec.str() + ">", &engine->context),
           port->is_state != 0};
       if (getPort == mps_model_input) {
+        if (const mps_tensor *value = mps_model_input_default(engine->model, i))
+          typed.defaultValue = cast<mlir::SplatElementsAttr>(
+              mlir::DenseElementsAttr::getFromRawBuffer(
+                  cast<mlir::ShapedType>(typed.type),
+                  {static_cast<const char *>(value->data),
+                   mps_type_size(value->type)}));
         engine->signature.arguments.push_back(typed);
       } else {
         engine->signature.results.push_back(typed);

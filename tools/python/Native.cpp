@@ -6,6 +6,7 @@
 #include <mps_cpu.h>
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -107,6 +108,21 @@ public:
       list.append(
           nb::make_tuple(port.name, port.dtype, port.shape, port.isState));
     return list;
+  }
+
+  /// A copy of an optional input's default, or None.
+  nb::object getDefault(size_t index) const {
+    const mps_tensor *tensor = mps_model_input_default(model.get(), index);
+    if (!tensor)
+      return nb::none();
+    nb::object array =
+        makeEmpty(toTuple(tensor->shape, tensor->rank), inputs[index].dtype);
+    Tensors copy(1);
+    if (!copy.set(0, array, tensor->type, true))
+      throw std::bad_alloc();
+    std::memcpy(copy.tensors[0].data, tensor->data,
+                nb::cast<size_t>(array.attr("nbytes")));
+    return array;
   }
 
   nb::str getWarnings() const {
@@ -255,6 +271,7 @@ NB_MODULE(_native, module) {
            nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
            nb::arg(), nb::arg(), nb::arg())
       .def("list_ports", &Model::listPorts)
+      .def("get_default", &Model::getDefault)
       .def("get_warnings", &Model::getWarnings)
       .def("reset", &Model::reset)
       .def("run", &Model::run)

@@ -36,12 +36,19 @@ class Model:
 
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
+    defaults: dict[str, Array]
+    """The optional inputs by name, with what each is when a call leaves it out."""
     state: dict[str, Array]
     """The state inputs by name, as the last call left them. The next updates them in place."""
 
     def __init__(self, native: _native.Model, is_wide: bool) -> None:
         self.inputs = tuple(Port(*port) for port in native.list_ports(False))
         self.outputs = tuple(Port(*port) for port in native.list_ports(True))
+        self.defaults = {
+            port.name: array
+            for index, port in enumerate(self.inputs)
+            if (array := native.get_default(index)) is not None
+        }
         self.state = {}
         self._native = native
         self._try_run = native.try_run
@@ -53,7 +60,7 @@ class Model:
         """Runs on arrays, given in order or by name, and gives new arrays by name.
 
         State that is left out goes on from the last call, or starts as zeros. State that is given
-        is copied.
+        is copied. An optional input that is left out has its default.
         """
         results = self._try_run(positional, named)
         if results is not None:
@@ -98,12 +105,14 @@ class Model:
         vacant = [port for port in self.inputs if port.name not in named]
         if len(positional) != len(vacant):
             vacant = [port for port in vacant if not port.is_state]
-        if len(positional) != len(vacant):
+        left_out = [port.name for port in vacant[len(positional) :]]
+        if len(positional) > len(vacant) or not self.defaults.keys() >= set(left_out):
             raise InvalidError(
                 f"{len(positional)} arrays are given in order, for the inputs "
                 f"{[port.name for port in vacant]}"
             )
-        return named | {port.name: value for port, value in zip(vacant, positional, strict=True)}
+        values = [*positional, *(self.defaults[name] for name in left_out)]
+        return named | {port.name: value for port, value in zip(vacant, values, strict=True)}
 
     def _convert(self, port: Port, value: object) -> Array:
         array = to_array(value)
