@@ -11,11 +11,22 @@
 #include <sched.h>
 #include <stdexcept>
 #include <string>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 #include <vector>
 
 namespace mps {
+
+/// libomp maps a file that is named after the process. A process that could not
+/// size it leaves it empty, and the next with that number would get SIGBUS.
+[[gnu::constructor]] static void removeEmptyRegistration() {
+  std::string path = "/dev/shm/__KMP_REGISTERED_LIB_" +
+                     std::to_string(getpid()) + "_" + std::to_string(getuid());
+  if (struct stat status{};
+      lstat(path.c_str(), &status) == 0 && status.st_size == 0)
+    unlink(path.c_str());
+}
 
 /// Under OMP_PROC_BIND or OMP_PLACES, oneDNN's libgomp pins the first thread as
 /// it loads, and libomp would then find one CPU. This gives the others back.

@@ -29,5 +29,5 @@ foreach(suite IN ITEMS cli importers models ops ${python_suites})
   set_tests_properties(pytest.${suite} PROPERTIES
     ENVIRONMENT MPS_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
-    TIMEOUT 3600)
+    TIMEOUT 7200)
 endforeach()

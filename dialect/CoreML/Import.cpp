@@ -119,6 +119,23 @@ getDeclaredOutputs(const FunctionProto &function, const BlockProto &body,
   return outputs;
 }
 
+/// A later conversion must not find files that were replaced meanwhile.
+static void readAllWeights(const BlockProto &block, ConstantReader &constants) {
+  auto read = [&](const ValueProto &value) {
+    if (value.has_blob())
+      constants.read(value);
+  };
+  for (const OperationProto &op : block.operations()) {
+    for (const OperationProto::Attribute &attribute : op.attributes())
+      read(attribute.value());
+    for (const OperationProto::Input &input : op.inputs())
+      for (const OperationProto::Binding &binding : input.value().bindings())
+        read(binding.value());
+    for (const BlockProto &inner : op.blocks())
+      readAllWeights(inner, constants);
+  }
+}
+
 static void buildFunction(Source &source, StringRef name,
                           const FunctionProto &proto,
                           const Features &features) {
@@ -152,6 +169,7 @@ static void buildFunction(Source &source, StringRef name,
   } catch (const Failure &failure) {
     if (!function.canDefer(failure))
       throw;
+    readAllWeights(body->value(), source.constants);
     built = function.defer(
         failure,
         getDeclaredOutputs(proto, body->value(), emitter).getArrayRef());

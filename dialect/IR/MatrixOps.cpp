@@ -36,7 +36,8 @@ InferredTypes HammingDistanceOp::inferResultTypes() {
   shape->append({lhs.end()[-2], rhs.end()[-2], lhs.back()});
   if (!fitsElementLimit(*shape) || std::ssize(*shape) > maxRank)
     return emitOpError() << "compares " << formatShape(*shape)
-                         << " pairs, which exceeds the limits on a tensor";
+                         << " pairs, which exceeds the limits on a tensor, of "
+                            "rank 64 and 2^48 elements";
   Type ui32 = IntegerType::get(getContext(), 32, IntegerType::Unsigned);
   return inferred(ArrayRef(*shape).drop_back(),
                   getResultElementType().value_or(ui32));

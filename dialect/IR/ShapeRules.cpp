@@ -164,8 +164,9 @@ FailureOr<Shape> getExtents(Operation *op, Value shape) {
   Shape extents = getConstantInts(shape);
   if (llvm::is_contained(extents, ShapedType::kDynamic) ||
       !fitsElementLimit(extents))
-    return op->emitOpError() << "shape " << formatShape(extents)
-                             << " has a negative extent or is too large";
+    return op->emitOpError()
+           << "shape " << formatShape(extents)
+           << " has a negative extent or is too large, past 2^48 elements";
   return extents;
 }
 

@@ -86,6 +86,19 @@ static Type getInputType(const ValueInfoProto &input, Builder &builder) {
   return getCheckedType(shape, element, "'" + input.name() + "'");
 }
 
+/// A later conversion must not find files that were replaced meanwhile.
+static void readAllTensors(const Repeated<NodeProto> &nodes, Source &source) {
+  for (const NodeProto &node : nodes) {
+    for (const AttributeProto &attribute : node.attribute()) {
+      if (attribute.has_t())
+        source.read(attribute.t());
+      for (const TensorProto &initializer : attribute.g().initializer())
+        source.read(initializer);
+      readAllTensors(attribute.g().node(), source);
+    }
+  }
+}
+
 static void buildMain(Source &source) {
   Emitter &emitter = source.emitter;
   const GraphProto &graph = source.model.graph();
@@ -108,6 +121,9 @@ static void buildMain(Source &source) {
   } catch (const Failure &failure) {
     if (!function.canDefer(failure))
       throw;
+    readAllTensors(graph.node(), source);
+    for (const FunctionProto &callee : source.model.functions())
+      readAllTensors(callee.node(), source);
     function.defer(failure, declared.getArrayRef());
     return;
   }

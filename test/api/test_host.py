@@ -275,3 +275,10 @@ def test_a_locale_with_a_decimal_comma(tmp_path, mps_convert):
         assert locale.str(0.5) == "0,5"
     """
     run_python("-c", textwrap.dedent(script), tmp_path, MLP, package)
+
+
+def test_what_an_earlier_process_of_the_same_number_left_to_libomp():
+    def leave_an_empty_file():
+        Path(f"/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}").write_bytes(b"")
+
+    run_tool("mps-run", MLP, preexec_fn=leave_an_empty_file)

@@ -262,3 +262,11 @@ def test_a_manifest_alone_makes_no_package(mps_convert, tmp_path):
     (folder / "manifest.plist").write_text("mine")
     mps_convert(MLP, "-o", folder, status=2)
     assert (folder / "manifest.plist").read_text() == "mine"
+
+
+def test_two_links_to_one_new_file_are_one_output(mps_run, tmp_path):
+    for name in ("out.npz", "trace.json"):
+        (tmp_path / name).symlink_to("target")
+    arguments = ["--output", tmp_path / "out.npz", "--trace", tmp_path / "trace.json"]
+    done = mps_run(MLP, *arguments, status=2)
+    assert "overwrite each other" in done.stderr

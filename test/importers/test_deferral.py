@@ -1,10 +1,13 @@
 """Models whose conversion needs a rank or an extent that only the inputs' shapes give."""
 
+import shutil
+
 import numpy as np
 import pytest
 import torch
 
 import mps_cpu
+from support.coreml_cases import convert, ct, get_new_symbol, make_program, mb, types
 from support.onnx_cases import (
     ask_onnx_runtime,
     assert_close,
@@ -103,3 +106,18 @@ def test_a_rank_that_data_decides_is_unsupported(mps_run, tmp_path):
 def test_a_file_cannot_claim_to_be_deferred(mps_run, write_model):
     path = write_model('func.func private @main(tensor<?xf32>) attributes {mps.deferred = "x"}')
     assert "no function" in mps_run(path, status=2).stderr
+
+
+def test_core_ml_with_weights_after_the_op_that_needs_a_rank(tmp_path):
+    def build(size):
+        return mb.add(x=mb.reduce_sum(x=mb.fill(shape=size, value=1.0)), y=bias)
+
+    bias, path = normal(200), tmp_path / "m.mlpackage"
+    program = make_program(build, {"size": mb.TensorSpec([get_new_symbol()], types.int32)})
+    convert(program, path, inputs=[ct.TensorType("size", [ct.RangeDim(1, 4)], np.int32)])
+    assert "for each set of input shapes" in run_tool("mps-run", path, "--inspect").stdout
+    model = mps_cpu.load(path)
+    shutil.rmtree(path)
+    for size in ([3], [2, 3]):
+        want = np.ones(size, np.float32).sum() + bias
+        assert_close(model(np.int32(size))["y0"], want)

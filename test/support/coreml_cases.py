@@ -11,11 +11,11 @@ logging.getLogger("coremltools").propagate = False
 
 import coremltools as ct  # noqa: E402
 from coremltools.converters.mil.mil import Builder as mb  # noqa: E402
-from coremltools.converters.mil.mil import Function, Program, types  # noqa: E402
+from coremltools.converters.mil.mil import Function, Program, get_new_symbol, types  # noqa: E402
 
 from support.onnx_cases import assert_close, run_model  # noqa: E402
 
-__all__ = ["ct", "mb", "types"]
+__all__ = ["ct", "get_new_symbol", "mb", "types"]
 
 MODEL_FILE = "Data/com.apple.CoreML/model.mlmodel"
 

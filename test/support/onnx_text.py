@@ -2,12 +2,11 @@
 
 import onnx
 
+from support.onnx_cases import parse
+
 
 def make_text_model(text, weights=None):
-    model = onnx.parser.parse_model('<ir_version: 8, opset_import: ["": 17]>' + text)
-    for name, array in (weights or {}).items():
-        model.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
-    return model
+    return parse(text, 17, **weights or {})
 
 
 def save_text_model(path, text, weights=None, **options):

@@ -7,13 +7,9 @@ the names of its outputs. `shape` is that of the result of the step that is bein
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from support.coreml_cases import convert, ct, make_program, mb
+from support.coreml_cases import convert, ct, get_new_symbol, make_program, mb
 from support.graph import Graph
 from support.onnx_cases import save_model
-
-# coremltools is imported through coreml_cases first, which keeps it quiet.
-from coremltools.converters.mil.mil import get_new_symbol  # isort: skip
-from coremltools.converters.mil.mil.types.symbolic import is_symbolic  # isort: skip
 
 
 def _sliding(stride):
@@ -209,7 +205,7 @@ class CoreML:
 
     def squeeze(self, x, axis):
         # coremltools declares that a flexible axis stays.
-        if is_symbolic(x.shape[axis]):
+        if x.shape[axis] != 1:
             x = self.slice(x, axis, 0, 1, 1)
         return mb.squeeze(x=x, axes=[axis])
 

@@ -6,6 +6,7 @@
 #include "dialect/Support/Spelling.h"
 #include "kernels/Threads.h"
 #include "runtime/Api/Load.h"
+#include "runtime/Io/PendingFile.h"
 #include "tools/Run/EngineChoice.h"
 #include "tools/Run/Inspection.h"
 #include "tools/Run/Report.h"
@@ -76,7 +77,11 @@ Error RunCommand::checkWrittenPaths() const {
       continue;
     if (Error error = checkReplaceable(path))
       return error;
-    if (!written.insert(weakly_canonical(std::filesystem::absolute(path)))
+    // A link may lead to a file that does not exist yet.
+    Destination destination = Destination::find(path);
+    if (!written
+             .insert(weakly_canonical(std::filesystem::absolute(
+                 destination.isStream() ? path : destination.path)))
              .second)
       return makeInputError(path + ": two outputs would overwrite each other");
   }
