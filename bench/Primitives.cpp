@@ -26,7 +26,7 @@ static Buffer makeRandom(const PrimitiveOperand &operand) {
 }
 
 static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
-                          bool usesLibrary) {
+                          bool usesOneDnn) {
   std::vector<Buffer> buffers;
   std::vector<void *> packed, live;
   size_t byteCount = 0;
@@ -36,7 +36,7 @@ static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
     live.push_back(operand.isPacked ? nullptr : data);
     byteCount += multiplyAll(operand.shape) * getByteWidth(operand.type);
   }
-  setenv("MPS_KERNELS", usesLibrary ? "onednn" : "", /*replace=*/1);
+  setenv("MPS_KERNELS", usesOneDnn ? "onednn" : "", /*replace=*/1);
   std::unique_ptr<Primitive> primitive = createPrimitive(spec);
   unsetenv("MPS_KERNELS");
   primitive->pack(packed);
@@ -151,7 +151,7 @@ void mps::bench::registerPrimitives() {
       {"softmax/21x65536/strided", softmax({1, 21, 65536})},
   };
   for (const auto &[name, spec] : cases) {
-    add(name + "/default", timePrimitive, spec, /*usesLibrary=*/false);
-    add(name + "/onednn", timePrimitive, spec, /*usesLibrary=*/true);
+    add(name + "/default", timePrimitive, spec, /*usesOneDnn=*/false);
+    add(name + "/onednn", timePrimitive, spec, /*usesOneDnn=*/true);
   }
 }

@@ -13,10 +13,10 @@ add_library(MPSKernels STATIC
   Fourier.cpp
   Gemm.cpp
   InstructionSet.cpp
-  LibraryConvolution.cpp
-  LibraryMatmul.cpp
-  LibrarySoftmax.cpp
-  LibraryThreads.cpp
+  OneDnnConvolution.cpp
+  OneDnnMatmul.cpp
+  OneDnnSoftmax.cpp
+  OneDnnThreads.cpp
   Matmul.cpp
   MatrixInverse.cpp
   OneDnn.cpp

@@ -1,6 +1,6 @@
 // Chooses how to run a convolution. docs/kernels.md gives the reasons.
 
-#include "kernels/LibraryConvolution.h"
+#include "kernels/OneDnnConvolution.h"
 #include "kernels/Operations.h"
 #include "kernels/OverlapAdd.h"
 #include "kernels/TapSum.h"
@@ -30,7 +30,7 @@ static bool suitsOverlapAdd(const ConvolutionShape &shape) {
 }
 
 /// Where unfolding would copy mostly zeros, or little else.
-static bool isFasterInLibrary(const ConvolutionShape &shape) {
+static bool isFasterInOneDnn(const ConvolutionShape &shape) {
   constexpr int64_t minGroupColumns = 16;
   if (shape.isTransposed &&
       multiplyAll(shape.collect(&ConvolutionAxis::stride)) > 1)
@@ -41,11 +41,11 @@ static bool isFasterInLibrary(const ConvolutionShape &shape) {
 
 static std::unique_ptr<WeightedKernel>
 createKernel(const PrimitiveSpec &spec, const ConvolutionShape &shape) {
-  auto useLibrary = [&] {
-    return widenWeightsFor(createLibraryConvolution(shape), spec);
+  auto useOneDnn = [&] {
+    return widenWeightsFor(createOneDnnConvolution(shape), spec);
   };
-  if (mustUseLibrary(spec))
-    return useLibrary();
+  if (mustUseOneDnn(spec))
+    return useOneDnn();
 
   const simd::Routines &routines = getRoutines(spec);
   const PrimitiveOperand &weights = spec.operands[1];
@@ -54,8 +54,8 @@ createKernel(const PrimitiveSpec &spec, const ConvolutionShape &shape) {
     return widenWeightsFor(createDepthwise(shape, routines), spec);
   if (suitsOverlapAdd(shape))
     return createOverlapAdd(shape, weights, routines);
-  if (mayUseLibrary(spec) && isFasterInLibrary(shape))
-    return useLibrary();
+  if (mayUseOneDnn(spec) && isFasterInOneDnn(shape))
+    return useOneDnn();
 
   auto direct = createGemm(getUnfoldedProduct(shape, weights), routines);
   int64_t side = chooseWinogradSide(shape);

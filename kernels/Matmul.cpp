@@ -1,5 +1,5 @@
 #include "kernels/Gemm.h"
-#include "kernels/LibraryMatmul.h"
+#include "kernels/OneDnnMatmul.h"
 #include "kernels/Operations.h"
 
 namespace mps {
@@ -79,8 +79,8 @@ static GemmProblem getGemmProblem(std::span<const BatchAxis> batch,
   return problem;
 }
 
-static bool isFasterInLibrary(const MatrixProduct &product, ElementType rhsType,
-                              const simd::Routines &routines) {
+static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
+                             const simd::Routines &routines) {
   if (product.packRhs || rhsType != ElementType::F32)
     return false;
   // Our vectors run along the columns, and oneDNN's can run along the depth.
@@ -102,17 +102,17 @@ std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec) {
     batch.pop_back();
   }
   ElementType rhsType = spec.operands[1].type;
-  bool usesLibrary = mustUseLibrary(spec) ||
-                     (mayUseLibrary(spec) && batch.empty() &&
-                      isFasterInLibrary(product, rhsType, getRoutines(spec)));
+  bool usesOneDnn = mustUseOneDnn(spec) ||
+                    (mayUseOneDnn(spec) && batch.empty() &&
+                     isFasterInOneDnn(product, rhsType, getRoutines(spec)));
   std::optional<RowMap> rowMap;
   if (batch.empty() && !product.transposeLhs)
     rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
   return makePrimitive(
       spec,
-      usesLibrary ? widenWeightsFor(createLibraryMatmul(batch, product), spec)
-                  : createGemm(getGemmProblem(batch, product, rhsType),
-                               getRoutines(spec)),
+      usesOneDnn ? widenWeightsFor(createOneDnnMatmul(batch, product), spec)
+                 : createGemm(getGemmProblem(batch, product, rhsType),
+                              getRoutines(spec)),
       multiplyAll(spec.operands[2].shape) * product.depth, rowMap);
 }
 

@@ -1,6 +1,6 @@
 #include "kernels/OneDnn.h"
 
-#include "kernels/LibraryThreads.h"
+#include "kernels/OneDnnThreads.h"
 #include "kernels/Threads.h"
 
 #include <array>
@@ -68,7 +68,7 @@ public:
   /// layouts it must take those of `earlier`, unless that is null.
   template <typename Plan>
   Call(const Plan &plan, const std::array<int, OperandCount> &operandRoles) {
-    LibraryTeam team(threadCount);
+    OneDnnTeam team(threadCount);
     dnnl::primitive_desc_base choice = plan(nullptr);
     primitive = dnnl::primitive(choice.get());
     name = choice.impl_info_str();
@@ -80,7 +80,7 @@ public:
     if (threadCount == 1)
       return;
 
-    LibraryTeam alone(1);
+    OneDnnTeam alone(1);
     serial = std::make_shared<SerialPlan>();
     serial->choice = plan(&choice);
     if (Descriptor scratch = serial->choice.scratchpad_desc();
@@ -95,11 +95,11 @@ public:
   /// Takes the operands, then the scratch.
   void
   operator()(const std::array<const void *, OperandCount + 1> &data) const {
-    if (LibraryTeam team(threadCount); team.isGranted()) {
+    if (OneDnnTeam team(threadCount); team.isGranted()) {
       execute(primitive, data);
       return;
     }
-    LibraryTeam alone(1);
+    OneDnnTeam alone(1);
     std::call_once(serial->isBuilt, [&] {
       serial->primitive = dnnl::primitive(serial->choice.get());
     });
@@ -150,9 +150,9 @@ static Call<2> createReorder(const Descriptor &from, const Descriptor &to) {
 
 namespace {
 
-class LibraryKernel final : public WeightedKernel {
+class OneDnnKernel final : public WeightedKernel {
 public:
-  LibraryKernel(Call<3> call, const Layout &weights) : call(std::move(call)) {
+  OneDnnKernel(Call<3> call, const Layout &weights) : call(std::move(call)) {
     Descriptor given = toDescriptor(weights);
     if (given != getPackedWeights())
       reorder = createReorder(given, getPackedWeights());
@@ -206,7 +206,7 @@ std::unique_ptr<WeightedKernel> createMatmul(const Layout &lhs,
         toDescriptor(lhs), earlier ? earlier->weights_desc(0) : weights,
         toDescriptor(Layout::rowMajor(result))));
   };
-  return std::make_unique<LibraryKernel>(Call<3>(plan, forwardRoles), rhs);
+  return std::make_unique<OneDnnKernel>(Call<3>(plan, forwardRoles), rhs);
 }
 
 static Descriptor channelsLast(int64_t batch, int64_t channels,
@@ -244,7 +244,7 @@ std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,
       return forward;
     return choose<dnnl::convolution_backward_data>(arguments, forward);
   };
-  return std::make_unique<LibraryKernel>(
+  return std::make_unique<OneDnnKernel>(
       Call<3>(plan, shape.isTransposed ? backwardRoles : forwardRoles),
       weights);
 }

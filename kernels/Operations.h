@@ -38,10 +38,10 @@ inline const simd::Routines &getRoutines(const PrimitiveSpec &spec) {
 }
 
 /// Whether oneDNN has tuned code here, within the limits of `spec`.
-bool mayUseLibrary(const PrimitiveSpec &spec);
+bool mayUseOneDnn(const PrimitiveSpec &spec);
 
 /// Whether it also has been asked for, with MPS_KERNELS=onednn.
-bool mustUseLibrary(const PrimitiveSpec &spec);
+bool mustUseOneDnn(const PrimitiveSpec &spec);
 
 } // namespace mps
 

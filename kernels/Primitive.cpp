@@ -87,7 +87,7 @@ std::vector<int64_t> getParameter(const PrimitiveSpec &spec,
   return values;
 }
 
-bool mayUseLibrary(const PrimitiveSpec &spec) {
+bool mayUseOneDnn(const PrimitiveSpec &spec) {
 #ifdef __x86_64__
   // Its own limit on the instruction set holds for the whole process.
   return !spec.isDeterministic &&
@@ -98,9 +98,9 @@ bool mayUseLibrary(const PrimitiveSpec &spec) {
 #endif
 }
 
-bool mustUseLibrary(const PrimitiveSpec &spec) {
+bool mustUseOneDnn(const PrimitiveSpec &spec) {
   const char *choice = std::getenv("MPS_KERNELS");
-  return choice && std::string_view(choice) == "onednn" && mayUseLibrary(spec);
+  return choice && std::string_view(choice) == "onednn" && mayUseOneDnn(spec);
 }
 
 static void checkContraction(const PrimitiveSpec &spec) {

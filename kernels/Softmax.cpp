@@ -1,5 +1,5 @@
 #include "kernels/Layout.h"
-#include "kernels/LibrarySoftmax.h"
+#include "kernels/OneDnnSoftmax.h"
 #include "kernels/Operations.h"
 #include "kernels/Threads.h"
 
@@ -48,8 +48,8 @@ std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec) {
           input.type == ElementType::F32 && !input.isPacked &&
               spec.operands[1].type == ElementType::F32,
           "f32 operands that are not packed");
-  if (mustUseLibrary(spec))
-    return createLibrarySoftmax(input);
+  if (mustUseOneDnn(spec))
+    return createOneDnnSoftmax(input);
   return std::make_unique<Softmax>(spec);
 }
 

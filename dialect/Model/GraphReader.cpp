@@ -12,7 +12,7 @@
 #include "dialect/Model/Text.h"
 #include "dialect/Model/UpstreamOps.h"
 #include "dialect/Model/Versioning.h"
-#include "dialect/Specialized/Reduction.h"
+#include "dialect/Specialized/Generalize.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Nesting.h"
 #include "dialect/Support/Spelling.h"
@@ -178,7 +178,7 @@ static WalkResult verifyPlacement(Operation *op) {
 /// Brings a graph of any origin to today's mps ops, all spelled out.
 static LogicalResult normalize(Operation *root, const ModelSummary &summary) {
   if (root->walk(verifyPlacement).wasInterrupted() ||
-      failed(reduceSpecializedGraph(root)) || failed(rewriteUpstreamOps(root)))
+      failed(generalizeGraph(root)) || failed(rewriteUpstreamOps(root)))
     return failure();
   completeOps(root);
   return upgradeGraph(root, summary.dialectVersion.value_or(newestVersion));

@@ -1,5 +1,5 @@
 target_sources(MPSDialect PRIVATE
   Dialects.cpp
   FusedOps.cpp
-  Reduction.cpp
+  Generalize.cpp
   StridedView.cpp)

@@ -30,7 +30,7 @@ static const auto &getForeignOps() {
       {"tensor.extract", {}},
       {"tensor.from_elements", {}},
 
-      // Specialized/Reduction.h
+      // Specialized/Generalize.h
       {"memref.alloc", {"alignment?", segmentArraySlot}},
       {"memref.dealloc", {}},
       {"memref.view", {}},

@@ -240,7 +240,7 @@ SmallVector<Value>
 TensorBuilder::callPrimitive(StringRef name, ValueRange inputs,
                              TypeRange resultTypes,
                              ArrayRef<NamedAttribute> parameters) {
-  return sched::LibraryCallOp::create(
+  return sched::PrimitiveCallOp::create(
              *this, resultTypes, name, inputs, getDictionaryAttr(parameters),
              /*is_contraction=*/false, /*epilogue=*/nullptr,
              /*sums_type=*/nullptr)
@@ -266,7 +266,7 @@ Value TensorBuilder::contract(StringRef name, Value input, Value weights,
                              RankedTensorType::get(resultShape, getF32Type()),
                              parameters)
                    .front();
-  sums.getDefiningOp<sched::LibraryCallOp>().setIsContraction(true);
+  sums.getDefiningOp<sched::PrimitiveCallOp>().setIsContraction(true);
   return finishSums(sums, elementType);
 }
 

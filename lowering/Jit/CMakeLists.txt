@@ -9,7 +9,7 @@ target_sources(MPSLowering PRIVATE
   JitEngine.cpp
   JitFunction.cpp
   KernelCompiler.cpp
-  KernelLibrary.cpp
+  KernelLoader.cpp
   Segments.cpp
   SharingKeys.cpp
   Specialization.cpp

@@ -21,7 +21,7 @@ struct JitContext {
   mutable std::mutex mutex;
   SetupTimes times;
   uint64_t useCount = 0;
-  KernelLibrary kernels;
+  KernelLoader kernels;
   PreparedPool prepared;
   Compiler compiler;
   std::optional<DiskCache> diskCache;

@@ -8,12 +8,12 @@ using namespace llvm;
 
 namespace mps {
 
-Error Specialization::load(CompiledForm form, KernelLibrary &library) {
+Error Specialization::load(CompiledForm form, KernelLoader &loader) {
   program = std::move(form.program);
   weights = std::move(form.weights);
   for (KernelCode &code : form.kernels)
     if (Error error =
-            library.load(std::move(code)).moveInto(kernels.emplace_back()))
+            loader.load(std::move(code)).moveInto(kernels.emplace_back()))
       return error;
   return Error::success();
 }

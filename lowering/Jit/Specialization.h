@@ -2,7 +2,7 @@
 #define MPS_LOWERING_JIT_SPECIALIZATION_H
 
 #include "lowering/Jit/HeldWeights.h"
-#include "lowering/Jit/KernelLibrary.h"
+#include "lowering/Jit/KernelLoader.h"
 #include "lowering/Profile.h"
 
 namespace mps {
@@ -10,7 +10,7 @@ namespace mps {
 /// A function, ready to run on one set of argument shapes.
 class Specialization {
 public:
-  llvm::Error load(CompiledForm form, KernelLibrary &library);
+  llvm::Error load(CompiledForm form, KernelLoader &loader);
 
   /// Packs the weights. This and `run` throw as Executable does.
   void prepare(const HeldWeights &held, PreparedPool &pool);

@@ -80,7 +80,7 @@ struct CallTransposes final : impl::CallTransposesPassBase<CallTransposes> {
       if (!parameters)
         return;
       OpBuilder builder(call);
-      call->replaceAllUsesWith(sched::LibraryCallOp::create(
+      call->replaceAllUsesWith(sched::PrimitiveCallOp::create(
           builder, call.getLoc(), call.getType(), "transpose", call.getInputs(),
           parameters, /*is_contraction=*/false, /*epilogue=*/nullptr,
           /*sums_type=*/nullptr));

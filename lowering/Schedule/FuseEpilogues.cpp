@@ -72,7 +72,7 @@ public:
 
 private:
   void fuse(sched::KernelCallOp call);
-  sched::LibraryCallOp findContraction(Value input) const;
+  sched::PrimitiveCallOp findContraction(Value input) const;
   func::FuncOp getEpilogue(func::FuncOp kernel, int64_t operand,
                            int64_t columns);
 
@@ -86,11 +86,11 @@ private:
 } // namespace
 
 /// The contraction whose whole result `input` is, if nothing else reads that.
-sched::LibraryCallOp EpilogueFuser::findContraction(Value input) const {
+sched::PrimitiveCallOp EpilogueFuser::findContraction(Value input) const {
   int64_t count = elementCountOf(input);
   while (input.hasOneUse() && input.getDefiningOp<sched::ViewOp>())
     input = input.getDefiningOp()->getOperand(0);
-  auto call = input.getDefiningOp<sched::LibraryCallOp>();
+  auto call = input.getDefiningOp<sched::PrimitiveCallOp>();
   // One on constants alone belongs to @prepare, wherever its reader runs.
   if (!call || !call.getIsContraction() || call.getEpilogue() ||
       !input.hasOneUse() || elementCountOf(input) != count ||
@@ -119,7 +119,7 @@ void EpilogueFuser::fuse(sched::KernelCallOp call) {
   // The last input is most likely the latest, which moves the least.
   for (int64_t i : llvm::reverse(llvm::seq(std::ssize(call.getInputs())))) {
     Value sums = call.getInputs()[i];
-    sched::LibraryCallOp contraction = findContraction(sums);
+    sched::PrimitiveCallOp contraction = findContraction(sums);
     if (!contraction)
       continue;
     Value product = contraction.getResult(0);

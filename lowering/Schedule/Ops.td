@@ -22,7 +22,7 @@ def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
   let assemblyFormat = "$value attr-dict `as` type($result)";
 }
 
-def Schedule_LibraryCallOp : Schedule_Op<"library_call", [Pure]> {
+def Schedule_PrimitiveCallOp : Schedule_Op<"primitive_call", [Pure]> {
   let summary = "Calls a primitive of kernels/";
   let description = [{
     A contraction has two inputs, and packs those that are constant. With an

@@ -18,7 +18,7 @@ public:
       : plan(function), function(function), builder(function) {}
 
   void write() {
-    function.walk([&](sched::LibraryCallOp call) { declarePrimitive(call); });
+    function.walk([&](sched::PrimitiveCallOp call) { declarePrimitive(call); });
     writePhase(sched::prepareName, plan.getPrepareSteps(),
                plan.prepareArenaBytes)
         ->setAttr(sched::constantsAttrName,
@@ -27,7 +27,7 @@ public:
   }
 
 private:
-  void declarePrimitive(sched::LibraryCallOp call) {
+  void declarePrimitive(sched::PrimitiveCallOp call) {
     if (Operation *first = plan.getFirstAlike(call); first != call) {
       primitives[call] = primitives.lookup(first);
       return;

@@ -11,7 +11,7 @@ namespace mps {
 using Kind = PlannedStep::Kind;
 
 static bool isCall(Operation *op) {
-  return isa<sched::KernelCallOp, sched::LibraryCallOp>(op);
+  return isa<sched::KernelCallOp, sched::PrimitiveCallOp>(op);
 }
 
 static Value stripViews(Value value) {
@@ -86,7 +86,7 @@ void StoragePlan::analyze() {
 
 void StoragePlan::findAlikeCalls() {
   std::map<std::vector<const void *>, Operation *> known;
-  for (auto call : function.getOps<sched::LibraryCallOp>()) {
+  for (auto call : function.getOps<sched::PrimitiveCallOp>()) {
     std::vector<const void *> key = {
         call.getCalleeAttr().getAsOpaquePointer(),
         call.getParameters().getAsOpaquePointer(),
@@ -103,7 +103,7 @@ void StoragePlan::findAlikeCalls() {
 }
 
 bool StoragePlan::isPacked(OpOperand &input) const {
-  auto call = dyn_cast<sched::LibraryCallOp>(input.getOwner());
+  auto call = dyn_cast<sched::PrimitiveCallOp>(input.getOwner());
   Operation *producer = input.get().getDefiningOp();
   return call && call.getIsContraction() && input.getOperandNumber() < 2 &&
          runOps.contains(call) && producer && !runOps.contains(producer);

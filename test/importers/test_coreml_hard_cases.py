@@ -144,7 +144,7 @@ def test_weights_with_a_bias_reach_the_kernels_in_f16(save, mps_convert, mps_opt
     line_bias = line[0, 0]
     mps_convert(save(build, {"line": line, "image": image}), "-o", tmp_path / "m.mlir")
     text = mps_opt(tmp_path / "m.mlir", "--mps-graph-pipeline", "--mps-conversion-pipeline").stdout
-    calls = [row for row in text.splitlines() if "sched.library_call" in row]
+    calls = [row for row in text.splitlines() if "sched.primitive_call" in row]
     assert len(calls) == 4
     assert all("xf16>" in call for call in calls)
 

@@ -1,5 +1,5 @@
-#ifndef MPS_LOWERING_JIT_KERNELLIBRARY_H
-#define MPS_LOWERING_JIT_KERNELLIBRARY_H
+#ifndef MPS_LOWERING_JIT_KERNELLOADER_H
+#define MPS_LOWERING_JIT_KERNELLOADER_H
 
 #include "lowering/Jit/CompiledForm.h"
 #include "llvm/ADT/StringMap.h"
@@ -18,10 +18,10 @@ struct LoadedKernel {
 
 /// The kernels that an engine has in memory. Each is there once, for as long as
 /// something holds it, and must be let go before this is.
-class KernelLibrary {
+class KernelLoader {
 public:
-  KernelLibrary();
-  ~KernelLibrary();
+  KernelLoader();
+  ~KernelLoader();
 
   /// Null if no kernel of this name is loaded.
   std::shared_ptr<const LoadedKernel> find(llvm::StringRef name) const;
@@ -40,4 +40,4 @@ private:
 
 } // namespace mps
 
-#endif // MPS_LOWERING_JIT_KERNELLIBRARY_H
+#endif // MPS_LOWERING_JIT_KERNELLOADER_H

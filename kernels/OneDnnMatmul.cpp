@@ -1,4 +1,4 @@
-#include "kernels/LibraryMatmul.h"
+#include "kernels/OneDnnMatmul.h"
 
 #include "kernels/OneDnn.h"
 
@@ -44,8 +44,8 @@ static Layout getMatrixLayout(const std::vector<int64_t> &shape,
 }
 
 static std::unique_ptr<WeightedKernel>
-createLibraryProduct(std::span<const BatchAxis> batch, MatrixProduct product,
-                     onednn::Packing packing) {
+createOneDnnProduct(std::span<const BatchAxis> batch, MatrixProduct product,
+                    onednn::Packing packing) {
   std::vector<int64_t> lhs, rhs, result;
   for (BatchAxis axis : batch) {
     lhs.push_back(axis.lhs);
@@ -75,8 +75,8 @@ createPointwiseConvolution(MatrixProduct product) {
 static std::unique_ptr<WeightedKernel>
 createProductKernel(MatrixProduct product) {
   if (!product.packRhs)
-    return createLibraryProduct({}, product, onednn::Packing::None);
-  auto kernel = createLibraryProduct({}, product, onednn::Packing::Preferred);
+    return createOneDnnProduct({}, product, onednn::Packing::None);
+  auto kernel = createOneDnnProduct({}, product, onednn::Packing::Preferred);
   if (onednn::isSpecialised(*kernel) || product.depth == 1 ||
       product.columns == 1)
     return kernel;
@@ -85,7 +85,7 @@ createProductKernel(MatrixProduct product) {
   // every run. One row needs no packing if it can take dot products, and more
   // rows can borrow the packed weights of a 1x1 convolution.
   if (product.rows == 1)
-    return createLibraryProduct({}, product, onednn::Packing::ColumnMajor);
+    return createOneDnnProduct({}, product, onednn::Packing::ColumnMajor);
   if (product.transposeLhs)
     return kernel;
   auto convolution = createPointwiseConvolution(product);
@@ -93,15 +93,15 @@ createProductKernel(MatrixProduct product) {
 }
 
 std::unique_ptr<WeightedKernel>
-createLibraryMatmul(std::span<const BatchAxis> batch, MatrixProduct product) {
+createOneDnnMatmul(std::span<const BatchAxis> batch, MatrixProduct product) {
   if (batch.empty())
     return createProductKernel(product);
 
   size_t loopCount = batch.size() - std::min(batch.size(), onednn::maxRank - 2);
-  auto kernel = createLibraryProduct(batch.subspan(loopCount), product,
-                                     product.packRhs && loopCount == 0
-                                         ? onednn::Packing::Preferred
-                                         : onednn::Packing::None);
+  auto kernel = createOneDnnProduct(batch.subspan(loopCount), product,
+                                    product.packRhs && loopCount == 0
+                                        ? onednn::Packing::Preferred
+                                        : onednn::Packing::None);
   Sizes slice{product.rows * product.depth, product.depth * product.columns,
               product.rows * product.columns};
   for (size_t i = batch.size(); i-- > 0;) {

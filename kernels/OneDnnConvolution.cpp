@@ -1,4 +1,4 @@
-#include "kernels/LibraryConvolution.h"
+#include "kernels/OneDnnConvolution.h"
 
 #include "kernels/OneDnn.h"
 
@@ -90,7 +90,7 @@ private:
 } // namespace
 
 std::unique_ptr<WeightedKernel>
-createLibraryConvolution(const ConvolutionShape &shape) {
+createOneDnnConvolution(const ConvolutionShape &shape) {
   std::vector<int64_t> weights = shape.collect(&ConvolutionAxis::kernelExtent);
   weights.insert(weights.begin(), {shape.outputChannels / shape.groups,
                                    shape.inputChannels / shape.groups});

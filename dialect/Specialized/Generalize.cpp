@@ -1,4 +1,4 @@
-#include "dialect/Specialized/Reduction.h"
+#include "dialect/Specialized/Generalize.h"
 
 #include "dialect/Specialized/FusedOps.h"
 #include "dialect/Specialized/StridedView.h"
@@ -15,13 +15,13 @@ namespace {
 constexpr unsigned maxDepth = 64;
 constexpr uint64_t maxOpCount = uint64_t{1} << 20;
 
-class Reducer {
+class Generalizer {
 public:
   LogicalResult run(Operation *root);
 
 private:
-  LogicalResult reduceBlock(Block &block, unsigned depth);
-  LogicalResult reduceOp(Operation *op, unsigned depth);
+  LogicalResult generalizeBlock(Block &block, unsigned depth);
+  LogicalResult generalizeOp(Operation *op, unsigned depth);
   LogicalResult inlineRegion(Operation *op, unsigned depth);
   LogicalResult inlineCall(Operation *call, unsigned depth);
   LogicalResult inlineBlock(Block &block, Operation *op, unsigned depth);
@@ -80,7 +80,7 @@ static LogicalResult replace(Operation *op, FailureOr<Value> value) {
   return success();
 }
 
-LogicalResult Reducer::store(Operation *op, Value memref, Value tensor) {
+LogicalResult Generalizer::store(Operation *op, Value memref, Value tensor) {
   if (isNamed(memref.getDefiningOp(), "mps_spi.strided_array_view"))
     return emitUnsupported(op) << "writes through a strided view";
   FailureOr<Value> adapted = adapt(op, tensor, memref.getType());
@@ -89,7 +89,7 @@ LogicalResult Reducer::store(Operation *op, Value memref, Value tensor) {
   return adapted;
 }
 
-FailureOr<Value> Reducer::load(Operation *op) {
+FailureOr<Value> Generalizer::load(Operation *op) {
   Value memref = op->getOperand(0);
   Operation *view = memref.getDefiningOp();
   bool isView =
@@ -107,14 +107,14 @@ FailureOr<Value> Reducer::load(Operation *op) {
 }
 
 /// Reduces `block`, one of `op`'s own, and puts it in the place of `op`.
-LogicalResult Reducer::inlineBlock(Block &block, Operation *op,
-                                   unsigned depth) {
+LogicalResult Generalizer::inlineBlock(Block &block, Operation *op,
+                                       unsigned depth) {
   StringRef ending = block.back().getName().getStringRef();
   if (!llvm::is_contained(
           {"mpsx.region_return", "mpsx.stitched_return", "mpsx.use_memref"},
           ending))
     return op->emitOpError() << "runs a region that ends in " << ending;
-  if (failed(reduceBlock(block, depth + 1)))
+  if (failed(generalizeBlock(block, depth + 1)))
     return failure();
   Operation *end = &block.back();
   op->getBlock()->getOperations().splice(op->getIterator(),
@@ -137,14 +137,14 @@ LogicalResult Reducer::inlineBlock(Block &block, Operation *op,
   return success();
 }
 
-LogicalResult Reducer::inlineRegion(Operation *op, unsigned depth) {
+LogicalResult Generalizer::inlineRegion(Operation *op, unsigned depth) {
   Block *body = getBody(op);
   if (!body || body->getNumArguments() != 0)
     return op->emitOpError("needs one region without arguments");
   return inlineBlock(*body, op, depth);
 }
 
-LogicalResult Reducer::inlineCall(Operation *call, unsigned depth) {
+LogicalResult Generalizer::inlineCall(Operation *call, unsigned depth) {
   auto name = call->getAttrOfType<FlatSymbolRefAttr>("callee");
   Operation *callee = name ? deviceFunctions.lookup(name.getValue()) : nullptr;
   if (!callee)
@@ -170,7 +170,7 @@ LogicalResult Reducer::inlineCall(Operation *call, unsigned depth) {
   return inlineRegion(standIn, depth);
 }
 
-LogicalResult Reducer::reduceOp(Operation *op, unsigned depth) {
+LogicalResult Generalizer::generalizeOp(Operation *op, unsigned depth) {
   StringRef name = op->getName().getStringRef();
   if (name == "placement.region_call")
     return inlineCall(op, depth);
@@ -191,7 +191,7 @@ LogicalResult Reducer::reduceOp(Operation *op, unsigned depth) {
     // Which store reaches a reader across control flow is not known statically.
     DenseMap<Value, Value> before = contents;
     for (Block &block : region)
-      if (failed(reduceBlock(block, depth + 1)))
+      if (failed(generalizeBlock(block, depth + 1)))
         return failure();
     for (auto [memref, tensor] : contents)
       if (before.lookup(memref) != tensor &&
@@ -202,12 +202,12 @@ LogicalResult Reducer::reduceOp(Operation *op, unsigned depth) {
   return success();
 }
 
-LogicalResult Reducer::reduceBlock(Block &block, unsigned depth) {
+LogicalResult Generalizer::generalizeBlock(Block &block, unsigned depth) {
   if (depth > maxDepth)
     return block.getParentOp()->emitOpError()
            << "nests regions and their calls deeper than " << maxDepth;
   for (Operation &op : llvm::make_early_inc_range(block))
-    if (!isDeviceFunction(&op) && failed(reduceOp(&op, depth)))
+    if (!isDeviceFunction(&op) && failed(generalizeOp(&op, depth)))
       return failure();
   return success();
 }
@@ -232,7 +232,7 @@ static LogicalResult eraseLeftovers(Operation *root) {
   return failure(result.wasInterrupted());
 }
 
-LogicalResult Reducer::run(Operation *root) {
+LogicalResult Generalizer::run(Operation *root) {
   bool isSpecialized = false;
   WalkResult found = root->walk([&](Operation *op) -> WalkResult {
     isSpecialized |= isSpecializedOp(op);
@@ -253,15 +253,15 @@ LogicalResult Reducer::run(Operation *root) {
     return failure();
   if (!isSpecialized)
     return success();
-  if (failed(reduceOp(root, 0)))
+  if (failed(generalizeOp(root, 0)))
     return failure();
   for (Operation *function : llvm::make_second_range(deviceFunctions))
     function->erase();
   return eraseLeftovers(root);
 }
 
-LogicalResult reduceSpecializedGraph(Operation *root) {
-  return Reducer().run(root);
+LogicalResult generalizeGraph(Operation *root) {
+  return Generalizer().run(root);
 }
 
 } // namespace mps

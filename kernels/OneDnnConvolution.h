@@ -1,5 +1,5 @@
-#ifndef MPS_KERNELS_LIBRARYCONVOLUTION_H
-#define MPS_KERNELS_LIBRARYCONVOLUTION_H
+#ifndef MPS_KERNELS_ONEDNNCONVOLUTION_H
+#define MPS_KERNELS_ONEDNNCONVOLUTION_H
 
 #include "kernels/ConvolutionShape.h"
 #include "kernels/WeightedKernel.h"
@@ -8,8 +8,8 @@ namespace mps {
 
 /// Any convolution of f32 weights, by oneDNN.
 std::unique_ptr<WeightedKernel>
-createLibraryConvolution(const ConvolutionShape &shape);
+createOneDnnConvolution(const ConvolutionShape &shape);
 
 } // namespace mps
 
-#endif // MPS_KERNELS_LIBRARYCONVOLUTION_H
+#endif // MPS_KERNELS_ONEDNNCONVOLUTION_H

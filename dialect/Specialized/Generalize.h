@@ -2,8 +2,8 @@
 // ops on tensors; the rest only groups those ops and places their results in
 // memory.
 
-#ifndef MPS_DIALECT_SPECIALIZED_REDUCTION_H
-#define MPS_DIALECT_SPECIALIZED_REDUCTION_H
+#ifndef MPS_DIALECT_SPECIALIZED_GENERALIZE_H
+#define MPS_DIALECT_SPECIALIZED_GENERALIZE_H
 
 #include "mlir/IR/Operation.h"
 
@@ -12,8 +12,8 @@ namespace mps {
 /// Inlines the device regions, forwards each stored tensor to its readers and
 /// expands the fused ops. It runs before verification, but needs every value to
 /// be defined before its uses. A portable graph is left as it is.
-mlir::LogicalResult reduceSpecializedGraph(mlir::Operation *root);
+mlir::LogicalResult generalizeGraph(mlir::Operation *root);
 
 } // namespace mps
 
-#endif // MPS_DIALECT_SPECIALIZED_REDUCTION_H
+#endif // MPS_DIALECT_SPECIALIZED_GENERALIZE_H

@@ -1,4 +1,4 @@
-#include "kernels/LibraryThreads.h"
+#include "kernels/OneDnnThreads.h"
 
 #include "kernels/FloatMode.h"
 
@@ -70,7 +70,7 @@ bool sharesOurOpenMp(const void *address) {
   return true;
 }
 
-LibraryTeam::LibraryTeam(int count)
+OneDnnTeam::OneDnnTeam(int count)
     : count(count), previousCount(omp_get_max_threads()),
       wasDynamic(omp_get_dynamic()) {
   if (count != previousCount)
@@ -79,14 +79,14 @@ LibraryTeam::LibraryTeam(int count)
     omp_set_dynamic(0);
 }
 
-LibraryTeam::~LibraryTeam() {
+OneDnnTeam::~OneDnnTeam() {
   if (count != previousCount)
     omp_set_num_threads(previousCount);
   if (wasDynamic)
     omp_set_dynamic(1);
 }
 
-bool LibraryTeam::isGranted() const {
+bool OneDnnTeam::isGranted() const {
   if (count == 1)
     return true;
   // Nested teams compete for threads, so one says nothing about the next.

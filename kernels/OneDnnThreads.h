@@ -1,8 +1,8 @@
 // oneDNN starts parallel regions of its own. It divides its work for the count
 // that it asks for, and leaves out the shares of threads that it does not get.
 
-#ifndef MPS_KERNELS_LIBRARYTHREADS_H
-#define MPS_KERNELS_LIBRARYTHREADS_H
+#ifndef MPS_KERNELS_ONEDNNTHREADS_H
+#define MPS_KERNELS_ONEDNNTHREADS_H
 
 namespace mps {
 
@@ -14,12 +14,12 @@ bool sharesOurOpenMp(const void *address);
 
 /// For a scope, the calling thread's parallel regions ask for exactly `count`
 /// threads. Its own settings of OpenMP then come back.
-class LibraryTeam {
+class OneDnnTeam {
 public:
-  explicit LibraryTeam(int count);
-  ~LibraryTeam();
-  LibraryTeam(const LibraryTeam &) = delete;
-  LibraryTeam &operator=(const LibraryTeam &) = delete;
+  explicit OneDnnTeam(int count);
+  ~OneDnnTeam();
+  OneDnnTeam(const OneDnnTeam &) = delete;
+  OneDnnTeam &operator=(const OneDnnTeam &) = delete;
 
   /// Whether they get them all, each in the default floating-point mode.
   bool isGranted() const;
@@ -31,4 +31,4 @@ private:
 
 } // namespace mps
 
-#endif // MPS_KERNELS_LIBRARYTHREADS_H
+#endif // MPS_KERNELS_ONEDNNTHREADS_H

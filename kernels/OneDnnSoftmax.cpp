@@ -1,4 +1,4 @@
-#include "kernels/LibrarySoftmax.h"
+#include "kernels/OneDnnSoftmax.h"
 
 #include "kernels/OneDnn.h"
 #include "kernels/Threads.h"
@@ -35,9 +35,9 @@ static void repairRow(const UnalignedFloat *input, float *result,
 
 namespace {
 
-class LibrarySoftmax final : public Primitive {
+class OneDnnSoftmax final : public Primitive {
 public:
-  explicit LibrarySoftmax(const PrimitiveOperand &input)
+  explicit OneDnnSoftmax(const PrimitiveOperand &input)
       : rows(input.shape[0] * input.shape[2]), length(input.shape[1]),
         softmax(onednn::createSoftmax(rows, length)) {
     if (input.shape[2] == 1 || length == 1)
@@ -99,8 +99,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Primitive> createLibrarySoftmax(const PrimitiveOperand &input) {
-  return std::make_unique<LibrarySoftmax>(input);
+std::unique_ptr<Primitive> createOneDnnSoftmax(const PrimitiveOperand &input) {
+  return std::make_unique<OneDnnSoftmax>(input);
 }
 
 } // namespace mps

@@ -1,4 +1,4 @@
-#include "lowering/Jit/KernelLibrary.h"
+#include "lowering/Jit/KernelLoader.h"
 
 #include "runtime/HalfRoutines.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
@@ -9,10 +9,10 @@ using namespace llvm;
 
 namespace mps {
 
-KernelLibrary::KernelLibrary() = default;
-KernelLibrary::~KernelLibrary() = default;
+KernelLoader::KernelLoader() = default;
+KernelLoader::~KernelLoader() = default;
 
-Error KernelLibrary::createLinker() {
+Error KernelLoader::createLinker() {
   if (Error error = orc::LLJITBuilder()
                         .setPlatformSetUp(orc::setUpInactivePlatform)
                         .create()
@@ -38,12 +38,12 @@ Error KernelLibrary::createLinker() {
   return support.define(orc::absoluteSymbols(std::move(routines)));
 }
 
-std::shared_ptr<const LoadedKernel> KernelLibrary::find(StringRef name) const {
+std::shared_ptr<const LoadedKernel> KernelLoader::find(StringRef name) const {
   return kernels.lookup(name).lock();
 }
 
 Expected<std::shared_ptr<const LoadedKernel>>
-KernelLibrary::load(KernelCode code) {
+KernelLoader::load(KernelCode code) {
   if (std::shared_ptr<const LoadedKernel> known = find(code.name))
     return known;
   if (!linker)
@@ -74,7 +74,7 @@ KernelLibrary::load(KernelCode code) {
   return kernel;
 }
 
-void KernelLibrary::prune() {
+void KernelLoader::prune() {
   for (auto &entry : make_early_inc_range(kernels))
     if (entry.second.expired())
       kernels.erase(entry.first());

@@ -1,5 +1,5 @@
-#ifndef MPS_KERNELS_LIBRARYMATMUL_H
-#define MPS_KERNELS_LIBRARYMATMUL_H
+#ifndef MPS_KERNELS_ONEDNNMATMUL_H
+#define MPS_KERNELS_ONEDNNMATMUL_H
 
 #include "kernels/WeightedKernel.h"
 
@@ -28,8 +28,8 @@ struct BatchAxis {
 
 /// Any matmul of f32 operands, by oneDNN.
 std::unique_ptr<WeightedKernel>
-createLibraryMatmul(std::span<const BatchAxis> batch, MatrixProduct product);
+createOneDnnMatmul(std::span<const BatchAxis> batch, MatrixProduct product);
 
 } // namespace mps
 
-#endif // MPS_KERNELS_LIBRARYMATMUL_H
+#endif // MPS_KERNELS_ONEDNNMATMUL_H
