@@ -4,6 +4,7 @@
 #include "bench/Benchmarks.h"
 #include "kernels/Layout.h"
 #include "kernels/Primitive.h"
+#include "kernels/Registry.h"
 #include "runtime/Buffer.h"
 
 #include <algorithm>

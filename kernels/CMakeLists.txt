@@ -21,7 +21,9 @@ add_library(MPSKernels STATIC
   MatrixInverse.cpp
   OneDnn.cpp
   OverlapAdd.cpp
-  Primitive.cpp
+  OneDnnChoice.cpp
+  Operations.cpp
+  Registry.cpp
   PrivateMemory.cpp
   Simd/Baseline.cpp
   Simd/Routines.cpp

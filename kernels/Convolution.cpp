@@ -1,5 +1,6 @@
 // Chooses how to run a convolution. docs/kernels.md gives the reasons.
 
+#include "kernels/OneDnnChoice.h"
 #include "kernels/OneDnnConvolution.h"
 #include "kernels/Operations.h"
 #include "kernels/OverlapAdd.h"

@@ -1,4 +1,5 @@
 #include "kernels/Gemm.h"
+#include "kernels/OneDnnChoice.h"
 #include "kernels/OneDnnMatmul.h"
 #include "kernels/Operations.h"
 

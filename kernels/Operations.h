@@ -37,12 +37,6 @@ inline const simd::Routines &getRoutines(const PrimitiveSpec &spec) {
   return simd::getRoutines(spec.maxInstructionSet, spec.isDeterministic);
 }
 
-/// Whether oneDNN has tuned code here, within the limits of `spec`.
-bool mayUseOneDnn(const PrimitiveSpec &spec);
-
-/// Whether it also has been asked for, with MPS_KERNELS=onednn.
-bool mustUseOneDnn(const PrimitiveSpec &spec);
-
 } // namespace mps
 
 #endif // MPS_KERNELS_OPERATIONS_H

@@ -72,8 +72,6 @@ public:
   virtual const BandStage *getBandStage() const { return nullptr; }
 };
 
-std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec);
-
 } // namespace mps
 
 #endif // MPS_KERNELS_PRIMITIVE_H

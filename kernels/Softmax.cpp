@@ -1,4 +1,5 @@
 #include "kernels/Layout.h"
+#include "kernels/OneDnnChoice.h"
 #include "kernels/OneDnnSoftmax.h"
 #include "kernels/Operations.h"
 #include "kernels/Threads.h"

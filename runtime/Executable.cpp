@@ -1,6 +1,7 @@
 #include "runtime/Executable.h"
 
 #include "kernels/Allocation.h"
+#include "kernels/Registry.h"
 #include "kernels/Threads.h"
 #include "runtime/Steering.h"
 

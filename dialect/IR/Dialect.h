@@ -22,6 +22,9 @@ bool isFlagSet(mlir::Attribute attr);
 /// A ui32 where the value fits one, as in Apple's files, else an si64.
 mlir::IntegerAttr getIntAttr(mlir::MLIRContext *context, int64_t value);
 
+/// True for the element types of the dialect's tensors.
+bool isDialectElement(mlir::Type type);
+
 /// The bits of an element, counting both parts of a complex one.
 unsigned getBitWidth(mlir::Type elementType);
 

@@ -24,6 +24,7 @@ endfunction()
 target_sources(MPSDialect PRIVATE
   Constants.cpp
   ControlFlow.cpp
+  Deferred.cpp
   Einsum.cpp
   Emitter.cpp
   Formulas.cpp

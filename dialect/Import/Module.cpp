@@ -1,7 +1,7 @@
 #include "dialect/Import/Module.h"
 
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Model/Deferral.h"
+#include "dialect/Import/Deferred.h"
 #include "dialect/Support/Errors.h"
 
 using namespace mlir;

@@ -24,7 +24,7 @@ public:
   /// Whether the inputs' shapes, once known, may get past `failure`.
   bool canDefer(const Failure &failure) const;
   /// Stands in for addOutput and finish, and leaves a function with no body;
-  /// see dialect/Model/Deferral.h. `outputs` has names and element types.
+  /// see Deferred.h. `outputs` has names and element types.
   mlir::func::FuncOp
   defer(const Failure &failure,
         llvm::ArrayRef<std::pair<llvm::StringRef, mlir::Type>> outputs);

@@ -8,17 +8,6 @@ using namespace mlir;
 
 namespace mps {
 
-bool isDeferred(FunctionOpInterface function) {
-  return function.isExternal() && function->hasAttr(deferralAttrName);
-}
-
-FunctionOpInterface findDeferred(Operation *root) {
-  for (auto function : root->getRegion(0).getOps<FunctionOpInterface>())
-    if (isDeferred(function))
-      return function;
-  return nullptr;
-}
-
 llvm::Error checkConverted(FunctionOpInterface function, StringRef remedy) {
   if (!function || !isDeferred(function))
     return llvm::Error::success();

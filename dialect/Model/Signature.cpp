@@ -3,7 +3,6 @@
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
-#include "dialect/Survey/Survey.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringSet.h"
 

@@ -28,9 +28,6 @@ struct FunctionDeclaration {
   mlir::DictionaryAttr attributes;
 };
 
-/// True for the element types of the dialect's tensors.
-bool isDialectElement(mlir::Type type);
-
 /// The bytes that a tensor takes with each element rounded up to whole bytes.
 /// Nothing if it is not a static tensor of numbers, or is past the limits.
 std::optional<uint64_t> getStorageBytes(mlir::Type type);

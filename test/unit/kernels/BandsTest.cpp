@@ -2,6 +2,7 @@
 
 #include "kernels/Layout.h"
 #include "kernels/PrivateMemory.h"
+#include "kernels/Registry.h"
 #include "kernels/Threads.h"
 #include "test/unit/kernels/Harness.h"
 

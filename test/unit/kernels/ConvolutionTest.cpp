@@ -1,4 +1,5 @@
 #include "kernels/Layout.h"
+#include "kernels/Registry.h"
 #include "kernels/Threads.h"
 #include "test/unit/kernels/Harness.h"
 

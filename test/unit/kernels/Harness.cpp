@@ -2,6 +2,7 @@
 
 #include "kernels/Output.h"
 #include "kernels/PrivateMemory.h"
+#include "kernels/Registry.h"
 #include "kernels/Threads.h"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
 #include "kernels/Layout.h"
 #include "kernels/PrivateMemory.h"
+#include "kernels/Registry.h"
 #include "test/unit/kernels/Harness.h"
 
 #include <cmath>

@@ -1,5 +1,7 @@
 #include "test/unit/kernels/Harness.h"
 
+#include "kernels/Registry.h"
+
 #include <algorithm>
 #include <cmath>
 

@@ -2,6 +2,7 @@
 
 #include "kernels/OneDnn.h"
 #include "kernels/PrivateMemory.h"
+#include "kernels/Registry.h"
 #include "test/unit/kernels/Harness.h"
 
 #include <filesystem>

@@ -1,13 +1,11 @@
-#include "kernels/Primitive.h"
+#include "kernels/Registry.h"
 
 #include "kernels/Layout.h"
-#include "kernels/OneDnn.h"
 #include "kernels/Operations.h"
 #include "kernels/Threads.h"
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <stdexcept>
 
 namespace mps {
@@ -70,38 +68,6 @@ static constexpr auto operations = std::to_array<Operation>({
 
 /// On fewer elements than this, waking a thread costs more than it saves.
 static constexpr int64_t minParallelElements = 8192;
-
-void require(const PrimitiveSpec &spec, bool holds, std::string_view need) {
-  if (!holds)
-    throw std::invalid_argument(spec.name + " needs " + std::string(need));
-}
-
-std::vector<int64_t> getParameter(const PrimitiveSpec &spec,
-                                  std::string_view name, size_t count,
-                                  int64_t fallback) {
-  std::vector<int64_t> values(count, fallback);
-  if (auto given = spec.parameters.find(name); given != spec.parameters.end())
-    values = given->second;
-  require(spec, values.size() == count,
-          std::to_string(count) + " values for " + std::string(name));
-  return values;
-}
-
-bool mayUseOneDnn(const PrimitiveSpec &spec) {
-#ifdef __x86_64__
-  // Its own limit on the instruction set holds for the whole process.
-  return !spec.isDeterministic &&
-         spec.maxInstructionSet >= getHostInstructionSet() &&
-         onednn::sharesOurThreads();
-#else
-  return false;
-#endif
-}
-
-bool mustUseOneDnn(const PrimitiveSpec &spec) {
-  const char *choice = std::getenv("MPS_KERNELS");
-  return choice && std::string_view(choice) == "onednn" && mayUseOneDnn(spec);
-}
 
 static void checkContraction(const PrimitiveSpec &spec) {
   using enum ElementType;
