@@ -1,4 +1,4 @@
-// The library ops that compiled models call. docs/kernels.md lists them.
+// The primitives that compiled models call. docs/kernels.md lists them.
 
 #ifndef MPS_KERNELS_PRIMITIVE_H
 #define MPS_KERNELS_PRIMITIVE_H

@@ -11,7 +11,7 @@ namespace mps {
 /// From a function with static arguments to mps ops with static shapes.
 void buildGraphPipeline(mlir::OpPassManager &pm, Precision precision);
 
-/// To Linalg, Tensor and library calls, partly by way of TOSA.
+/// To Linalg, Tensor and primitive calls, partly by way of TOSA.
 void buildConversionPipeline(mlir::OpPassManager &pm);
 
 /// To kernels, and the steps of @prepare and @run over planned memory.

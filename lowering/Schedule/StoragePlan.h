@@ -50,10 +50,10 @@ public:
     return llvm::ArrayRef(steps).drop_front(firstRunStep);
   }
 
-  /// Whether a library call receives this input once, in @prepare.
+  /// Whether a primitive receives this input once, in @prepare.
   bool isPacked(mlir::OpOperand &input) const;
 
-  /// The first library call that does the same on the same packed inputs. The
+  /// The first call that does the same on the same packed inputs. The
   /// two share a primitive.
   mlir::Operation *getFirstAlike(mlir::Operation *call) const {
     return firstAlike.lookup(call);
