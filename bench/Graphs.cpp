@@ -3,8 +3,8 @@
 
 #include "bench/Benchmarks.h"
 
-#include "dialect/Model/Registration.h"
-#include "lowering/Arguments.h"
+#include "dialect/Formats/Registration.h"
+#include "lowering/Driver/Arguments.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/APFloat.h"

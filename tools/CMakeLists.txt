@@ -1,14 +1,8 @@
 add_library(MPSTools STATIC)
 mps_use_mlir(MPSTools)
 target_link_libraries(MPSTools PUBLIC MPSLowering)
-add_subdirectory(Support)
-add_subdirectory(Tensors)
-add_subdirectory(Run)
-add_subdirectory(Convert)
-add_subdirectory(Debug)
-add_subdirectory(Compile)
 
-add_subdirectory(Library)
+add_subdirectory(Common)
 add_subdirectory(mps-compile)
 add_subdirectory(mps-convert)
 add_subdirectory(mps-debug)
@@ -17,3 +11,7 @@ add_subdirectory(mps-run)
 if(MPS_BUILD_PYTHON)
   add_subdirectory(python)
 endif()
+
+# Whoever builds tools/all gets a working C API too.
+add_custom_target(api-libraries ALL)
+add_dependencies(api-libraries mps_compiler)

@@ -1,6 +1,18 @@
+target_sources(MPSDialect PRIVATE
+  Attributes.cpp
+  ConstantData.cpp
+  ConvolutionGeometry.cpp
+  Dialect.cpp
+  GraphOp.cpp
+  PropertySlots.cpp
+  ShapeRules.cpp
+  Signature.cpp
+  SliceGeometry.cpp
+  Weights.cpp
+  Window.cpp)
+
 add_custom_target(MPSDialectGenerated)
 add_dependencies(MPSDialect MPSDialectGenerated)
-
 mps_tablegen(MPSDialectGenerated Base.td Dialect.h.inc -gen-dialect-decls)
 mps_tablegen(MPSDialectGenerated Base.td Dialect.cpp.inc -gen-dialect-defs)
 mps_tablegen(MPSDialectGenerated Attributes.td Enums.h.inc -gen-enum-decls)
@@ -16,16 +28,3 @@ foreach(family IN LISTS families)
   mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.cpp.inc -gen-op-defs)
   target_sources(MPSDialect PRIVATE ${family}Ops.cpp)
 endforeach()
-
-target_sources(MPSDialect PRIVATE
-  Attributes.cpp
-  ConstantData.cpp
-  ConvolutionGeometry.cpp
-  Dialect.cpp
-  GraphBuilder.cpp
-  GraphOp.cpp
-  PropertySlots.cpp
-  ShapeRules.cpp
-  SliceGeometry.cpp
-  Weights.cpp
-  Window.cpp)

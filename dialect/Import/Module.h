@@ -3,8 +3,8 @@
 #ifndef MPS_DIALECT_IMPORT_MODULE_H
 #define MPS_DIALECT_IMPORT_MODULE_H
 
+#include "dialect/Formats/Summary.h"
 #include "dialect/Import/Tensor.h"
-#include "dialect/Model/Summary.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mps::importer {

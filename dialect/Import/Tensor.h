@@ -4,7 +4,7 @@
 #ifndef MPS_DIALECT_IMPORT_TENSOR_H
 #define MPS_DIALECT_IMPORT_TENSOR_H
 
-#include "dialect/IR/GraphBuilder.h"
+#include "dialect/Builder/GraphBuilder.h"
 #include "dialect/Import/Failure.h"
 #include "dialect/Import/KnownIntegers.h"
 

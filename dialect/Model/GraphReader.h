@@ -1,7 +1,7 @@
 #ifndef MPS_DIALECT_MODEL_GRAPHREADER_H
 #define MPS_DIALECT_MODEL_GRAPHREADER_H
 
-#include "dialect/Model/Summary.h"
+#include "dialect/Formats/Summary.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SourceMgr.h"

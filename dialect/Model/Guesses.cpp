@@ -1,8 +1,8 @@
 #include "dialect/Model/Guesses.h"
 
-#include "dialect/Bytecode/Producer.h"
+#include "dialect/Formats/Bytecode/Producer.h"
+#include "dialect/Formats/Survey/ModelOps.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Survey/ModelOps.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;

@@ -5,7 +5,7 @@
 #ifndef MPS_DIALECT_MODEL_GUESSES_H
 #define MPS_DIALECT_MODEL_GUESSES_H
 
-#include "dialect/Model/Summary.h"
+#include "dialect/Formats/Summary.h"
 
 namespace mps {
 

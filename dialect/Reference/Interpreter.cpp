@@ -1,11 +1,11 @@
 #include "dialect/Reference/Interpreter.h"
 
-#include "dialect/Decomposition/Decompose.h"
 #include "dialect/IR/ControlFlowOps.h"
+#include "dialect/IR/Signature.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Model/Signature.h"
 #include "dialect/Reference/Evaluators.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;

@@ -10,4 +10,4 @@ target_sources(MPSDialect PRIVATE
   Zip.cpp)
 
 find_library(MPS_ZIP_LIBRARY zip REQUIRED)
-target_link_libraries(MPSDialect PRIVATE ${MPS_ZIP_LIBRARY} MPSRuntime)
+target_link_libraries(MPSDialect PRIVATE ${MPS_ZIP_LIBRARY})

@@ -2,8 +2,8 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
-#include "runtime/Api/GitLfs.h"
 #include "runtime/Io/FileContent.h"
+#include "runtime/Io/GitLfs.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Path.h"
 

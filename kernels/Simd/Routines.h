@@ -4,8 +4,8 @@
 #ifndef MPS_KERNELS_SIMD_ROUTINES_H
 #define MPS_KERNELS_SIMD_ROUTINES_H
 
-#include "kernels/ElementType.h"
-#include "kernels/InstructionSet.h"
+#include "kernels/Base/ElementType.h"
+#include "kernels/Base/InstructionSet.h"
 
 namespace mps::simd {
 

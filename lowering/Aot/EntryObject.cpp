@@ -1,6 +1,6 @@
 #include "lowering/Aot/EntryObject.h"
 
-#include "runtime/Archive.h"
+#include "runtime/Core/Archive.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Target/TargetMachine.h"

@@ -1,7 +1,7 @@
 #ifndef MPS_LOWERING_AOT_ENTRYOBJECT_H
 #define MPS_LOWERING_AOT_ENTRYOBJECT_H
 
-#include "lowering/Jit/Target.h"
+#include "lowering/Driver/Target.h"
 #include "runtime/Aot/Artifact.h"
 
 namespace mps {

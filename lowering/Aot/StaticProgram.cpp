@@ -3,11 +3,11 @@
 #include "lowering/Aot/StaticProgram.h"
 
 #include "dialect/IR/ControlFlowOps.h"
+#include "dialect/IR/Signature.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Model/Signature.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Aot/ProgramBuilder.h"
-#include "lowering/Jit/Segments.h"
+#include "lowering/Driver/Segments.h"
 
 using namespace mlir;
 

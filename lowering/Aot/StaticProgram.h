@@ -3,7 +3,7 @@
 #ifndef MPS_LOWERING_AOT_STATICPROGRAM_H
 #define MPS_LOWERING_AOT_STATICPROGRAM_H
 
-#include "lowering/Jit/Compiler.h"
+#include "lowering/Driver/Compiler.h"
 
 #include <list>
 

@@ -1,6 +1,6 @@
 #include "lowering/Aot/WeightsFile.h"
 
-#include "runtime/Archive.h"
+#include "runtime/Core/Archive.h"
 
 using namespace llvm;
 

@@ -4,8 +4,8 @@
 #include "dialect/IR/ShapeRules.h"
 #include "lowering/Codegen/EpilogueLoops.h"
 #include "lowering/Codegen/LoopPlan.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -13,7 +13,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_BUILDLOOPSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

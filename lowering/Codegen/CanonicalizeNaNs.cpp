@@ -3,7 +3,7 @@
 // only moved keeps its bits, which are the same everywhere.
 
 #include "lowering/Conversion/Scalar.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -14,7 +14,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_CANONICALIZENANSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

@@ -1,10 +1,10 @@
-// Each kernel becomes a KernelFunction of runtime/Program.h: the runtime shares
-// out the parallel loop, and passes the buffers in a table. An epilogue takes
-// the same table, and its tile in place of tasks.
+// Each kernel becomes a KernelFunction of runtime/Core/Program.h: the runtime
+// shares out the parallel loop, and passes the buffers in a table. An epilogue
+// takes the same table, and its tile in place of tasks.
 
 #include "lowering/Codegen/EpilogueLoops.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
@@ -23,7 +23,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_CONVERTKERNELSTOLLVMPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 static void takeTaskRange(func::FuncOp kernel) {
   if (kernel->hasAttr(sched::epilogueAttrName))

@@ -1,7 +1,7 @@
 #include "lowering/Codegen/ElementEmitter.h"
 
 #include "dialect/IR/ShapeRules.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

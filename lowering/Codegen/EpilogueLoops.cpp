@@ -1,10 +1,10 @@
 #include "lowering/Codegen/EpilogueLoops.h"
 
 #include "dialect/IR/ShapeRules.h"
-#include "kernels/Output.h"
+#include "kernels/Primitive/Output.h"
 #include "lowering/Codegen/ElementEmitter.h"
 #include "lowering/Conversion/Scalar.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;

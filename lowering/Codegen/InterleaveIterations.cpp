@@ -1,7 +1,7 @@
 // A CPU looks only so far ahead, so one long chain of dependent instructions,
 // such as an activation's, leaves most of its vector units idle.
 
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -12,7 +12,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_INTERLEAVEITERATIONSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 /// The CPU overlaps shorter chains unaided.
 static constexpr int minChainLength = 20;

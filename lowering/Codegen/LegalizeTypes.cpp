@@ -2,8 +2,8 @@
 // and back around each op, and an integer of a few bits takes a byte in memory.
 
 #include "lowering/Codegen/NarrowFloats.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -13,7 +13,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_LEGALIZETYPESPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 static Type getBitsType(Type narrow) {
   return IntegerType::get(narrow.getContext(), narrow.getIntOrFloatBitWidth());

@@ -1,7 +1,7 @@
 #include "lowering/Codegen/LaneWidener.h"
 #include "lowering/Codegen/LoopPlan.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -10,7 +10,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_VECTORIZELOOPSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 /// Builds a loop from 0 to `end` in steps of `laneCount`.
 static scf::ForOp buildVectorLoop(ImplicitLocOpBuilder &builder, int64_t end,

@@ -1,5 +1,6 @@
-mps_list_families(sources MPS_CONVERSION)
-list(TRANSFORM sources APPEND .cpp)
+mps_list_families(families MPS_CONVERSION)
+list(TRANSFORM families APPEND .cpp)
+
 target_sources(MPSLowering PRIVATE
   Boundary.cpp
   Combiners.cpp
@@ -9,4 +10,4 @@ target_sources(MPSLowering PRIVATE
   Scalar.cpp
   TensorBuilder.cpp
   Transcendentals.cpp
-  ${sources})
+  ${families})

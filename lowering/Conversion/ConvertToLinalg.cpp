@@ -2,8 +2,8 @@
 #include "dialect/IR/MovementOps.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Conversion/Lowerings.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -15,7 +15,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_CONVERTTOLINALGPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 #define MPS_CONVERSION(Name) void add##Name##Lowerings(LoweringTable &table);
 #include "dialect/IR/Families.def"

@@ -1,6 +1,6 @@
 #include "dialect/IR/LinearAlgebraOps.h"
 #include "lowering/Conversion/Lowerings.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;

@@ -1,7 +1,7 @@
 #include "dialect/IR/ReductionOps.h"
 #include "lowering/Conversion/Combiners.h"
 #include "lowering/Conversion/Lowerings.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 

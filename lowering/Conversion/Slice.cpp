@@ -1,7 +1,7 @@
 #include "dialect/IR/SliceGeometry.h"
 #include "dialect/IR/SliceOps.h"
 #include "lowering/Conversion/Lowerings.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;

@@ -1,7 +1,7 @@
 #include "dialect/IR/ConstantData.h"
 #include "dialect/IR/StructureOps.h"
 #include "lowering/Conversion/Lowerings.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;

@@ -1,7 +1,7 @@
-#include "dialect/Decomposition/Decompose.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
 #include "lowering/Graph/FoldIntegers.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -9,7 +9,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_BINDSHAPESPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 static bool isStatic(Type type) {
   return cast<TensorType>(type).hasStaticShape();

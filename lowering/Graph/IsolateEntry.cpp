@@ -1,12 +1,12 @@
-#include "dialect/Model/Signature.h"
-#include "lowering/Passes.h"
+#include "dialect/IR/Signature.h"
+#include "lowering/Sched/Passes.h"
 
 using namespace mlir;
 
 namespace mps {
 
 #define GEN_PASS_DEF_ISOLATEENTRYPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 /// Moves the body of an mps.func or func.func into a new, detached func.func.
 static func::FuncOp takeAsFunc(FunctionOpInterface source) {

@@ -1,6 +1,6 @@
+#include "dialect/IR/Signature.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Model/Signature.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -8,7 +8,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_REMOVEVARIABLESPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

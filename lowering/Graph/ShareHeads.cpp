@@ -2,19 +2,19 @@
 // values. A matmul that broadcasts over the group reads the cache where it
 // lies.
 
+#include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ElementwiseOps.h"
-#include "dialect/IR/GraphBuilder.h"
 #include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/LinearAlgebraOps.h"
 #include "dialect/IR/MovementOps.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 
 using namespace mlir;
 
 namespace mps {
 
 #define GEN_PASS_DEF_SHAREHEADSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

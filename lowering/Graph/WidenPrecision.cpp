@@ -1,15 +1,15 @@
+#include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ComplexOps.h"
 #include "dialect/IR/ElementwiseOps.h"
-#include "dialect/IR/GraphBuilder.h"
 #include "dialect/IR/StructureOps.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 
 using namespace mlir;
 
 namespace mps {
 
 #define GEN_PASS_DEF_WIDENPRECISIONPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 static bool isNarrow(Value value) {
   return elementTypeOf(value) != getWideType(elementTypeOf(value));

@@ -1,7 +1,7 @@
 #include "lowering/Jit/DeferredRunner.h"
 
-#include "lowering/Arguments.h"
-#include "lowering/Jit/Segments.h"
+#include "lowering/Driver/Arguments.h"
+#include "lowering/Driver/Segments.h"
 
 using namespace mlir;
 

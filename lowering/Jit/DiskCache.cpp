@@ -3,9 +3,9 @@
 #include "lowering/Jit/DiskCache.h"
 
 #include "dialect/Support/Files.h"
-#include "lowering/Jit/Fingerprint.h"
-#include "lowering/Jit/KernelCompiler.h"
-#include "runtime/Archive.h"
+#include "lowering/Driver/Fingerprint.h"
+#include "lowering/Driver/KernelCompiler.h"
+#include "runtime/Core/Archive.h"
 #include "runtime/Io/FileContent.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 #ifndef MPS_LOWERING_JIT_DISKCACHE_H
 #define MPS_LOWERING_JIT_DISKCACHE_H
 
-#include "lowering/Jit/CompiledForm.h"
+#include "lowering/Driver/CompiledForm.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace mps {

@@ -1,7 +1,7 @@
 #ifndef MPS_LOWERING_JIT_JITCONTEXT_H
 #define MPS_LOWERING_JIT_JITCONTEXT_H
 
-#include "lowering/Jit/Compiler.h"
+#include "lowering/Driver/Compiler.h"
 #include "lowering/Jit/DiskCache.h"
 #include "lowering/Jit/Specialization.h"
 

@@ -1,6 +1,6 @@
 #include "dialect/Support/Errors.h"
+#include "lowering/Driver/Segments.h"
 #include "lowering/Jit/DeferredRunner.h"
-#include "lowering/Jit/Segments.h"
 #include "lowering/Jit/StagedRunner.h"
 
 using namespace mlir;

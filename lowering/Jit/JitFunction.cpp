@@ -1,6 +1,6 @@
 #include "lowering/Jit/JitFunction.h"
 
-#include "lowering/Arguments.h"
+#include "lowering/Driver/Arguments.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;

@@ -1,6 +1,6 @@
 #include "lowering/Jit/KernelLoader.h"
 
-#include "runtime/HalfRoutines.h"
+#include "runtime/Core/HalfRoutines.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"

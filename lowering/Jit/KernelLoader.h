@@ -1,7 +1,7 @@
 #ifndef MPS_LOWERING_JIT_KERNELLOADER_H
 #define MPS_LOWERING_JIT_KERNELLOADER_H
 
-#include "lowering/Jit/CompiledForm.h"
+#include "lowering/Driver/CompiledForm.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 

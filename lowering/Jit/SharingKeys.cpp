@@ -1,7 +1,7 @@
 #include "lowering/Jit/SharingKeys.h"
 
-#include "lowering/Jit/Fingerprint.h"
-#include "runtime/Archive.h"
+#include "lowering/Driver/Fingerprint.h"
+#include "runtime/Core/Archive.h"
 
 namespace mps {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef MPS_LOWERING_JIT_SHARINGKEYS_H
 #define MPS_LOWERING_JIT_SHARINGKEYS_H
 
-#include "runtime/Executable.h"
+#include "runtime/Core/Executable.h"
 
 namespace mps {
 

@@ -1,8 +1,8 @@
 #include "lowering/Jit/Specialization.h"
 
-#include "lowering/Jit/Fingerprint.h"
+#include "lowering/Driver/Fingerprint.h"
 #include "lowering/Jit/SharingKeys.h"
-#include "runtime/Archive.h"
+#include "runtime/Core/Archive.h"
 
 using namespace llvm;
 

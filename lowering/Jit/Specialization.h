@@ -1,9 +1,9 @@
 #ifndef MPS_LOWERING_JIT_SPECIALIZATION_H
 #define MPS_LOWERING_JIT_SPECIALIZATION_H
 
-#include "lowering/Jit/HeldWeights.h"
+#include "lowering/Driver/HeldWeights.h"
+#include "lowering/Driver/Profile.h"
 #include "lowering/Jit/KernelLoader.h"
-#include "lowering/Profile.h"
 
 namespace mps {
 

@@ -3,9 +3,9 @@
 #include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
-#include "lowering/Arguments.h"
-#include "lowering/Jit/Segments.h"
-#include "runtime/Steering.h"
+#include "lowering/Driver/Arguments.h"
+#include "lowering/Driver/Segments.h"
+#include "runtime/Core/Steering.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;

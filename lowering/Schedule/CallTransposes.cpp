@@ -1,14 +1,14 @@
 #include "dialect/IR/ShapeRules.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
-#include "lowering/Schedule/Ops.h"
 
 using namespace mlir;
 
 namespace mps {
 
 #define GEN_PASS_DEF_CALLTRANSPOSESPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 /// A smaller matrix is not worth the primitive's bookkeeping.
 static constexpr int64_t minMatrixElements = 1024;

@@ -3,7 +3,7 @@
 // through to the next, and the permutes between them cancel.
 
 #include "lowering/Conversion/TensorBuilder.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -14,7 +14,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_CHOOSELAYOUTSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

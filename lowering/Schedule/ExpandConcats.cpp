@@ -1,6 +1,6 @@
 #include "lowering/Conversion/TensorBuilder.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -10,7 +10,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_EXPANDCONCATSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 static void expand(tensor::ConcatOp op) {
   TensorBuilder builder(op.getLoc(), op);

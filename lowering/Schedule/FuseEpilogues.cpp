@@ -3,10 +3,10 @@
 // memory, and the kernel's roundings stay as they are.
 
 #include "dialect/IR/ShapeRules.h"
-#include "kernels/Output.h"
-#include "lowering/Passes.h"
+#include "kernels/Primitive/Output.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
-#include "lowering/Schedule/Ops.h"
 
 #include <set>
 
@@ -15,7 +15,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_FUSEEPILOGUESPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

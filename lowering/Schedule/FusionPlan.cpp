@@ -4,8 +4,8 @@
 #include "lowering/Schedule/FusionPlan.h"
 
 #include "dialect/IR/ShapeRules.h"
+#include "lowering/Sched/Ops.h"
 #include "lowering/Schedule/Access.h"
-#include "lowering/Schedule/Ops.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 #include <set>

@@ -1,8 +1,8 @@
 #include "dialect/IR/ShapeRules.h"
-#include "lowering/Passes.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
 #include "lowering/Schedule/FusionPlan.h"
-#include "lowering/Schedule/Ops.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -14,7 +14,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

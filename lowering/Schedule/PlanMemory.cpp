@@ -1,5 +1,5 @@
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/StoragePlan.h"
 
 using namespace mlir;
@@ -7,7 +7,7 @@ using namespace mlir;
 namespace mps {
 
 #define GEN_PASS_DEF_PLANMEMORYPASS
-#include "lowering/Passes.h.inc"
+#include "lowering/Sched/Passes.h.inc"
 
 namespace {
 

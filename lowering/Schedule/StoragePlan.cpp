@@ -1,8 +1,8 @@
 #include "lowering/Schedule/StoragePlan.h"
 
-#include "kernels/Bands.h"
-#include "lowering/Passes.h"
-#include "lowering/Schedule/Ops.h"
+#include "kernels/Primitive/Bands.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 
 using namespace mlir;
 

@@ -5,7 +5,7 @@
 #define MPS_RUNTIME_AOT_ARTIFACT_H
 
 #include "runtime/Api/ApiModel.h"
-#include "runtime/Program.h"
+#include "runtime/Core/Program.h"
 
 #include <array>
 

@@ -1,12 +1,12 @@
 // A model that mps-compile wrote, behind the C API.
 
-#include "kernels/Threads.h"
+#include "kernels/Base/Threads.h"
 #include "runtime/Aot/Artifact.h"
-#include "runtime/Api/GitLfs.h"
 #include "runtime/Api/OwnFolder.h"
-#include "runtime/Archive.h"
-#include "runtime/CpuFeatures.h"
-#include "runtime/Executable.h"
+#include "runtime/Core/Archive.h"
+#include "runtime/Core/CpuFeatures.h"
+#include "runtime/Core/Executable.h"
+#include "runtime/Io/GitLfs.h"
 
 #include <algorithm>
 #include <cstring>

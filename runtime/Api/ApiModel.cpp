@@ -1,6 +1,6 @@
 #include "runtime/Api/ApiModel.h"
 
-#include "kernels/Threads.h"
+#include "kernels/Base/Threads.h"
 #include "runtime/Api/HostCall.h"
 #include "runtime/Io/TensorNames.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/Api/Handles.h"
 
-#include "kernels/Threads.h"
+#include "kernels/Base/Threads.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "runtime/Api/HostCall.h"
 
-#include "kernels/Threads.h"
+#include "kernels/Base/Threads.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -3,7 +3,7 @@
 #ifndef MPS_RUNTIME_API_HOSTCALL_H
 #define MPS_RUNTIME_API_HOSTCALL_H
 
-#include "kernels/FloatMode.h"
+#include "kernels/Base/FloatMode.h"
 
 #include <clocale>
 

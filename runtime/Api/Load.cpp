@@ -2,11 +2,11 @@
 
 #include "runtime/Api/Load.h"
 
-#include "runtime/Api/GitLfs.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/OwnFolder.h"
 #include "runtime/Api/PrivateLibrary.h"
-#include "runtime/Archive.h"
+#include "runtime/Core/Archive.h"
+#include "runtime/Io/GitLfs.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "runtime/Io/FileContent.h"
 
-#include "kernels/Allocation.h"
+#include "kernels/Base/Allocation.h"
 #include "runtime/Io/BusErrorGuard.h"
 #include "runtime/Io/FileStamp.h"
 

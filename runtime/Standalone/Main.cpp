@@ -1,6 +1,6 @@
 // The program that `mps-compile --executable` links to a model.
 
-#include "kernels/FloatMode.h"
+#include "kernels/Base/FloatMode.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
 #include "runtime/Io/FileContent.h"

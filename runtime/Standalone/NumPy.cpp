@@ -1,6 +1,6 @@
 #include "runtime/Standalone/TensorFiles.h"
 
-#include "kernels/Allocation.h"
+#include "kernels/Base/Allocation.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,8 +1,8 @@
 #include "runtime/Standalone/TensorFiles.h"
 
-#include "kernels/Allocation.h"
-#include "runtime/Api/GitLfs.h"
+#include "kernels/Base/Allocation.h"
 #include "runtime/Io/FileContent.h"
+#include "runtime/Io/GitLfs.h"
 #include "runtime/Io/PendingFile.h"
 #include "runtime/Io/TensorNames.h"
 #include "runtime/Standalone/Conversion.h"

@@ -1,11 +1,11 @@
 #include "test/fuzz/Harness.h"
 
-#include "dialect/CoreML/Import.h"
+#include "dialect/Formats/Registration.h"
+#include "dialect/Formats/WeightBinding.h"
+#include "dialect/Import/CoreML/Import.h"
+#include "dialect/Import/Onnx/Import.h"
 #include "dialect/Model/GraphReader.h"
 #include "dialect/Model/Model.h"
-#include "dialect/Model/Registration.h"
-#include "dialect/Model/WeightBinding.h"
-#include "dialect/Onnx/Import.h"
 #include "dialect/Support/Files.h"
 #include "llvm/Support/Path.h"
 

@@ -2,8 +2,8 @@
 
 #include "runtime/Standalone/Conversion.h"
 #include "test/fuzz/Harness.h"
-#include "tools/Tensors/Literal.h"
-#include "tools/Tensors/TensorFile.h"
+#include "tools/Common/Tensors/Literal.h"
+#include "tools/Common/Tensors/TensorFile.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

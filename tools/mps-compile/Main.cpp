@@ -1,4 +1,4 @@
-#include "tools/Compile/CompileCommand.h"
+#include "tools/mps-compile/CompileCommand.h"
 
 static constexpr llvm::StringLiteral usage =
     R"(Usage: mps-compile MODEL -o OUT [OPTIONS]

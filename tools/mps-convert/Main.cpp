@@ -1,4 +1,4 @@
-#include "tools/Convert/ConvertCommand.h"
+#include "tools/mps-convert/ConvertCommand.h"
 
 static constexpr llvm::StringLiteral usage =
     R"(Usage: mps-convert MODEL -o OUT [OPTIONS]

@@ -1,6 +1,6 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
-#include "tools/Debug/Commands.h"
+#include "tools/mps-debug/Commands.h"
 
 using namespace mps;
 

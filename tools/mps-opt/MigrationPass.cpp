@@ -1,7 +1,7 @@
 #include "tools/mps-opt/MigrationPass.h"
 
+#include "dialect/Formats/Migration.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Model/Migration.h"
 
 using namespace mlir;
 

@@ -1,4 +1,4 @@
-#include "tools/Run/RunCommand.h"
+#include "tools/mps-run/RunCommand.h"
 
 static constexpr llvm::StringLiteral usage = R"(Usage: mps-run MODEL [OPTIONS]
 

@@ -1,7 +1,7 @@
 // mps_cpu._native: the C API on NumPy arrays. Conversions and state are left to
 // the Python side, and a call that needs neither stays in here.
 
-#include "kernels/FloatMode.h"
+#include "kernels/Base/FloatMode.h"
 
 #include <mps_cpu.h>
 

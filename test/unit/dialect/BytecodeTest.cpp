@@ -1,6 +1,6 @@
-#include "dialect/Package/Package.h"
+#include "dialect/Formats/Package/Package.h"
+#include "dialect/Formats/Survey/Aliases.h"
 #include "dialect/Support/Files.h"
-#include "dialect/Survey/Aliases.h"
 #include "test/unit/dialect/LoadedGraph.h"
 
 #include <filesystem>

@@ -1,7 +1,7 @@
 // Files that earlier builds wrote must keep loading as the same graph.
 
-#include "dialect/Export/PortableForm.h"
-#include "dialect/Model/Migration.h"
+#include "dialect/Formats/Migration.h"
+#include "dialect/Formats/PortableForm.h"
 #include "dialect/Support/Files.h"
 #include "test/unit/dialect/LoadedGraph.h"
 

@@ -1,6 +1,6 @@
 #include "test/unit/dialect/LoadedGraph.h"
 
-#include "dialect/Model/Registration.h"
+#include "dialect/Formats/Registration.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 

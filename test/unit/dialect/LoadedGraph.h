@@ -1,7 +1,7 @@
 #ifndef MPS_TEST_UNIT_DIALECT_LOADEDGRAPH_H
 #define MPS_TEST_UNIT_DIALECT_LOADEDGRAPH_H
 
-#include "dialect/Bytecode/Writer.h"
+#include "dialect/Formats/Bytecode/Writer.h"
 #include "dialect/Model/GraphReader.h"
 
 namespace mps::test {

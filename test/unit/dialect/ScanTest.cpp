@@ -1,4 +1,4 @@
-#include "dialect/Bytecode/Container.h"
+#include "dialect/Formats/Bytecode/Container.h"
 #include "test/unit/dialect/LoadedGraph.h"
 
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "dialect/Model/Signature.h"
+#include "dialect/IR/Signature.h"
 #include "test/unit/dialect/LoadedGraph.h"
 
 #include <gmock/gmock.h>

@@ -1,9 +1,9 @@
-#include "kernels/Bands.h"
+#include "kernels/Primitive/Bands.h"
 
-#include "kernels/Layout.h"
-#include "kernels/PrivateMemory.h"
-#include "kernels/Registry.h"
-#include "kernels/Threads.h"
+#include "kernels/Base/Layout.h"
+#include "kernels/Base/PrivateMemory.h"
+#include "kernels/Base/Threads.h"
+#include "kernels/Registry/Registry.h"
 #include "test/unit/kernels/Harness.h"
 
 namespace mps::test {

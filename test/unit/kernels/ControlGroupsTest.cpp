@@ -1,4 +1,4 @@
-#include "kernels/ControlGroups.h"
+#include "kernels/Base/ControlGroups.h"
 
 #include <climits>
 #include <filesystem>

@@ -1,9 +1,9 @@
 #include "test/unit/kernels/Harness.h"
 
-#include "kernels/Output.h"
-#include "kernels/PrivateMemory.h"
-#include "kernels/Registry.h"
-#include "kernels/Threads.h"
+#include "kernels/Base/PrivateMemory.h"
+#include "kernels/Base/Threads.h"
+#include "kernels/Primitive/Output.h"
+#include "kernels/Registry/Registry.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #ifndef MPS_TEST_UNIT_KERNELS_HARNESS_H
 #define MPS_TEST_UNIT_KERNELS_HARNESS_H
 
-#include "kernels/Primitive.h"
+#include "kernels/Primitive/Primitive.h"
 
 #include <gtest/gtest.h>
 

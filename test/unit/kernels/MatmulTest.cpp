@@ -1,6 +1,6 @@
-#include "kernels/Layout.h"
-#include "kernels/PrivateMemory.h"
-#include "kernels/Registry.h"
+#include "kernels/Base/Layout.h"
+#include "kernels/Base/PrivateMemory.h"
+#include "kernels/Registry/Registry.h"
 #include "test/unit/kernels/Harness.h"
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "test/unit/kernels/Harness.h"
 
-#include "kernels/Registry.h"
+#include "kernels/Registry/Registry.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include "kernels/Threads.h"
+#include "kernels/Base/Threads.h"
 
-#include "kernels/OneDnn.h"
-#include "kernels/PrivateMemory.h"
-#include "kernels/Registry.h"
+#include "kernels/Base/PrivateMemory.h"
+#include "kernels/OneDnn/OneDnn.h"
+#include "kernels/Registry/Registry.h"
 #include "test/unit/kernels/Harness.h"
 
 #include <filesystem>

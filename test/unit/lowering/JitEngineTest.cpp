@@ -1,5 +1,5 @@
-#include "dialect/Model/Registration.h"
-#include "lowering/Engine.h"
+#include "dialect/Formats/Registration.h"
+#include "lowering/Driver/Engine.h"
 #include "mlir/Parser/Parser.h"
 
 #include <gmock/gmock.h>

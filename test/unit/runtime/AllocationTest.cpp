@@ -1,4 +1,4 @@
-#include "runtime/Workspace.h"
+#include "runtime/Core/Workspace.h"
 
 #include <algorithm>
 #include <cstdlib>

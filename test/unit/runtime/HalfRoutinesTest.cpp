@@ -1,4 +1,4 @@
-#include "runtime/HalfRoutines.h"
+#include "runtime/Core/HalfRoutines.h"
 #include "llvm/ADT/APFloat.h"
 
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
-#include "tools/Run/Comparison.h"
-#include "tools/Tensors/Literal.h"
+#include "tools/Common/Running/Comparison.h"
+#include "tools/Common/Tensors/Literal.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "tools/Run/Execution.h"
+#include "tools/Common/Running/Execution.h"
 
 #include <gmock/gmock.h>
 

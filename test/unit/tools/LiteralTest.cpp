@@ -1,4 +1,4 @@
-#include "tools/Tensors/Literal.h"
+#include "tools/Common/Tensors/Literal.h"
 
 #include <gmock/gmock.h>
 

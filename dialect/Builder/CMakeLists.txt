@@ -1,0 +1,3 @@
+target_sources(MPSDialect PRIVATE
+  GraphBuilder.cpp
+  Term.cpp)

@@ -1,1 +1,0 @@
-target_sources(MPSDialect PRIVATE Export.cpp PortableForm.cpp)

@@ -1,0 +1,125 @@
+#include "dialect/Import/CoreML/Call.h"
+
+using namespace mlir;
+
+namespace mps::coreml {
+
+namespace {
+
+struct CellKind {
+  StringRef mnemonic;
+  /// For each gate of the mps op, its place in Core ML's weights.
+  Shape gateOrder;
+  /// The attributes of the mps op, and the parameter that sets each.
+  SmallVector<std::pair<StringRef, StringRef>> activations;
+};
+
+} // namespace
+
+static NamedAttribute getActivation(Call &call, StringRef slot,
+                                    StringRef parameter) {
+  StringRef name = call.getChoice(
+      parameter, {parameter == "recurrent_activation" ? "sigmoid" : "tanh",
+                  "sigmoid", "tanh", "relu"});
+  return call.emitter.choice<RNNActivationAttr>(
+      slot, *symbolizeRNNActivation(name.upper()));
+}
+
+/// Runs forwards over `x`, with the weights whose names end in `suffix`. Gives
+/// the states of every step, and then an LSTM's cells.
+static Results runLayer(Call &call, const CellKind &kind, Tensor x,
+                        StringRef suffix, ArrayRef<Tensor> initial) {
+  Emitter &emitter = call.emitter;
+  auto read = [&](StringRef name) {
+    Tensor gates = call.inputLike((name + suffix).str(), x);
+    return gates.reshape({std::ssize(kind.gateOrder), -1})
+        .gather(emitter.integers(kind.gateOrder), 0)
+        .reshape({gates.dims()});
+  };
+  SmallVector<Tensor> operands = {
+      x, read("weight_hh"), read("weight_ih"),
+      call.has(("bias" + suffix).str()) ? read("bias") : Tensor()};
+  llvm::append_range(operands, initial);
+  operands.emplace_back(); // The mask.
+  SmallVector<NamedAttribute> attributes;
+  for (auto [slot, parameter] : kind.activations)
+    attributes.push_back(getActivation(call, slot, parameter));
+  if (kind.mnemonic != "singlegate_rnn")
+    operands.emplace_back(); // The secondary bias, or the peepholes.
+  if (kind.mnemonic == "lstm")
+    attributes.push_back(emitter.flag("produce_cell", true));
+  return emitter.emit(kind.mnemonic, operands, attributes,
+                      SmallVector<Type>(initial.size(), x.type()));
+}
+
+static Results convertRecurrent(Call &call, const CellKind &kind) {
+  Tensor x = call.input().ofRank(3);
+  Results initial = call.inputLike("initial_h", x);
+  if (kind.mnemonic == "lstm")
+    initial.push_back(call.inputLike("initial_c", x));
+  StringRef direction =
+      call.getChoice("direction", {"forward", "reverse", "bidirectional"});
+  int64_t count = direction == "bidirectional" ? 2 : 1;
+  for (StringRef name : {"weight_ih_back", "weight_hh_back", "bias_back"})
+    if (count == 1)
+      call.ignore(name);
+  auto flip = [&](Tensor sequence) {
+    return sequence.apply("reverse", call.emitter.integers(0));
+  };
+
+  // For each output, its part from each direction.
+  SmallVector<Results> parts(1 + initial.size());
+  for (int64_t side = 0; side < count; ++side) {
+    Results own;
+    for (Tensor state : initial) {
+      Tensor width = state.ofRank(2).dim(1) / count;
+      own.push_back(count == 1
+                        ? state
+                        : state.slice(1, width * side, width * (side + 1)));
+    }
+    Results steps =
+        runLayer(call, kind, side == 1 || direction == "reverse" ? flip(x) : x,
+                 side == 1 ? "_back" : "", own);
+    // A layer that only runs in reverse leaves its steps in the order taken.
+    parts[0].push_back(side == 1 ? flip(steps[0]) : steps[0]);
+    for (auto [i, states] : llvm::enumerate(steps))
+      parts[i + 1].push_back(states.slice(0, -1, INT64_MAX).squeeze(0));
+  }
+  Results results;
+  for (const Results &sides : parts)
+    results.push_back(concat(sides, -1));
+  if (!call.getFlag("output_sequence"))
+    results[0] = results[1].unsqueeze(0);
+  return results;
+}
+
+void addRecurrent(ConversionTable &table) {
+  table["gru"] = [](Call &call) {
+    // The reset gate scales the state before the recurrent product, as in
+    // coremltools' tests. The formula in the op's definition says otherwise.
+    if (call.getFlag("reset_after"))
+      refuse("the parameter 'reset_after'");
+    return convertRecurrent(
+        call, {"gru",
+               {2, 0, 1},
+               {{"update_gate_activation", "recurrent_activation"},
+                {"reset_gate_activation", "recurrent_activation"},
+                {"output_gate_activation", "activation"}}});
+  };
+  table["lstm"] = [](Call &call) {
+    return convertRecurrent(
+        call, {"lstm",
+               {0, 1, 3, 2},
+               {{"input_gate_activation", "recurrent_activation"},
+                {"forget_gate_activation", "recurrent_activation"},
+                {"output_gate_activation", "recurrent_activation"},
+                {"cell_gate_activation", "cell_activation"},
+                {"activation", "activation"}}});
+  };
+  table["rnn"] = [](Call &call) {
+    return convertRecurrent(
+        call, {"singlegate_rnn", {0}, {{"activation", "activation"}}});
+  };
+}
+
+} // namespace mps::coreml

@@ -1,0 +1,103 @@
+// A node as its conversion sees it, and the table of conversions.
+
+#ifndef MPS_DIALECT_IMPORT_ONNX_NODE_H
+#define MPS_DIALECT_IMPORT_ONNX_NODE_H
+
+#include "dialect/Import/Tensor.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace mps::onnx {
+
+using namespace importer;
+
+class AttributeProto;
+class Scope;
+
+using AttributeMap = llvm::StringMap<const AttributeProto *>;
+
+/// It notes which inputs and attributes are asked for. Ignoring any other could
+/// change the numbers, so checkAllRead refuses it.
+class Node {
+public:
+  Node(Scope &scope, llvm::SmallVector<Tensor> operands,
+       AttributeMap attributes, llvm::SmallVector<bool> wantedOutputs);
+
+  Tensor input(size_t index);
+  /// Null if absent.
+  Tensor optional(size_t index);
+  llvm::ArrayRef<Tensor> inputs(size_t first = 0);
+  /// An input that older opsets spell as a list of integers. Null if absent.
+  Tensor inputOrInts(size_t index, llvm::StringRef name);
+
+  size_t getOutputCount() const { return wantedOutputs.size(); }
+  bool wants(size_t output) const {
+    return output < wantedOutputs.size() && wantedOutputs[output];
+  }
+
+  // An attribute with no fallback is required.
+  bool has(llvm::StringRef name) const { return attributes.contains(name); }
+  int64_t getInt(llvm::StringRef name, std::optional<int64_t> fallback = {});
+  bool getFlag(llvm::StringRef name, bool fallback = false) {
+    return getInt(name, fallback) != 0;
+  }
+  /// An integer from 1 to 2^31.
+  int64_t getCount(llvm::StringRef name, std::optional<int64_t> fallback = {});
+  float getFloat(llvm::StringRef name, std::optional<float> fallback = {});
+  Shape getInts(llvm::StringRef name, llvm::ArrayRef<int64_t> fallback = {});
+  /// `count` integers from `lowest` to 2^31, which default to `lowest`.
+  Shape getSizes(llvm::StringRef name, size_t count, int64_t lowest);
+  llvm::SmallVector<float> getFloats(llvm::StringRef name);
+  llvm::StringRef getString(llvm::StringRef name);
+  llvm::SmallVector<llvm::StringRef> getStrings(llvm::StringRef name);
+  /// One of `choices`, by default the first.
+  llvm::StringRef getChoice(llvm::StringRef name,
+                            llvm::ArrayRef<llvm::StringRef> choices);
+  mlir::Type getType(llvm::StringRef name, mlir::Type fallback = {});
+  /// A tensor, number or list of numbers, as a constant.
+  Tensor getTensor(llvm::StringRef name);
+  /// Converts a graph attribute at the insertion point.
+  Results inlineGraph(llvm::StringRef name, llvm::ArrayRef<Tensor> arguments);
+  /// For an attribute that has no bearing on our results.
+  void ignore(llvm::StringRef name) { readAttributes.insert(name); }
+
+  void checkAllRead() const;
+
+  Emitter &emitter;
+  const int64_t opset;
+
+private:
+  enum class Kind;
+  const AttributeProto *find(llvm::StringRef name, Kind kind, bool isRequired);
+
+  Scope &scope;
+  llvm::SmallVector<Tensor> operands;
+  AttributeMap attributes;
+  llvm::SmallVector<bool> wantedOutputs;
+  llvm::StringSet<> readAttributes;
+  size_t readInputCount = 0;
+};
+
+using Conversion = std::function<Results(Node &)>;
+using ConversionTable = llvm::StringMap<Conversion>;
+
+void addActivations(ConversionTable &table);
+void addAttention(ConversionTable &table);
+void addControlFlow(ConversionTable &table);
+void addConvolutions(ConversionTable &table);
+void addDetection(ConversionTable &table);
+void addElementwise(ConversionTable &table);
+void addGenerators(ConversionTable &table);
+void addGridSampling(ConversionTable &table);
+void addIndexing(ConversionTable &table);
+void addLinearAlgebra(ConversionTable &table);
+void addMovement(ConversionTable &table);
+void addNormalization(ConversionTable &table);
+void addQuantization(ConversionTable &table);
+void addRecurrent(ConversionTable &table);
+void addReductions(ConversionTable &table);
+void addResampling(ConversionTable &table);
+void addSignal(ConversionTable &table);
+
+} // namespace mps::onnx
+
+#endif // MPS_DIALECT_IMPORT_ONNX_NODE_H

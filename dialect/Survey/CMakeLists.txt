@@ -1,1 +1,0 @@
-target_sources(MPSDialect PRIVATE Aliases.cpp ModelOps.cpp Survey.cpp)

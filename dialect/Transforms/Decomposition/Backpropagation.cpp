@@ -1,0 +1,85 @@
+#include "dialect/Transforms/Decomposition/Backpropagation.h"
+
+#include "dialect/IR/LinearAlgebraOps.h"
+#include "dialect/IR/MovementOps.h"
+
+using namespace mlir;
+
+namespace mps {
+
+Backpropagation::Backpropagation(GraphBuilder &builder)
+    : builder(builder), before(builder.getInsertionPoint()->getPrevNode()) {}
+
+void Backpropagation::accumulate(Value value, Term gradient) {
+  // What was broadcast forward is summed backward.
+  Shape axes;
+  int64_t added = gradient.getRank() - rankOf(value);
+  for (auto [axis, extent] : llvm::enumerate(gradient.getShape()))
+    if (std::cmp_less(axis, added) || shapeOf(value)[axis - added] != extent)
+      axes.push_back(axis);
+  if (!axes.empty())
+    gradient = gradient.sum(axes).reshape(shapeOf(value));
+  Value known = gradients.lookup(value);
+  gradients[value] = known ? gradient + gradient.with(known) : gradient;
+}
+
+Term Backpropagation::getGradient(Value value) {
+  Term term(builder, value);
+  if (Value known = gradients.lookup(value))
+    return term.with(known);
+  return term.constant(0).broadcast(term.getShape());
+}
+
+void Backpropagation::run() {
+  for (Operation *op = builder.getInsertionPoint()->getPrevNode(); op != before;
+       op = op->getPrevNode())
+    if (op->getNumOperands() > 0 &&
+        llvm::any_of(op->getResults(),
+                     [&](Value result) { return gradients.contains(result); }))
+      propagate(op);
+}
+
+void Backpropagation::propagate(Operation *op) {
+  Term x(builder, op->getOperand(0));
+  if (auto splitOp = dyn_cast<SplitOp>(op)) {
+    accumulate(x, concat(llvm::map_to_vector(
+                             op->getResults(),
+                             [&](Value piece) { return getGradient(piece); }),
+                         getConstantInts(splitOp.getAxis())[0]));
+    return;
+  }
+
+  Term y(builder, op->getOperands().back());
+  Term result(builder, op->getResult(0));
+  Term gradient = getGradient(result);
+  StringRef name = op->getName().stripDialect();
+  if (auto concatOp = dyn_cast<ConcatOp>(op)) {
+    SmallVector<Term> pieces =
+        gradient.split(getConstantInts(y)[0], std::ssize(concatOp.getInputs()));
+    for (auto [input, piece] : llvm::zip(concatOp.getInputs(), pieces))
+      accumulate(input, piece);
+  } else if (isa<MatmulOp>(op)) {
+    // Every product here is x times y transposed.
+    accumulate(x, matmul(gradient, y));
+    accumulate(y, matmul(gradient, x, /*transposeLhs=*/true));
+  } else if (name == "add" || name == "subtract") {
+    accumulate(x, gradient);
+    accumulate(y, name == "add" ? gradient : -gradient);
+  } else if (name == "multiply") {
+    accumulate(x, gradient * y);
+    accumulate(y, gradient * x);
+  } else if (name == "sigmoid" || name == "relu") {
+    accumulate(x, gradient.apply((name + "_gradient").str(), {x}));
+  } else if (name == "tanh") {
+    accumulate(x, gradient * (1 - result * result));
+  } else if (name.ends_with("_with_nan_propagation")) {
+    // One bound of a clip.
+    accumulate(x, select(x == result, gradient, gradient.constant(0)));
+  } else {
+    // A reshape or a broadcast.
+    accumulate(x,
+               isa<ReshapeOp>(op) ? gradient.reshape(x.getShape()) : gradient);
+  }
+}
+
+} // namespace mps

@@ -1,0 +1,21 @@
+#include "dialect/IR/ComplexOps.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
+
+using namespace mlir;
+
+namespace mps {
+
+static Term decomposeToPlanar(DecompositionBuilder &builder,
+                              ComplexToPlanarOp op) {
+  Term z = builder.get(op.getInput());
+  if (!isa<ComplexType>(z.getElementType()))
+    return z;
+  return concat({z.apply("real_part"), z.apply("imaginary_part")},
+                z.getRank() - 1);
+}
+
+void addComplexDecompositions(DecompositionTable &table) {
+  table.add(decomposeToPlanar);
+}
+
+} // namespace mps

@@ -1,0 +1,54 @@
+#include "dialect/IR/MovementOps.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
+
+using namespace mlir;
+
+namespace mps {
+
+/// The reshape to the result's type is all that these need.
+template <typename Op>
+static Term decomposeToReshape(DecompositionBuilder &builder, Op op) {
+  return builder.get(op.getInput());
+}
+
+static Term decomposeTranspose(DecompositionBuilder &builder, TransposeOp op) {
+  Shape order = llvm::to_vector_of<int64_t>(llvm::seq(rankOf(op)));
+  std::swap(order[*getAxis(op, op.getFirstAxis(), rankOf(op))],
+            order[*getAxis(op, op.getSecondAxis(), rankOf(op))]);
+  return builder.get(op.getInput()).permute(order);
+}
+
+static Term decomposeStack(DecompositionBuilder &builder, StackOp op) {
+  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
+  Shape shape(shapeOf(op));
+  shape[axis] = 1;
+  SmallVector<Term> pieces;
+  for (Value input : op.getInputs())
+    pieces.push_back(builder.get(input).reshape(shape));
+  return concat(pieces, axis);
+}
+
+static Term decomposeTileGradient(DecompositionBuilder &builder,
+                                  TileGradientOp op) {
+  Shape shape, copyAxes;
+  for (auto [copies, extent] :
+       llvm::zip(getConstantInts(op.getMultiplier()), shapeOf(op))) {
+    if (copies != 1) {
+      copyAxes.push_back(std::ssize(shape));
+      shape.push_back(copies);
+    }
+    shape.push_back(extent);
+  }
+  return builder.get(op.getInput()).reshape(shape).sum(copyAxes);
+}
+
+void addMovementDecompositions(DecompositionTable &table) {
+  table.add(decomposeToReshape<Flatten2DOp>);
+  table.add(decomposeToReshape<ExpandDimsOp>);
+  table.add(decomposeToReshape<SqueezeOp>);
+  table.add(decomposeTranspose);
+  table.add(decomposeStack);
+  table.add(decomposeTileGradient);
+}
+
+} // namespace mps

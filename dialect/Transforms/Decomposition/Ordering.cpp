@@ -1,0 +1,59 @@
+#include "dialect/IR/OrderingOps.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
+
+using namespace mlir;
+
+namespace mps {
+
+/// The positions of the first `count` elements in sorted order.
+static Term findFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
+  GraphBuilder &builder = x.getBuilder();
+  return x
+      .apply("arg_sort", builder.ints(axis),
+             builder.flag("descending", isDescending))
+      .slice(axis, 0, count);
+}
+
+static SmallVector<Term> takeFirst(Term x, int64_t axis, int64_t count,
+                                   bool isDescending) {
+  Term positions = findFirst(x, axis, count, isDescending);
+  return {x.apply("gather_along_axis", {positions, x.getBuilder().ints(axis)}),
+          positions};
+}
+
+static SmallVector<Term> decomposeSort(DecompositionBuilder &builder,
+                                       SortOp op) {
+  Term x = builder.get(op.getInput());
+  int64_t axis = *getAxis(op, op.getAxis(), x.getRank());
+  return takeFirst(x, axis, x.getShape()[axis], op.getDescending());
+}
+
+template <typename Op>
+static SmallVector<Term> decomposeBestK(DecompositionBuilder &builder, Op op) {
+  int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op.getInput()));
+  return takeFirst(builder.get(op.getInput()), axis,
+                   shapeOf(op.getValues())[axis], std::is_same_v<Op, TopKOp>);
+}
+
+template <typename Op>
+static Term decomposeBestKGradient(DecompositionBuilder &builder, Op op) {
+  int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op));
+  Term gradient = builder.get(op.getGradient());
+  Term positions =
+      findFirst(builder.get(op.getInput()), axis, gradient.getShape()[axis],
+                std::is_same_v<Op, TopKGradientOp>);
+  return gradient.constant(0)
+      .broadcast(shapeOf(op))
+      .apply("scatter_along_axis", {gradient, positions, builder.ints(axis)},
+             builder.mode(ScatterMode::set));
+}
+
+void addOrderingDecompositions(DecompositionTable &table) {
+  table.add(decomposeSort);
+  table.add(decomposeBestK<TopKOp>);
+  table.add(decomposeBestK<BottomKOp>);
+  table.add(decomposeBestKGradient<TopKGradientOp>);
+  table.add(decomposeBestKGradient<BottomKGradientOp>);
+}
+
+} // namespace mps

@@ -1,0 +1,214 @@
+// Pooling is a stencil whose weights are all 1.
+
+#include "dialect/IR/FormatRevision.h"
+#include "dialect/IR/PoolingOps.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
+#include "dialect/Transforms/Decomposition/Windows.h"
+
+using namespace mlir;
+
+namespace mps {
+
+static Term reduceWindows(Term x, ArrayRef<WindowAxis> window,
+                          ReductionMode mode) {
+  GraphBuilder &builder = x.getBuilder();
+  MLIRContext *context = builder.getContext();
+  Shape padding;
+  for (const WindowAxis &axis : window)
+    padding.append({axis.padBefore, std::max<int64_t>(axis.getOverhang(), 0)});
+  // A maximum skips NaN, so padding never wins.
+  float fill = mode == ReductionMode::SUM ? 0 : NAN;
+  Term ones =
+      x.constant(1).broadcast(collect(window, &WindowAxis::kernelExtent));
+  return x.apply(
+      "stencil", {ones},
+      {{"reduction_mode", ReductionModeAttr::get(context, mode)},
+       {"boundary_mode", PaddingModeAttr::get(context, PaddingMode::CONSTANT)},
+       {"padding_constant", builder.getF32FloatAttr(fill)},
+       {"strides",
+        builder.getI64TensorAttr(collect(window, &WindowAxis::stride))},
+       {"dilation_rates",
+        builder.getI64TensorAttr(collect(window, &WindowAxis::dilation))},
+       {"explicit_padding", builder.getI64TensorAttr(padding)}});
+}
+
+/// The adjoint of summing each window.
+static Term spreadOverWindows(Term x, ArrayRef<WindowAxis> window) {
+  for (auto [i, along] : llvm::enumerate(window)) {
+    if (along.kernelExtent == 1 && along.stride == 1 && along.padBefore == 0 &&
+        along.outputExtent == along.inputExtent)
+      continue;
+    Shape shape(x.getShape());
+    size_t axis = shape.size() - window.size() + i;
+    Shape split = {llvm::product_of(ArrayRef(shape).take_front(axis)),
+                   shape[axis], 1,
+                   llvm::product_of(ArrayRef(shape).drop_front(axis + 1))};
+    Term cells = x.reshape(split);
+    split[2] = along.kernelExtent;
+    shape[axis] = along.inputExtent;
+    x = foldWindows(cells.broadcast(split), 1, along).reshape(shape);
+  }
+  return x;
+}
+
+/// `window` with an axis for each leading axis of `shape` too.
+static Window coverAllAxes(ArrayRef<int64_t> shape,
+                           ArrayRef<WindowAxis> window) {
+  Window all;
+  for (int64_t extent : shape.drop_back(window.size()))
+    all.push_back(
+        {.inputExtent = extent, .kernelExtent = 1, .outputExtent = extent});
+  llvm::append_range(all, window);
+  return all;
+}
+
+static Term findWinningTaps(Term x, ArrayRef<WindowAxis> window) {
+  return reduceWindows(x, window, ReductionMode::ARGUMENT_MAX)
+      .cast(x.getBuilder().getIntegerType(64, /*isSigned=*/true));
+}
+
+/// Turns each window's row-major tap into an offset over the last `rank` axes
+/// of the input, or -1. The input's other axes lie in `all` before them.
+static Term locateTaps(Term taps, ArrayRef<WindowAxis> all, int64_t rank) {
+  Term isValid = taps >= 0;
+  Term offset = taps.constant(0);
+  int64_t pitch = 1;
+  for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all)))) {
+    const WindowAxis &along = all[axis];
+    Term source = along.getSource(
+        getLongPositions(taps.getBuilder(), taps.getShape(), axis),
+        along.kernelExtent == 1 ? taps.constant(0) : taps % along.kernelExtent);
+    if (along.kernelExtent > 1)
+      taps = taps / along.kernelExtent;
+    isValid = isValid & (source >= 0) & (source < along.inputExtent);
+    if (axis >= std::ssize(all) - rank) {
+      offset = offset + source * pitch;
+      pitch *= along.inputExtent;
+    }
+  }
+  return select(isValid & (taps == 0), offset, offset.constant(-1));
+}
+
+/// Turns offsets over the last `rank` axes of the input into offsets over all.
+static Term completeOffsets(Term offsets, ArrayRef<WindowAxis> all,
+                            int64_t rank) {
+  int64_t pitch =
+      llvm::product_of(collect(all.take_back(rank), &WindowAxis::inputExtent));
+  Term isValid = (offsets >= 0) & (offsets < pitch);
+  for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all) - rank))) {
+    Term source = all[axis].getSource(
+        getLongPositions(offsets.getBuilder(), offsets.getShape(), axis),
+        offsets.constant(0));
+    isValid = isValid & (source >= 0) & (source < all[axis].inputExtent);
+    offsets = offsets + source * pitch;
+    pitch *= all[axis].inputExtent;
+  }
+  return select(isValid, offsets, offsets.constant(-1));
+}
+
+static DecompositionTable::Results decomposeMax(DecompositionBuilder &builder,
+                                                PoolingMaxOp op) {
+  Term x = builder.widen(op.getInput());
+  Window window = *op.getWindow(x.getShape());
+  Term largest = reduceWindows(x, window, ReductionMode::MAX);
+  if (!op.getIndices())
+    return {largest};
+  Term taps = findWinningTaps(x, window);
+  int64_t rank = getFlattenedRank(op.getIndicesMode());
+  if (!isLocal(op.getIndicesMode()))
+    return {largest,
+            locateTaps(taps, coverAllAxes(x.getShape(), window), rank)};
+  int64_t count = llvm::product_of(
+      collect(ArrayRef(window).take_back(rank), &WindowAxis::kernelExtent));
+  return {largest, select(taps < 0, taps, taps % count)};
+}
+
+static Term decomposeMaxGradient(DecompositionBuilder &builder,
+                                 PoolingMaxGradientOp op) {
+  Term gradient = builder.widen(op.getGradient());
+  if (elementCountOf(gradient) == 0)
+    return gradient.constant(0).broadcast(shapeOf(op));
+  Window window = *op.getWindow(shapeOf(op));
+  Window all = coverAllAxes(shapeOf(op), window);
+  Term source = builder.widen(op.getSource());
+  Term winners =
+      op.getShape() ? source.cast(builder.getIntegerType(64, /*isSigned=*/true))
+                    : findWinningTaps(source, window);
+  Term targets =
+      op.getShape() && !isLocal(op.getIndicesMode())
+          ? completeOffsets(winners, all, getFlattenedRank(op.getIndicesMode()))
+          : locateTaps(winners, all, rankOf(op));
+  return addSlices(gradient.reshape(elementCountOf(gradient)), 0, targets,
+                   elementCountOf(op));
+}
+
+/// Divides each window's value by the count of its cells, or by 1 if it has
+/// none.
+template <typename Op>
+static Term divideByCount(Op op, Term x, ArrayRef<WindowAxis> window) {
+  bool countsPadding = op.getIncludeZeroPadding();
+  Term count = x.constant(1);
+  for (auto [i, axis] : llvm::enumerate(window)) {
+    int64_t low = countsPadding ? -axis.padBefore : 0;
+    int64_t after = keepsFirstMeaning(op) ? axis.padAfter : axis.getOverhang();
+    int64_t high = axis.inputExtent + (countsPadding ? after : 0);
+    if (-axis.padBefore >= low &&
+        axis.inputExtent + axis.getOverhang() <= high) {
+      count = count * axis.kernelExtent;
+      continue;
+    }
+    Term sources = getSources(x.getBuilder(), axis);
+    Shape shape(window.size() - i, 1);
+    shape[0] = axis.outputExtent;
+    count = count * ((sources >= low) & (sources < high))
+                        .cast(x.getElementType())
+                        .sum(1)
+                        .reshape(shape);
+  }
+  return x / count.apply("maximum", {count.constant(1)});
+}
+
+static Term decomposeAverage(DecompositionBuilder &builder,
+                             PoolingAverageOp op) {
+  Term x = builder.widen(op.getInput());
+  Window window = *op.getWindow(x.getShape());
+  return divideByCount(op, reduceWindows(x, window, ReductionMode::SUM),
+                       window);
+}
+
+static Term decomposeAverageGradient(DecompositionBuilder &builder,
+                                     PoolingAverageGradientOp op) {
+  Window window = *op.getWindow(shapeOf(op));
+  return spreadOverWindows(
+      divideByCount(op, builder.widen(op.getGradient()), window), window);
+}
+
+static Term getNorms(Term x, ArrayRef<WindowAxis> window) {
+  return reduceWindows(x * x, window, ReductionMode::SUM).apply("square_root");
+}
+
+static Term decomposeL2Norm(DecompositionBuilder &builder, PoolingL2NormOp op) {
+  Term x = builder.widen(op.getInput());
+  return getNorms(x, *op.getWindow(x.getShape()));
+}
+
+static Term decomposeL2NormGradient(DecompositionBuilder &builder,
+                                    PoolingL2NormGradientOp op) {
+  Term x = builder.widen(op.getInput());
+  Window window = *op.getWindow(x.getShape());
+  Term norms = getNorms(x, window);
+  Term shares = select(norms == 0, x.constant(0),
+                       builder.widen(op.getGradient()) / norms);
+  return x * spreadOverWindows(shares, window);
+}
+
+void addPoolingDecompositions(DecompositionTable &table) {
+  table.add(decomposeMax);
+  table.add(decomposeMaxGradient);
+  table.add(decomposeAverage);
+  table.add(decomposeAverageGradient);
+  table.add(decomposeL2Norm);
+  table.add(decomposeL2NormGradient);
+}
+
+} // namespace mps

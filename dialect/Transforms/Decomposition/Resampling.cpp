@@ -1,0 +1,163 @@
+// A resize is separable: it gathers along one axis after another.
+
+#include "dialect/IR/ResamplingOps.h"
+#include "dialect/Transforms/Decomposition/Decompose.h"
+#include "dialect/Transforms/Decomposition/Windows.h"
+
+using namespace mlir;
+
+namespace mps {
+
+namespace {
+
+/// The positions that an axis is read at: cell + remainder / denominator.
+struct Positions {
+  Term cell, remainder;
+  int64_t denominator = 1;
+
+  Term getFraction() const {
+    return remainder.cast(cell.getBuilder().getF32Type()) / denominator;
+  }
+};
+
+/// The resize of one axis, which is entry `entry` of `entryCount`.
+struct ResizedAxis {
+  int64_t axis, from, to, entry, entryCount;
+};
+
+} // namespace
+
+/// The axes that change. Those that shrink come first, so that no tensor on the
+/// way is larger than both ends.
+template <typename Op>
+static SmallVector<ResizedAxis> getChangedAxes(Op op,
+                                               ArrayRef<int64_t> resized) {
+  Shape axes = *op.getResizedAxes();
+  SmallVector<ResizedAxis> changed;
+  for (auto [entry, axis] : llvm::enumerate(axes))
+    if (int64_t from = shapeOf(op.getInput())[axis];
+        from != resized[axis] || op.getScaleOffset())
+      changed.push_back({axis, from, resized[axis], static_cast<int64_t>(entry),
+                         std::ssize(axes)});
+  llvm::sort(changed, [](const ResizedAxis &a, const ResizedAxis &b) {
+    return std::pair(a.to > a.from, a.axis) < std::pair(b.to > b.from, b.axis);
+  });
+  return changed;
+}
+
+static Term clamp(Term x, int64_t highest) {
+  return x.apply("maximum", {x.constant(0)})
+      .apply("minimum", {x.constant(highest)});
+}
+
+template <typename Op>
+static Positions locate(DecompositionBuilder &builder, Op op,
+                        const ResizedAxis &along) {
+  Term index = getLongPositions(builder, along.to, 0);
+  if (op.getScaleOffset()) {
+    Term given = builder.get(op.getScaleOffset());
+    Term scale = given.slice(0, along.entry, 1);
+    Term offset = given.slice(0, along.entryCount + along.entry, 1);
+    Term position = clamp((index.cast(builder.getF32Type()) - offset) / scale,
+                          along.from - 1);
+    Term cell = position.apply("floor");
+    return {clamp(cell.cast(index.getElementType()), along.from - 1),
+            position - cell};
+  }
+
+  // Integers keep ties exact, where a rounded scale would tip them either way.
+  auto divide = [&](Term numerator, int64_t denominator) {
+    numerator = clamp(numerator, (along.from - 1) * denominator);
+    return Positions{numerator / denominator, numerator % denominator,
+                     denominator};
+  };
+  if (op.getAlignCorners())
+    return divide(index * (along.from - 1), std::max<int64_t>(along.to - 1, 1));
+  if (op.getCenterResult())
+    return divide((index * 2 + 1) * along.from - along.to, 2 * along.to);
+  return divide(index * along.from, along.to);
+}
+
+static Term roundsUp(const Positions &at, NearestRoundingMode mode) {
+  Term twice = at.remainder * 2;
+  switch (mode) {
+  case NearestRoundingMode::ROUND_PREFER_CEIL:
+    return twice >= at.denominator;
+  case NearestRoundingMode::ROUND_PREFER_FLOOR:
+    return twice > at.denominator;
+  case NearestRoundingMode::CEIL:
+    return twice > 0;
+  case NearestRoundingMode::FLOOR:
+    return twice < 0;
+  case NearestRoundingMode::ROUND_TO_EVEN:
+  case NearestRoundingMode::ROUND_TO_ODD:
+    break;
+  }
+  int oddness = mode == NearestRoundingMode::ROUND_TO_ODD ? 1 : 0;
+  return (twice > at.denominator) |
+         ((twice == at.denominator) & (at.cell % 2 != oddness));
+}
+
+static Term getNearest(const Positions &at, NearestRoundingMode mode) {
+  return at.cell + roundsUp(at, mode).cast(at.cell.getElementType());
+}
+
+/// The cell after each position, or -1 where it has no weight.
+static Term getFollowing(const Positions &at) {
+  return select(at.remainder == 0, at.cell.constant(-1), at.cell + 1);
+}
+
+/// A list as a tensor that broadcasts along `axis` of `x`.
+static Term alignWith(Term list, Term x, int64_t axis) {
+  Shape shape(x.getRank() - axis, 1);
+  shape[0] = list.getShape()[0];
+  return list.reshape(shape);
+}
+
+static Term decomposeResize(DecompositionBuilder &builder, ResizeOp op) {
+  bool isNearest = op.getMode() == ResizeMode::NEAREST;
+  Term x =
+      isNearest ? builder.get(op.getInput()) : builder.widen(op.getInput());
+  for (const ResizedAxis &along : getChangedAxes(op, shapeOf(op))) {
+    Positions at = locate(builder, op, along);
+    auto read = [&](Term cells) {
+      return x.apply("gather", {cells, builder.ints(along.axis)});
+    };
+    if (isNearest) {
+      x = read(getNearest(at, op.getNearestRoundingMode()));
+      continue;
+    }
+    Term fraction = alignWith(at.getFraction(), x, along.axis);
+    x = read(at.cell) * (1 - fraction) + read(getFollowing(at)) * fraction;
+  }
+  return x;
+}
+
+static Term decomposeResizeGradient(DecompositionBuilder &builder,
+                                    ResizeGradientOp op) {
+  Term x = builder.widen(op.getGradient());
+  if (elementCountOf(x) == 0)
+    return x.constant(0).broadcast(shapeOf(op));
+  SmallVector<ResizedAxis> changed = getChangedAxes(op, x.getShape());
+  for (const ResizedAxis &along : llvm::reverse(changed)) {
+    Positions at = locate(builder, op, along);
+    auto send = [&](Term slices, Term cells) {
+      return addSlices(slices, along.axis, cells, along.from);
+    };
+    if (op.getMode() == ResizeMode::NEAREST) {
+      x = send(x, getNearest(at, op.getNearestRoundingMode()));
+      continue;
+    }
+    Term fraction = alignWith(at.getFraction(), x, along.axis);
+    x = send(x * (1 - fraction), at.cell) +
+        send(x * fraction, getFollowing(at));
+  }
+  return x;
+}
+
+void addResamplingDecompositions(DecompositionTable &table) {
+  table.add(decomposeResize);
+  table.add(decomposeResizeGradient);
+}
+
+} // namespace mps

@@ -1,0 +1,3 @@
+target_sources(MPSKernels PRIVATE
+  Gemm.cpp
+  Matmul.cpp)

@@ -1,0 +1,346 @@
+// The right matrix is cut into panels a few vectors wide, in its own element
+// type. One task multiplies a block of rows, which stays in L2, by one panel.
+
+#include "kernels/Matmul/Gemm.h"
+
+#include "kernels/Base/Threads.h"
+#include "kernels/Matmul/PanelProduct.h"
+
+namespace mps {
+
+/// Sums restart after this many terms and are then added up, which bounds their
+/// error and keeps a panel's block in the cache. Changing it changes the bits
+/// of deterministic results.
+static constexpr int64_t depthBlock = 512;
+
+/// Below this many multiply-adds, waking a thread costs more than it saves.
+static constexpr double minParallelWork = 300'000;
+
+/// Enough rows to pay for fetching a panel, and few enough for their sums.
+static constexpr int64_t minBlockRows = 128, maxBlockRows = 384;
+
+namespace {
+
+class Gemm final : public WeightedKernel {
+public:
+  Gemm(GemmProblem problem, const simd::Routines &routines);
+
+  std::string describe() const override {
+    return std::string(routines.name) + " gemm";
+  }
+
+  Footprint getFootprint() const override {
+    return {.packedWeightBytes =
+                problem.packsRhs ? matrixCount * getMatrixBytes() : 0,
+            .runScratchBytes = threadCount * getThreadScratchBytes(),
+            .rowScratchBytes = productCount == 1 ? getThreadScratchBytes() : 0};
+  }
+
+  std::string getPackedForm() const override;
+
+  bool takesEpilogue() const override {
+    return std::ranges::all_of(problem.batch, [](const GemmBatchAxis &axis) {
+      return axis.columnStep % epilogueLanes == 0;
+    });
+  }
+
+  void packWeights(const void *weights, void *packed,
+                   void *scratch) const override;
+  void run(const float *input, const void *weights, const Output &output,
+           void *scratch) const override;
+  void runRows(const float *input, const void *weights, const Output &output,
+               RowRange rows, void *scratch) const override;
+
+private:
+  /// Where one product of the batch finds its operands and puts its sums.
+  struct Place {
+    int64_t lhs = 0, rhs = 0, matrix = 0, row = 0, column = 0;
+  };
+
+  /// Rows of the left matrix that lie in memory.
+  struct RowBlock {
+    const float *data = nullptr;
+    int64_t stride = 0, first = 0, count = 0;
+  };
+
+  void chooseBlocks();
+  Place locate(int64_t product) const;
+  int64_t locateMatrix(int64_t matrix) const;
+  RowBlock getRows(const float *input, RowRange rows, void *scratch) const;
+  void packPanel(const void *weights, int64_t offset, int64_t panel,
+                 int64_t firstStep, int64_t depth, std::byte *target) const;
+  void multiply(const RowBlock &rows, const void *weights, const Place &place,
+                int64_t panel, const Output &output, void *scratch) const;
+
+  const PanelProduct &getProduct(int64_t panel) const {
+    return panel + 1 < panelCount ? wholePanel : lastPanel;
+  }
+  int64_t getColumnCount(int64_t panel) const {
+    return std::min(routines.panelWidth,
+                    problem.columns - panel * routines.panelWidth);
+  }
+  size_t getPanelOffset(int64_t matrix, int64_t panel) const {
+    return matrix * getMatrixBytes() +
+           panel * wholePanel.getPanelBytes(problem.depth);
+  }
+  size_t getMatrixBytes() const {
+    return (panelCount - 1) * wholePanel.getPanelBytes(problem.depth) +
+           lastPanel.getPanelBytes(problem.depth);
+  }
+  bool copiesRows() const {
+    return problem.makeRows || problem.lhsDepthStride != 1;
+  }
+
+  // A thread's scratch holds sums, a panel's block, and rows.
+  size_t getSumsBytes() const {
+    return floatBytes(blockRows * routines.panelWidth);
+  }
+  size_t getPanelScratchBytes() const {
+    return alignScratch(
+        wholePanel.getPanelBytes(std::min(problem.depth, depthBlock)));
+  }
+  size_t getThreadScratchBytes() const {
+    return getSumsBytes() + getPanelScratchBytes() +
+           (copiesRows() ? alignScratch(floatBytes(blockRows * problem.depth))
+                         : 0);
+  }
+
+  GemmProblem problem;
+  const simd::Routines &routines;
+  int64_t panelCount;
+  PanelProduct wholePanel, lastPanel;
+  size_t rhsElementBytes;
+  /// The products of the batch, and the distinct right matrices among them.
+  int64_t productCount = 1, matrixCount = 1;
+  int64_t blockCount = 1, blockRows = 1;
+  int threadCount = 1;
+};
+
+} // namespace
+
+Gemm::Gemm(GemmProblem given, const simd::Routines &routines)
+    : problem(std::move(given)), routines(routines),
+      panelCount(divideUp(problem.columns, routines.panelWidth)),
+      wholePanel(routines, problem.rhsType, routines.panelWidth),
+      lastPanel(routines, problem.rhsType, getColumnCount(panelCount - 1)),
+      rhsElementBytes(getByteWidth(problem.rhsType)) {
+  for (const GemmBatchAxis &axis : problem.batch) {
+    productCount *= axis.extent;
+    matrixCount *= axis.rhsStride == 0 ? 1 : axis.extent;
+  }
+  chooseBlocks();
+}
+
+void Gemm::chooseBlocks() {
+  // Few rows or columns take as long as a tile's worth.
+  double work = static_cast<double>(productCount) * problem.depth *
+                std::max<int64_t>(problem.rows, 4) *
+                std::max(problem.columns, routines.lanes);
+  threadCount = work < minParallelWork ? 1 : getThreadCount();
+
+  int64_t fitting = getL2Bytes() / 2 / floatBytes(problem.depth);
+  // Rows that are copied out are written as well as read.
+  int64_t wanted = copiesRows()
+                       ? std::clamp(fitting / 4, minBlockRows / 2, maxBlockRows)
+                       : std::clamp(fitting, minBlockRows, maxBlockRows);
+  blockCount = divideUp(problem.rows, wanted);
+  // Threads share out the larger operand, so that each reads only its part.
+  if (productCount == 1 &&
+      (problem.rows > problem.columns || blockCount > threadCount))
+    blockCount = divideUp(blockCount, threadCount) * threadCount;
+  auto isUneven = [&] {
+    int64_t tasks = productCount * blockCount * panelCount;
+    return divideUp(tasks, threadCount) * threadCount * 16 > tasks * 17;
+  };
+  while (isUneven() && problem.rows / (blockCount + 1) >= 6)
+    ++blockCount;
+  blockCount = std::min(blockCount, problem.rows);
+  blockRows = divideUp(problem.rows, blockCount);
+}
+
+std::string Gemm::getPackedForm() const {
+  std::string form = describe() + " " + std::string(getName(problem.rhsType));
+  auto append = [&](std::initializer_list<int64_t> numbers) {
+    for (int64_t number : numbers)
+      form += " " + std::to_string(number);
+  };
+  append({problem.depth, problem.columns});
+  for (const AxisStrides &axis : {problem.rhsDepth, problem.rhsColumns})
+    append({axis.stride, axis.runLength, axis.runStride});
+  for (const GemmBatchAxis &axis : problem.batch)
+    if (axis.rhsStride != 0)
+      append({axis.extent, axis.rhsStride});
+  return form;
+}
+
+Gemm::Place Gemm::locate(int64_t product) const {
+  Place place;
+  int64_t matrixStride = 1;
+  for (size_t i = problem.batch.size(); i-- > 0;) {
+    const GemmBatchAxis &axis = problem.batch[i];
+    int64_t index = product % axis.extent;
+    product /= axis.extent;
+    place.lhs += index * axis.lhsStride;
+    place.rhs += index * axis.rhsStride;
+    place.row += index * axis.rowStep;
+    place.column += index * axis.columnStep;
+    if (axis.rhsStride != 0) {
+      place.matrix += index * matrixStride;
+      matrixStride *= axis.extent;
+    }
+  }
+  return place;
+}
+
+int64_t Gemm::locateMatrix(int64_t matrix) const {
+  int64_t offset = 0;
+  for (size_t i = problem.batch.size(); i-- > 0;) {
+    const GemmBatchAxis &axis = problem.batch[i];
+    if (axis.rhsStride != 0) {
+      offset += matrix % axis.extent * axis.rhsStride;
+      matrix /= axis.extent;
+    }
+  }
+  return offset;
+}
+
+/// How many of `count` indices from `first` on are evenly spaced.
+static int64_t countInRun(const AxisStrides &axis, int64_t first,
+                          int64_t count) {
+  return axis.runLength == 0
+             ? count
+             : std::min(count, axis.runLength - first % axis.runLength);
+}
+
+void Gemm::packPanel(const void *weights, int64_t offset, int64_t panel,
+                     int64_t firstStep, int64_t depth,
+                     std::byte *target) const {
+  int64_t width = getProduct(panel).getWidth();
+  int64_t firstColumn = panel * routines.panelWidth;
+  int64_t columns = getColumnCount(panel);
+  if (columns < width)
+    std::memset(target, 0, depth * width * rhsElementBytes);
+  for (int64_t k = 0, steps = 0; k < depth; k += steps) {
+    steps = countInRun(problem.rhsDepth, firstStep + k, depth - k);
+    for (int64_t n = 0, count = 0; n < columns; n += count) {
+      count = countInRun(problem.rhsColumns, firstColumn + n, columns - n);
+      int64_t source = offset + problem.rhsDepth.getOffset(firstStep + k) +
+                       problem.rhsColumns.getOffset(firstColumn + n);
+      routines.copyMatrix(
+          {static_cast<const std::byte *>(weights) + source * rhsElementBytes,
+           problem.rhsDepth.stride, problem.rhsColumns.stride, steps, count,
+           target + (k * width + n) * rhsElementBytes, width, rhsElementBytes});
+    }
+  }
+}
+
+void Gemm::packWeights(const void *weights, void *packed, void *) const {
+  shareOut(matrixCount * panelCount, getThreadCount(),
+           [&](int64_t begin, int64_t end, int) {
+             for (int64_t i = begin; i < end; ++i) {
+               int64_t matrix = i / panelCount, panel = i % panelCount;
+               packPanel(weights, locateMatrix(matrix), panel, 0, problem.depth,
+                         advanceBytes(packed, getPanelOffset(matrix, panel)));
+             }
+           });
+}
+
+/// One of `count` nearly equal parts.
+static RowRange getPart(RowRange rows, int64_t index, int64_t count) {
+  return {rows.begin + rows.size() * index / count,
+          rows.begin + rows.size() * (index + 1) / count};
+}
+
+Gemm::RowBlock Gemm::getRows(const float *input, RowRange rows,
+                             void *scratch) const {
+  int64_t first = rows.begin, count = rows.size();
+  if (!copiesRows())
+    return {input + first * problem.lhsRowStride, problem.lhsRowStride, first,
+            count};
+  auto *copy = reinterpret_cast<float *>(
+      advanceBytes(scratch, getSumsBytes() + getPanelScratchBytes()));
+  if (problem.makeRows)
+    problem.makeRows(input, first, count, copy, problem.depth);
+  else
+    routines.copyMatrix({input + first * problem.lhsRowStride,
+                         problem.lhsRowStride, problem.lhsDepthStride, count,
+                         problem.depth, copy, problem.depth, sizeof(float)});
+  return {copy, problem.depth, first, count};
+}
+
+void Gemm::multiply(const RowBlock &rows, const void *weights,
+                    const Place &place, int64_t panel, const Output &output,
+                    void *scratch) const {
+  const PanelProduct &product = getProduct(panel);
+  int64_t firstRow = place.row + rows.first;
+  int64_t firstColumn = place.column + panel * routines.panelWidth;
+  int64_t columns = getColumnCount(panel);
+  bool isOneBlock = problem.depth <= depthBlock;
+  bool isDirect = output.matrix && columns == product.getWidth() && isOneBlock;
+
+  simd::TileProduct tile{
+      .lhsStride = rows.stride,
+      .sums = isDirect ? output.matrix + firstRow * output.columns + firstColumn
+                       : static_cast<float *>(scratch),
+      .sumsStride = isDirect ? output.columns : product.getWidth()};
+  for (int64_t k = 0; k < problem.depth; k += depthBlock) {
+    tile.lhs = rows.data + k;
+    tile.depth = std::min(depthBlock, problem.depth - k);
+    tile.accumulates = k > 0;
+    if (problem.packsRhs) {
+      tile.panel = static_cast<const std::byte *>(weights) +
+                   getPanelOffset(place.matrix, panel) +
+                   product.getPanelBytes(k);
+    } else {
+      std::byte *block = advanceBytes(scratch, getSumsBytes());
+      packPanel(weights, place.rhs, panel, k, tile.depth, block);
+      tile.panel = block;
+    }
+    bool delivers = !isDirect && k + depthBlock >= problem.depth;
+    product.run(tile, rows.count, /*reusesSums=*/!isDirect && isOneBlock,
+                [&](const float *sums, int64_t row, int64_t count) {
+                  if (delivers)
+                    output.deliver(sums, tile.sumsStride, firstRow + row, count,
+                                   firstColumn, columns);
+                });
+  }
+}
+
+void Gemm::run(const float *input, const void *weights, const Output &output,
+               void *scratch) const {
+  shareOut(productCount * blockCount * panelCount, threadCount,
+           [&](int64_t begin, int64_t end, int thread) {
+             std::byte *own =
+                 advanceBytes(scratch, thread * getThreadScratchBytes());
+             Place place;
+             RowBlock rows;
+             for (int64_t task = begin; task < end; ++task) {
+               int64_t block = task / panelCount, panel = task % panelCount;
+               if (task == begin || panel == 0) {
+                 place = locate(block / blockCount);
+                 rows = getRows(
+                     input + place.lhs,
+                     getPart({0, problem.rows}, block % blockCount, blockCount),
+                     own);
+               }
+               multiply(rows, weights, place, panel, output, own);
+             }
+           });
+}
+
+void Gemm::runRows(const float *input, const void *weights,
+                   const Output &output, RowRange rows, void *scratch) const {
+  int64_t count = divideUp(rows.size(), blockRows);
+  for (int64_t i = 0; i < count; ++i) {
+    RowBlock block = getRows(input, getPart(rows, i, count), scratch);
+    for (int64_t panel = 0; panel < panelCount; ++panel)
+      multiply(block, weights, Place(), panel, output, scratch);
+  }
+}
+
+std::unique_ptr<WeightedKernel> createGemm(GemmProblem problem,
+                                           const simd::Routines &routines) {
+  return std::make_unique<Gemm>(std::move(problem), routines);
+}
+
+} // namespace mps

@@ -1,0 +1,58 @@
+// Our own matrix product, which serves matmuls and dense convolutions.
+
+#ifndef MPS_KERNELS_MATMUL_GEMM_H
+#define MPS_KERNELS_MATMUL_GEMM_H
+
+#include "kernels/Primitive/WeightedKernel.h"
+#include "kernels/Simd/Routines.h"
+
+namespace mps {
+
+/// Where the indices of one axis of a matrix lie, in elements. They come in
+/// runs of `runLength`, if that is not 0.
+struct AxisStrides {
+  int64_t stride = 1;
+  int64_t runLength = 0;
+  int64_t runStride = 0;
+
+  int64_t getOffset(int64_t index) const {
+    return runLength == 0
+               ? index * stride
+               : index / runLength * runStride + index % runLength * stride;
+  }
+};
+
+/// Repeats a product. An operand that is broadcast has stride 0.
+struct GemmBatchAxis {
+  int64_t extent;
+  int64_t lhsStride, rhsStride;
+  /// How far each step moves in the output.
+  int64_t rowStep = 0, columnStep = 0;
+};
+
+/// The product of a rows x depth matrix of f32 and a depth x columns one.
+struct GemmProblem {
+  int64_t rows, depth, columns;
+  std::vector<GemmBatchAxis> batch;
+
+  /// Writes `count` rows of the left matrix. If this is null, that matrix lies
+  /// in the input with the strides below.
+  std::function<void(const float *input, int64_t first, int64_t count,
+                     float *rows, int64_t stride)>
+      makeRows;
+  int64_t lhsRowStride = depth, lhsDepthStride = 1;
+
+  ElementType rhsType = ElementType::F32;
+  AxisStrides rhsDepth, rhsColumns;
+  /// The right matrix is constant, and so is packed once.
+  bool packsRhs = false;
+};
+
+/// The bits of the result depend on the depth alone, not on the blocks, the
+/// threads or the vector width.
+std::unique_ptr<WeightedKernel> createGemm(GemmProblem problem,
+                                           const simd::Routines &routines);
+
+} // namespace mps
+
+#endif // MPS_KERNELS_MATMUL_GEMM_H

@@ -1,0 +1,120 @@
+#include "kernels/Matmul/Gemm.h"
+#include "kernels/OneDnn/OneDnnChoice.h"
+#include "kernels/OneDnn/OneDnnMatmul.h"
+#include "kernels/Primitive/Operations.h"
+
+namespace mps {
+
+/// The batch axes, without unit ones, and merged where neighbours broadcast
+/// alike.
+static std::vector<BatchAxis> getBatchAxes(const PrimitiveSpec &spec) {
+  const std::vector<int64_t> &result = spec.operands[2].shape;
+  std::vector<BatchAxis> batch;
+  for (size_t i = 0; i + 2 < result.size(); ++i) {
+    BatchAxis axis{spec.operands[0].shape[i], spec.operands[1].shape[i]};
+    require(spec,
+            (axis.lhs == axis.rhs || axis.lhs == 1 || axis.rhs == 1) &&
+                axis.getExtent() == result[i],
+            "batch axes that broadcast to the result's");
+    if (result[i] == 1)
+      continue;
+    if (!batch.empty() && (batch.back().lhs == 1) == (axis.lhs == 1) &&
+        (batch.back().rhs == 1) == (axis.rhs == 1)) {
+      batch.back().lhs *= axis.lhs;
+      batch.back().rhs *= axis.rhs;
+    } else {
+      batch.push_back(axis);
+    }
+  }
+  return batch;
+}
+
+static MatrixProduct getProduct(const PrimitiveSpec &spec) {
+  size_t rank = spec.operands[2].shape.size();
+  require(spec,
+          rank >= 2 && spec.operands[0].shape.size() == rank &&
+              spec.operands[1].shape.size() == rank,
+          "operands of one rank, at least 2");
+  auto getMatrix = [&](size_t operand, bool isTransposed) {
+    const std::vector<int64_t> &shape = spec.operands[operand].shape;
+    return isTransposed ? std::pair(shape[rank - 1], shape[rank - 2])
+                        : std::pair(shape[rank - 2], shape[rank - 1]);
+  };
+  bool transposeLhs = getParameter(spec, "transpose_lhs", 1, 0)[0] != 0;
+  bool transposeRhs = getParameter(spec, "transpose_rhs", 1, 0)[0] != 0;
+  auto [rows, depth] = getMatrix(0, transposeLhs);
+  auto [rhsDepth, columns] = getMatrix(1, transposeRhs);
+  require(spec,
+          depth == rhsDepth && getMatrix(2, false) == std::pair(rows, columns),
+          "matrices whose sizes match");
+  return {.rows = rows,
+          .depth = depth,
+          .columns = columns,
+          .transposeLhs = transposeLhs && rows > 1 && depth > 1,
+          .transposeRhs = transposeRhs,
+          .packRhs = spec.operands[1].isPacked};
+}
+
+static GemmProblem getGemmProblem(std::span<const BatchAxis> batch,
+                                  MatrixProduct product, ElementType rhsType) {
+  GemmProblem problem{.rows = product.rows,
+                      .depth = product.depth,
+                      .columns = product.columns,
+                      .lhsRowStride = product.transposeLhs ? 1 : product.depth,
+                      .lhsDepthStride = product.transposeLhs ? product.rows : 1,
+                      .rhsType = rhsType,
+                      .rhsDepth = {product.transposeRhs ? 1 : product.columns},
+                      .rhsColumns = {product.transposeRhs ? product.depth : 1},
+                      .packsRhs = product.packRhs};
+  int64_t lhsStride = product.rows * product.depth;
+  int64_t rhsStride = product.depth * product.columns;
+  int64_t rowStep = product.rows;
+  problem.batch.resize(batch.size());
+  for (size_t i = batch.size(); i-- > 0;) {
+    problem.batch[i] = {batch[i].getExtent(), batch[i].lhs == 1 ? 0 : lhsStride,
+                        batch[i].rhs == 1 ? 0 : rhsStride, rowStep};
+    lhsStride *= batch[i].lhs;
+    rhsStride *= batch[i].rhs;
+    rowStep *= batch[i].getExtent();
+  }
+  return problem;
+}
+
+static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
+                             const simd::Routines &routines) {
+  if (product.packRhs || rhsType != ElementType::F32)
+    return false;
+  // Our vectors run along the columns, and oneDNN's can run along the depth.
+  constexpr int64_t minDepth = 64;
+  if (product.columns == 1)
+    return product.depth >= minDepth;
+  // A narrow panel takes one cache line from each row of a large matrix.
+  constexpr int64_t minElements = 1 << 18, widePanel = 64;
+  return routines.panelWidth < widePanel &&
+         product.depth * product.columns >= minElements;
+}
+
+std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec) {
+  MatrixProduct product = getProduct(spec);
+  std::vector<BatchAxis> batch = getBatchAxes(spec);
+  // Matrices that share a right operand are one taller matrix.
+  if (!batch.empty() && batch.back().rhs == 1 && !product.transposeLhs) {
+    product.rows *= batch.back().lhs;
+    batch.pop_back();
+  }
+  ElementType rhsType = spec.operands[1].type;
+  bool usesOneDnn = mustUseOneDnn(spec) ||
+                    (mayUseOneDnn(spec) && batch.empty() &&
+                     isFasterInOneDnn(product, rhsType, getRoutines(spec)));
+  std::optional<RowMap> rowMap;
+  if (batch.empty() && !product.transposeLhs)
+    rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
+  return makePrimitive(
+      spec,
+      usesOneDnn ? widenWeightsFor(createOneDnnMatmul(batch, product), spec)
+                 : createGemm(getGemmProblem(batch, product, rhsType),
+                              getRoutines(spec)),
+      multiplyAll(spec.operands[2].shape) * product.depth, rowMap);
+}
+
+} // namespace mps

@@ -1,0 +1,5 @@
+target_sources(MPSKernels PRIVATE
+  Bands.cpp
+  ConvolutionShape.cpp
+  Operations.cpp
+  WeightedKernel.cpp)

@@ -1,0 +1,99 @@
+#include "lowering/Driver/Arguments.h"
+
+#include "dialect/IR/Dialect.h"
+#include "dialect/IR/Signature.h"
+#include "dialect/Support/Errors.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace mps {
+
+TensorSpec getTensorSpec(Type type) {
+  auto shaped = cast<ShapedType>(type);
+  Type element = shaped.getElementType();
+  std::string name;
+  llvm::raw_string_ostream(name)
+      << (element.isSignlessInteger() && !element.isInteger(1) ? "s" : "")
+      << element;
+  return {parseElementType(name).value_or(ElementType::F32),
+          shaped.getShape().vec()};
+}
+
+RankedTensorType getGivenType(const Tensor &tensor, Type declared) {
+  RankedTensorType type =
+      cast<TensorType>(declared).clone(tensor.getSpec().shape);
+  if (getTensorSpec(type) == tensor.getSpec())
+    return type;
+  return type.clone(getWideType(type.getElementType()));
+}
+
+ArrayRef<char> getBytes(const Tensor &tensor) {
+  return {reinterpret_cast<const char *>(tensor.data()),
+          tensor.getSpec().getByteCount()};
+}
+
+PortSpec getPortSpec(const Port &port, Precision precision, bool isResult) {
+  auto type = cast<TensorType>(port.type);
+  auto getElementType = [](Type element) {
+    return getTensorSpec(RankedTensorType::get({}, element)).type;
+  };
+  ElementType declared = getElementType(type.getElementType());
+  ElementType carried = precision == Precision::Wide
+                            ? getElementType(getWideType(type.getElementType()))
+                            : declared;
+  TensorSpec spec{isResult || port.isState ? carried : declared};
+  if (type.hasRank())
+    for (int64_t extent : type.getShape())
+      spec.shape.push_back(ShapedType::isDynamic(extent) ? MPS_DYNAMIC
+                                                         : extent);
+  PortSpec result{port.name, spec, type.hasRank(), port.isState, carried};
+  if (SplatElementsAttr value = port.defaultValue; value && !isResult) {
+    result.defaultShape = value.getType().getShape().vec();
+    result.defaultElement.assign(value.getRawData().begin(),
+                                 value.getRawData().end());
+    // Of a true i1, MLIR may set every bit.
+    if (value.getElementType().isInteger(1))
+      result.defaultElement[0] &= 1;
+  }
+  return result;
+}
+
+ModelSignature getModelSignature(FunctionOpInterface function,
+                                 Precision precision) {
+  Signature declared = getSignature(function);
+  ModelSignature signature;
+  for (const Port &port : declared.arguments)
+    signature.inputs.push_back(getPortSpec(port, precision, false));
+  for (const Port &port : declared.results)
+    signature.outputs.push_back(getPortSpec(port, precision, true));
+  return signature;
+}
+
+llvm::Error checkArguments(FunctionOpInterface function,
+                           ArrayRef<const Tensor *> arguments,
+                           Precision precision) {
+  if (arguments.size() != function.getNumArguments())
+    return makeInputError(
+        llvm::formatv("the model takes {0} arguments, not {1}",
+                      function.getNumArguments(), arguments.size()));
+  SmallVector<unsigned> stateArguments = getStateArguments(function);
+  for (auto [index, tensor, declared] :
+       llvm::enumerate(arguments, function.getArgumentTypes())) {
+    RankedTensorType given = getGivenType(*tensor, declared);
+    Type type = given.getElementType();
+    bool isRight = precision == Precision::Declared
+                       ? type == getElementTypeOrSelf(declared)
+                       : !llvm::is_contained(stateArguments, index) ||
+                             type == getWideType(type);
+    if (!isRight || getTensorSpec(given) != tensor->getSpec() ||
+        failed(verifyCompatibleShape(declared, given)))
+      return makeInputError(
+          llvm::formatv("argument {0} is {1}, but must be {2}", index,
+                        tensor->getSpec().str(), declared));
+  }
+  return llvm::Error::success();
+}
+
+} // namespace mps

@@ -1,0 +1,79 @@
+// What the tools call to run a graph.
+
+#ifndef MPS_LOWERING_DRIVER_ENGINE_H
+#define MPS_LOWERING_DRIVER_ENGINE_H
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "runtime/Core/Tensor.h"
+#include "llvm/Support/Error.h"
+
+namespace mps {
+
+class Profile;
+
+enum class Precision : uint8_t {
+  /// Every op's result is rounded to its declared type.
+  Declared,
+  /// f16 and bf16 results, outputs and state are carried as f32.
+  Wide,
+};
+
+struct EngineOptions {
+  Precision precision = Precision::Declared;
+  /// Told what is about to be done, such as "compiling" or "packing weights".
+  std::function<void(llvm::StringRef)> reportProgress;
+
+  // The reference engine ignores the rest.
+
+  /// An LLVM CPU name to compile for. Empty for all that this host has.
+  std::string cpu;
+  /// The results have the same bits on any CPU and at any thread count.
+  bool isDeterministic = false;
+  /// Compiled code is kept on disk, for other processes too.
+  bool usesDiskCache = false;
+  /// If given, each step of each run is timed into it.
+  Profile *profile = nullptr;
+};
+
+/// The time that all calls of Engine::run have spent before computing.
+struct SetupTimes {
+  double compileMs = 0;
+  double prepareMs = 0;
+  /// How many compiled forms came from the disk cache.
+  uint64_t cacheHits = 0;
+};
+
+class Engine {
+public:
+  virtual ~Engine() = default;
+
+  /// Runs the function on one tensor for each of its arguments. State is
+  /// updated in place. In wide precision an f16 or bf16 argument may be given
+  /// as f32, and one that is state must be. `results` is resized, and tensors
+  /// in it that already fit are reused.
+  virtual llvm::Error run(llvm::MutableArrayRef<Tensor> arguments,
+                          std::vector<Tensor> &results) = 0;
+
+  /// Gives each mps.variable its first value again.
+  virtual void resetVariables() {}
+
+  virtual SetupTimes getSetupTimes() const = 0;
+};
+
+/// Fails unless EngineOptions::cpu can be `cpu` on this host.
+llvm::Error checkRunnableCpu(llvm::StringRef cpu);
+
+/// An engine that compiles `function` for each set of argument shapes that it
+/// meets. The function is left as it is, and must outlive the engine. Threads
+/// may run it at once, if nothing else uses the function's context.
+std::unique_ptr<Engine> createJitEngine(mlir::FunctionOpInterface function,
+                                        EngineOptions options);
+
+/// An engine that interprets `function` in f64. It is slow, and independent.
+std::unique_ptr<Engine>
+createReferenceEngine(mlir::FunctionOpInterface function,
+                      EngineOptions options);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_DRIVER_ENGINE_H

@@ -1,0 +1,151 @@
+#include "lowering/Driver/ExportProgram.h"
+
+#include "lowering/Driver/Arguments.h"
+#include "lowering/Sched/Ops.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace mps {
+
+/// The operand of a contraction that is its result, or else its epilogue.
+static constexpr size_t epilogueIndex = 2;
+
+static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
+  PrimitiveSpec spec{op.getCallee().str()};
+  for (NamedAttribute parameter : op.getParameters())
+    spec.parameters[parameter.getName().str()] =
+        cast<DenseI64ArrayAttr>(parameter.getValue()).asArrayRef().vec();
+  FunctionType signature = op.getSignature();
+  for (Type type : llvm::concat<const Type>(signature.getInputs(),
+                                            signature.getResults())) {
+    size_t index = spec.operands.size();
+    // An epilogue's operands may have any type, and are only passed on.
+    TensorSpec tensor =
+        op.getEpilogue() && index >= epilogueIndex
+            ? TensorSpec{ElementType::UI8, {sched::getByteCount(type)}}
+            : getTensorSpec(type);
+    spec.operands.push_back(
+        {tensor.type, tensor.shape,
+         index < op.getPacked().size() && op.getPacked()[index]});
+  }
+  if (op.getEpilogue())
+    spec.operands.insert(spec.operands.begin() + epilogueIndex,
+                         {.shape = getTensorSpec(*op.getSumsType()).shape});
+  return spec;
+}
+
+namespace {
+
+class Exporter {
+public:
+  explicit Exporter(ModuleOp module) : symbols(module) {
+    for (Operation &op : *module.getBody()) {
+      if (auto primitive = dyn_cast<sched::PrimitiveOp>(op)) {
+        indices[&op] = result.program.primitives.size();
+        result.program.primitives.push_back(getPrimitiveSpec(primitive));
+      } else if (op.hasAttr(sched::kernelAttrName)) {
+        indices[&op] = result.program.kernels.size();
+        result.program.kernels.push_back(SymbolTable::getSymbolName(&op).str());
+      }
+    }
+    result.program.prepare = exportPhase(sched::prepareName);
+    result.program.run = exportPhase(sched::runName);
+    llvm::append_range(
+        result.program.constantBytes,
+        symbols.lookup(sched::prepareName)
+            ->getAttrOfType<DenseI64ArrayAttr>(sched::constantsAttrName)
+            .asArrayRef());
+  }
+
+  ExportedProgram takeResult() { return std::move(result); }
+
+private:
+  Address getAddress(Value value) {
+    auto buffer = value.getDefiningOp<sched::BufferOp>();
+    Address address{StringSwitch<Space>(buffer.getSpace())
+                        .Case("argument", Space::Argument)
+                        .Case("result", Space::Result)
+                        .Case("weight", Space::Weight)
+                        .Case("constant", Space::Constant)
+                        .Default(Space::Arena),
+                    buffer.getIndex(), buffer.getOffset()};
+    if (TypedAttr weight = buffer.getWeightAttr()) {
+      auto [entry, isNew] =
+          weightIndices.try_emplace(weight, result.weights.size());
+      if (isNew)
+        result.weights.push_back(weight);
+      address.index = entry->second;
+    }
+    return address;
+  }
+
+  /// Spreads a step's buffers over the operands that it concerns.
+  Step getPrimitiveStep(Step::Kind kind, StringRef name, ValueRange buffers) {
+    auto primitive = symbols.lookup<sched::PrimitiveOp>(name);
+    Step step{kind, indices[primitive]};
+    if (kind == Step::Kind::RunPrimitive)
+      step.outputCount = primitive.getSignature().getNumResults();
+    auto buffer = buffers.begin();
+    for (const PrimitiveOperand &operand :
+         result.program.primitives[step.index].operands) {
+      if (operand.isPacked != (kind == Step::Kind::PackPrimitive))
+        step.operands.emplace_back();
+      else if (primitive.getEpilogue() && step.operands.size() == epilogueIndex)
+        step.operands.push_back(
+            {Space::Kernel, indices[symbols.lookup(*primitive.getEpilogue())]});
+      else
+        step.operands.push_back(getAddress(*buffer++));
+    }
+    return step;
+  }
+
+  Step getStep(Operation *op) {
+    if (auto pack = dyn_cast<sched::PackOp>(op))
+      return getPrimitiveStep(Step::Kind::PackPrimitive, pack.getCallee(),
+                              pack.getBuffers());
+    if (auto invoke = dyn_cast<sched::InvokeOp>(op)) {
+      Step step = getPrimitiveStep(Step::Kind::RunPrimitive, invoke.getCallee(),
+                                   invoke.getBuffers());
+      step.feedsNext = invoke.getFeedsNext();
+      return step;
+    }
+
+    Step step{.kind = Step::Kind::Copy, .outputCount = 1};
+    if (auto launch = dyn_cast<sched::LaunchOp>(op)) {
+      auto kernel = symbols.lookup<func::FuncOp>(launch.getCallee());
+      step = {.index = indices[kernel], .outputCount = kernel.getNumResults()};
+    } else {
+      step.count = sched::getByteCount(op->getOperand(0).getType());
+    }
+    for (Value buffer : op->getOperands())
+      step.operands.push_back(getAddress(buffer));
+    return step;
+  }
+
+  Phase exportPhase(StringRef name) {
+    auto function = symbols.lookup<func::FuncOp>(name);
+    Phase phase;
+    phase.arenaBytes =
+        function->getAttrOfType<IntegerAttr>(sched::arenaAttrName).getInt();
+    for (Operation &op : function.front().without_terminator())
+      if (!isa<sched::BufferOp>(op))
+        phase.steps.push_back(getStep(&op));
+    return phase;
+  }
+
+  SymbolTable symbols;
+  DenseMap<Operation *, size_t> indices;
+  DenseMap<Attribute, size_t> weightIndices;
+  ExportedProgram result;
+};
+
+} // namespace
+
+ExportedProgram exportProgram(ModuleOp module) {
+  return Exporter(module).takeResult();
+}
+
+} // namespace mps

@@ -1,0 +1,284 @@
+#include "lowering/Driver/Segments.h"
+
+#include "dialect/Builder/GraphBuilder.h"
+#include "dialect/IR/ControlFlowOps.h"
+#include "dialect/IR/IndexingOps.h"
+#include "dialect/IR/MovementOps.h"
+#include "dialect/IR/StructureOps.h"
+#include "dialect/Support/Errors.h"
+#include "lowering/Graph/FoldIntegers.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+
+namespace mps {
+
+static bool isControlFlow(Operation *op) {
+  return op->getNumRegions() > 0 || isa<CallOp>(op);
+}
+
+namespace {
+
+/// Finds where the shapes of a block stop following from what came before.
+class ShapeDependence {
+public:
+  /// Takes the ops in order. True if `op` must begin a new segment.
+  bool visit(Operation *op) {
+    auto graphOp = dyn_cast<GraphOp>(op);
+    bool isBlocked =
+        graphOp && llvm::any_of(graphOp.getShapeOperands(), [&](Value operand) {
+          return computed.contains(operand);
+        });
+    if (isBlocked)
+      startSegment();
+
+    bool folds =
+        isa<ShapeOp>(op) ||
+        (canFold(op) && llvm::all_of(op->getOperands(), [&](Value operand) {
+           return isSmall(operand) && !computed.contains(operand);
+         }));
+    for (Value result : op->getResults()) {
+      auto type = cast<TensorType>(result.getType());
+      bool fits = type.hasStaticShape()
+                      ? isFoldableType(type)
+                      : isa<IntegerType>(type.getElementType());
+      if (folds && fits)
+        folded.insert(result);
+      else if (!isConstantInts(result))
+        computed.insert(result);
+    }
+    return isBlocked;
+  }
+
+  void startSegment() { computed.clear(); }
+
+private:
+  bool isSmall(Value value) const {
+    return folded.contains(value) || isFoldableType(value.getType());
+  }
+
+  /// Results whose value is known only once this segment has run.
+  DenseSet<Value> computed;
+  DenseSet<Value> folded;
+};
+
+class Splitter {
+public:
+  explicit Splitter(ModuleOp module) : module(module), symbols(module) {}
+
+  void split(Block &block);
+
+private:
+  void outline(ArrayRef<Operation *> ops);
+  Value bringIn(Value value, func::FuncOp segment, IRMapping &mapping,
+                SmallVector<Value> &inputs);
+
+  ModuleOp module;
+  SymbolTable symbols;
+  /// Constants, and the floats that are computed from them alone. Each segment
+  /// gets its own copy, so that it can fold and pack them.
+  DenseSet<Operation *> repeatable;
+};
+
+} // namespace
+
+bool needsSegments(FunctionOpInterface function) {
+  ShapeDependence dependence;
+  return llvm::any_of(
+      function.front().without_terminator(), [&](Operation &op) {
+        auto nonZero = dyn_cast<NonZeroOp>(op);
+        return isControlFlow(&op) || isa<VariableOp>(op) ||
+               (nonZero && !nonZero.getCount()) || dependence.visit(&op);
+      });
+}
+
+Value Splitter::bringIn(Value value, func::FuncOp segment, IRMapping &mapping,
+                        SmallVector<Value> &inputs) {
+  if (Value known = mapping.lookupOrNull(value))
+    return known;
+  OpBuilder builder = OpBuilder::atBlockEnd(&segment.front());
+  Operation *producer = value.getDefiningOp();
+  if (repeatable.contains(producer)) {
+    for (Value operand : producer->getOperands())
+      bringIn(operand, segment, mapping, inputs);
+    builder.clone(*producer, mapping);
+    return mapping.lookup(value);
+  }
+  inputs.push_back(value);
+  Value inner = segment.front().addArgument(value.getType(), value.getLoc());
+  if (isVariable(value))
+    inner = VariableFromTensorOp::create(builder, value.getLoc(),
+                                         value.getType(), inner);
+  mapping.map(value, inner);
+  return inner;
+}
+
+void Splitter::outline(ArrayRef<Operation *> ops) {
+  if (ops.empty())
+    return;
+  Location loc = ops.front()->getLoc();
+  OpBuilder builder(module.getContext());
+  auto segment =
+      func::FuncOp::create(loc, "segment", builder.getFunctionType({}, {}));
+  builder.setInsertionPointToEnd(segment.addEntryBlock());
+
+  DenseSet<Operation *> members(llvm::from_range, ops);
+  IRMapping mapping;
+  SmallVector<Value> inputs, outputs, returned;
+  for (Operation *op : ops) {
+    for (Value operand : op->getOperands())
+      bringIn(operand, segment, mapping, inputs);
+    builder.clone(*op, mapping);
+    for (Value result : op->getResults()) {
+      if (llvm::all_of(result.getUsers(),
+                       [&](Operation *user) { return members.contains(user); }))
+        continue;
+      outputs.push_back(result);
+      returned.push_back(mapping.lookup(result));
+    }
+  }
+  func::ReturnOp::create(builder, loc, returned);
+  segment.setType(
+      builder.getFunctionType(TypeRange(inputs), TypeRange(outputs)));
+  symbols.insert(segment);
+
+  builder.setInsertionPoint(ops.back());
+  auto call = func::CallOp::create(builder, loc, segment, inputs);
+  for (auto [output, result] : llvm::zip(outputs, call.getResults()))
+    output.replaceAllUsesWith(result);
+  for (Operation *op : llvm::reverse(ops)) {
+    op->dropAllUses();
+    op->erase();
+  }
+}
+
+void Splitter::split(Block &block) {
+  SmallVector<SmallVector<Operation *>> segments(1);
+  ShapeDependence dependence;
+  auto isInteger = [](Value value) {
+    return isa<IntegerType>(elementTypeOf(value));
+  };
+  for (Operation &op : block.without_terminator()) {
+    if (isControlFlow(&op) || isa<VariableFromTensorOp>(op)) {
+      dependence.startSegment();
+      segments.emplace_back();
+      for (Region &region : op.getRegions())
+        for (Block &inner : region)
+          split(inner);
+      continue;
+    }
+    if (dependence.visit(&op))
+      segments.emplace_back();
+    bool isRepeatable = isa<ConstantOp>(op) ||
+                        (isPure(&op) && !isa<IdentityOp>(op) &&
+                         llvm::none_of(op.getResults(), isInteger) &&
+                         llvm::all_of(op.getOperands(), [&](Value operand) {
+                           return repeatable.contains(operand.getDefiningOp());
+                         }));
+    if (isRepeatable)
+      repeatable.insert(&op);
+    else
+      segments.back().push_back(&op);
+  }
+  // The constants of `block` stay behind, unused.
+  for (ArrayRef<Operation *> segment : segments)
+    outline(segment);
+}
+
+/// Gives the op its count as an operand, which a cut can then make known.
+static void countNonZeros(NonZeroOp op) {
+  if (op.getCount())
+    return;
+  GraphBuilder builder(op);
+  Value ones = builder.cast(builder.cast(op.getInput(), builder.getI1Type()),
+                            builder.getIntegerType(64, /*isSigned=*/true));
+  op.getCountMutable().assign(builder.apply("reduction_sum", ones));
+}
+
+static void makePersistent(VariableOp op) {
+  GraphBuilder builder(op);
+  auto variable = VariableFromTensorOp::create(builder, op.getType(),
+                                               builder.constant(op.getValue()));
+  variable->setAttr(persistentAttrName, builder.getUnitAttr());
+  op.replaceAllUsesWith(variable.getResult());
+  op.erase();
+}
+
+/// Has a segment deliver the op's operands. One that the runner already holds
+/// is shared instead, unless the op needs a tensor of its own.
+static void copyOperands(Operation *op, bool needsOwn) {
+  GraphBuilder builder(op);
+  for (OpOperand &operand : op->getOpOperands()) {
+    Value value = operand.get();
+    Operation *producer = value.getDefiningOp();
+    if (needsOwn || (producer && !isControlFlow(producer)))
+      operand.set(IdentityOp::create(builder, value.getType(), value));
+  }
+}
+
+static void prepare(FunctionOpInterface function, bool isEntry) {
+  function.getFunctionBody().walk(countNonZeros);
+  function.getFunctionBody().walk(makePersistent);
+  // Others must go on seeing what a state argument held at the start.
+  GraphBuilder start(&function.front().front());
+  for (Value argument : function.getArguments()) {
+    auto isVariableOp = [](OpOperand &use) {
+      return isa<VariableFromTensorOp>(use.getOwner());
+    };
+    if (llvm::none_of(argument.getUses(), isVariableOp))
+      continue;
+    auto copy = IdentityOp::create(start, argument.getType(), argument);
+    auto variable = VariableFromTensorOp::create(start, argument.getType(),
+                                                 isEntry ? argument : copy);
+    for (OpOperand &use : llvm::make_early_inc_range(argument.getUses())) {
+      Operation *user = use.getOwner();
+      if (user == copy || user == variable)
+        continue;
+      if (!isVariableOp(use)) {
+        use.set(copy);
+        continue;
+      }
+      user->replaceAllUsesWith(variable);
+      user->erase();
+    }
+  }
+  function.getFunctionBody().walk([&](Operation *op) {
+    if (auto variable = dyn_cast<VariableFromTensorOp>(op)) {
+      if (getVariableIdentity(variable) == variable)
+        copyOperands(op, /*needsOwn=*/true);
+    } else if (isControlFlow(op) || op->hasTrait<OpTrait::IsTerminator>()) {
+      copyOperands(op, isEntry && op == &function.front().back());
+    }
+  });
+}
+
+LogicalResult emitAgain(MLIRContext *context, llvm::Error error) {
+  Location nowhere = UnknownLoc::get(context);
+  InFlightDiagnostic diagnostic = error.isA<UnsupportedError>()
+                                      ? emitUnsupported(nowhere)
+                                      : emitError(nowhere);
+  return diagnostic << llvm::toString(std::move(error));
+}
+
+OwningOpRef<ModuleOp> splitIntoSegments(FunctionOpInterface entry) {
+  OwningOpRef<ModuleOp> module = ModuleOp::create(entry.getLoc());
+  SetVector<Operation *> functions;
+  functions.insert(entry);
+  for (size_t i = 0; i < functions.size(); ++i)
+    functions[i]->walk(
+        [&](CallOp call) { functions.insert(call.findCallee()); });
+
+  SmallVector<FunctionOpInterface> copies;
+  for (Operation *function : functions) {
+    copies.push_back(cast<FunctionOpInterface>(function->clone()));
+    module->push_back(copies.back());
+  }
+  Splitter splitter(*module);
+  for (FunctionOpInterface copy : copies) {
+    prepare(copy, copy == copies.front());
+    splitter.split(copy.front());
+  }
+  return module;
+}
+
+} // namespace mps

@@ -1,0 +1,9 @@
+target_sources(MPSLowering PRIVATE
+  ReferenceEngine.cpp)
+
+# What the C API loads for a model that is not compiled yet.
+add_library(mps_compiler MODULE SourceModel.cpp)
+mps_use_mlir(mps_compiler)
+target_link_libraries(mps_compiler PRIVATE MPSLowering)
+mps_export_only(mps_compiler mps_compiler_load)
+add_dependencies(mps_compiler mps_runtime)

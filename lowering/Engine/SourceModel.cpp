@@ -1,0 +1,141 @@
+// libmps_compiler, which mps_model_load opens for a model that is not compiled.
+
+#include "dialect/Model/Guesses.h"
+#include "dialect/Model/Model.h"
+#include "dialect/Support/Errors.h"
+#include "lowering/Driver/Arguments.h"
+
+namespace mps {
+
+static void throwIfFailed(llvm::Error error) {
+  if (!error)
+    return;
+  bool isUnsupported = error.isA<UnsupportedError>();
+  std::string message = llvm::toString(std::move(error));
+  if (isUnsupported)
+    throw std::runtime_error(message);
+  throw InvalidUse(message);
+}
+
+template <typename T>
+static T take(llvm::Expected<T> value) {
+  throwIfFailed(value.takeError());
+  return std::move(*value);
+}
+
+static Tensor borrow(const mps_tensor &tensor) {
+  return {getSpec(tensor), static_cast<std::byte *>(tensor.data)};
+}
+
+namespace {
+
+class SourceModel final : public ApiModel {
+public:
+  SourceModel(Model model, mlir::FunctionOpInterface function,
+              const EngineOptions &engineOptions, const mps_options &options,
+              std::string warnings)
+      : ApiModel(getModelSignature(function, engineOptions.precision),
+                 options.threads, std::move(warnings)),
+        model(std::move(model)),
+        engine(options.flags & MPS_REFERENCE_ENGINE
+                   ? createReferenceEngine(function, engineOptions)
+                   : createJitEngine(function, engineOptions)) {}
+
+private:
+  void compute(std::span<const mps_tensor> given,
+               std::span<mps_tensor> wanted) override {
+    llvm::SmallVector<Tensor, 8> arguments(llvm::map_range(given, borrow));
+    std::vector<Tensor> results;
+    results.reserve(wanted.size());
+    // No result fits the stand-in, so the engine allocates one.
+    for (const mps_tensor &output : wanted)
+      results.push_back(output.data
+                            ? borrow(output)
+                            : Tensor({.shape = {MPS_DYNAMIC}}, nullptr));
+    throwIfFailed(engine->run(arguments, results));
+    for (size_t i = 0; i < wanted.size(); ++i)
+      if (!wanted[i].data || wanted[i].data != results[i].data())
+        deliver(std::move(results[i]), wanted[i], outputs[i]->name);
+  }
+
+  static void deliver(Tensor result, mps_tensor &output,
+                      const std::string &name) {
+    if (!output.data)
+      handOver(std::move(result), output);
+    else if (getSpec(output) == result.getSpec())
+      std::memcpy(output.data, result.data(), result.getSpec().getByteCount());
+    else
+      throw InvalidUse("the output '" + name + "' is " + getSpec(output).str() +
+                       ", but must be " + result.getSpec().str());
+  }
+
+  void resetVariables() override { engine->resetVariables(); }
+
+  Model model;
+  std::unique_ptr<Engine> engine;
+};
+
+} // namespace
+
+/// LLVM would end the process. Unwinding through it leaks, which is the lesser
+/// harm to a caller.
+static void throwOnFatalErrors() {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    llvm::install_fatal_error_handler([](void *, const char *reason, bool) {
+      throw std::runtime_error(std::string("internal error in LLVM: ") +
+                               reason);
+    });
+    llvm::install_bad_alloc_error_handler(
+        [](void *, const char *, bool) { throw std::bad_alloc(); });
+  });
+}
+
+static EngineOptions getEngineOptions(const mps_options &options) {
+  if (options.weights_path)
+    throw InvalidUse("only a compiled model takes a path for its weights");
+  if (options.flags & MPS_REFERENCE_ENGINE &&
+      (options.cpu || options.flags & MPS_DETERMINISTIC))
+    throw InvalidUse(
+        "the reference engine takes no CPU, and is not deterministic");
+  std::string cpu = options.cpu ? options.cpu : "";
+  throwIfFailed(checkRunnableCpu(cpu));
+  return {.precision = options.flags & MPS_WIDE_PRECISION ? Precision::Wide
+                                                          : Precision::Declared,
+          .cpu = cpu,
+          .isDeterministic = (options.flags & MPS_DETERMINISTIC) != 0,
+          .usesDiskCache = !(options.flags & MPS_NO_CACHE)};
+}
+
+static std::unique_ptr<ApiModel> load(const char *path,
+                                      const mps_options &options) {
+  throwOnFatalErrors();
+  EngineOptions engineOptions = getEngineOptions(options);
+  ModelSummary summary;
+  Model model = take(Model::load(path, summary));
+  if (!summary.guessedOps.empty()) {
+    if (options.flags & MPS_STRICT)
+      throw std::runtime_error("refused as strict: " +
+                               describeGuesses(summary));
+    summary.warnings.push_back(describeGuesses(summary));
+  }
+  std::string warnings;
+  for (const std::string &warning : summary.warnings)
+    warnings += warning + "\n";
+  mlir::FunctionOpInterface function =
+      take(model.getFunction(options.function ? options.function : ""));
+  return std::make_unique<SourceModel>(
+      std::move(model), function, engineOptions, options, std::move(warnings));
+}
+
+} // namespace mps
+
+// NOLINTNEXTLINE(readability-identifier-naming): as the C API's names.
+extern "C" mps_status *mps_compiler_load(const char *path,
+                                         const mps_options *options,
+                                         mps_model **model) {
+  return mps::catchIntoStatus([&] {
+    *model = mps::ApiModel::load(
+        [&] { return mps::load(path, mps::readOptions(options)); });
+  });
+}

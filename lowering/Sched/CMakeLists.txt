@@ -1,0 +1,10 @@
+target_sources(MPSLowering PRIVATE
+  Ops.cpp)
+
+add_custom_target(MPSSchedGenerated)
+add_dependencies(MPSLowering MPSSchedGenerated)
+mps_tablegen(MPSSchedGenerated Ops.td Dialect.h.inc -gen-dialect-decls)
+mps_tablegen(MPSSchedGenerated Ops.td Dialect.cpp.inc -gen-dialect-defs)
+mps_tablegen(MPSSchedGenerated Ops.td Ops.h.inc -gen-op-decls)
+mps_tablegen(MPSSchedGenerated Ops.td Ops.cpp.inc -gen-op-defs)
+mps_tablegen(MPSSchedGenerated Passes.td Passes.h.inc -gen-pass-decls -name MPS)

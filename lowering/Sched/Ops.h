@@ -1,0 +1,40 @@
+#ifndef MPS_LOWERING_SCHED_OPS_H
+#define MPS_LOWERING_SCHED_OPS_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "lowering/Sched/Dialect.h.inc"
+
+#define GET_OP_CLASSES
+#include "lowering/Sched/Ops.h.inc"
+
+namespace mps::sched {
+
+/// Marks a function as a kernel.
+inline constexpr llvm::StringLiteral kernelAttrName = "sched.kernel";
+/// On a kernel that is an EpilogueFunction: which argument is the sums, and how
+/// many columns they have.
+inline constexpr llvm::StringLiteral epilogueAttrName = "sched.epilogue";
+/// On a kernel: the trip count of its parallel loop, if it has one.
+inline constexpr llvm::StringLiteral tasksAttrName = "sched.tasks";
+/// On a loop: its iterations should become vector lanes.
+inline constexpr llvm::StringLiteral vectorizeAttrName = "sched.vectorize";
+/// On @prepare and @run: the size of the arena.
+inline constexpr llvm::StringLiteral arenaAttrName = "sched.arena_bytes";
+/// On @prepare: the size of each constant that it leaves for @run.
+inline constexpr llvm::StringLiteral constantsAttrName = "sched.constant_bytes";
+
+inline constexpr llvm::StringLiteral prepareName = "prepare";
+inline constexpr llvm::StringLiteral runName = "run";
+
+/// The bytes that a tensor or buffer takes in memory.
+int64_t getByteCount(mlir::Type type);
+int64_t getElementByteCount(mlir::Type type);
+
+} // namespace mps::sched
+
+#endif // MPS_LOWERING_SCHED_OPS_H

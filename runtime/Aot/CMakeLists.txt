@@ -1,0 +1,2 @@
+target_sources(MPSRuntime PRIVATE
+  CompiledModel.cpp)

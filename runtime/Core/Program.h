@@ -1,0 +1,105 @@
+// The compiled form of a model, apart from its kernels' code and its weights.
+
+#ifndef MPS_RUNTIME_CORE_PROGRAM_H
+#define MPS_RUNTIME_CORE_PROGRAM_H
+
+#include "kernels/Primitive/Primitive.h"
+#include "runtime/Core/Tensor.h"
+
+namespace mps {
+
+/// A generated kernel does tasks [begin, end) on its operands' addresses.
+using KernelFunction = void (*)(void *const *operands, int64_t begin,
+                                int64_t end);
+
+/// The memory that an operand lies in.
+enum class Space : uint8_t {
+  /// A packed input of a primitive, which has no address in this step.
+  None,
+  Argument,
+  Result,
+  Weight,
+  /// Holds what lives within one phase.
+  Arena,
+  /// Something that `prepare` computes for `run`.
+  Constant,
+  /// Holds what lasts from run to run. It starts as zeros.
+  Variables,
+  /// No memory: the code of a kernel, which a primitive calls as its epilogue.
+  Kernel,
+};
+
+struct Address {
+  Space space = Space::None;
+  /// Which argument, result, weight, constant or kernel. In the arena of
+  /// `prepare`, it tells apart the tensors that take turns at an offset.
+  size_t index = 0;
+  size_t offset = 0;
+
+  bool operator==(const Address &) const = default;
+};
+
+struct Step {
+  enum class Kind : uint8_t {
+    Kernel,
+    PackPrimitive,
+    RunPrimitive,
+    Copy,
+    Jump,
+    /// Jumps if its operand is zero.
+    JumpUnless,
+    /// Jumps if its operand, a byte, is set, and else sets it.
+    Once,
+    /// From a lower bound, an upper bound and a step, fills in a LoopState.
+    StartLoop,
+    /// From a LoopState, writes the next index, or jumps if there is none.
+    NextTrip,
+  };
+
+  std::span<const Address> getInputs() const {
+    return std::span(operands).first(operands.size() - outputCount);
+  }
+  std::span<const Address> getOutputs() const {
+    return std::span(operands).last(outputCount);
+  }
+
+  Kind kind = Kind::Kernel;
+  /// Which kernel or primitive, or the step to jump to.
+  size_t index = 0;
+  /// A kernel's tasks, or the bytes of a copy.
+  int64_t count = 0;
+  /// The inputs, then the outputs.
+  std::vector<Address> operands;
+  size_t outputCount = 0;
+  /// That of a predicate, or of a loop's bounds.
+  ElementType scalarType = ElementType::Bool;
+  /// The next step alone reads this one's result, as its first operand. No
+  /// tensors of a run of such steps share memory, so they may go band by band.
+  bool feedsNext = false;
+};
+
+struct LoopState {
+  uint64_t index, step, remainingTrips;
+};
+
+struct Phase {
+  std::vector<Step> steps;
+  size_t arenaBytes = 0;
+};
+
+struct Program {
+  std::vector<TensorSpec> arguments;
+  std::vector<TensorSpec> results;
+  /// The kernels' symbols. Equal names stand for equal code.
+  std::vector<std::string> kernels;
+  std::vector<PrimitiveSpec> primitives;
+  std::vector<size_t> constantBytes;
+  size_t variablesBytes = 0;
+  /// Runs once: folds constants and packs weights.
+  Phase prepare;
+  Phase run;
+};
+
+} // namespace mps
+
+#endif // MPS_RUNTIME_CORE_PROGRAM_H

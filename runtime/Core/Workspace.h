@@ -1,0 +1,48 @@
+#ifndef MPS_RUNTIME_CORE_WORKSPACE_H
+#define MPS_RUNTIME_CORE_WORKSPACE_H
+
+#include "runtime/Core/Buffer.h"
+
+#include <mutex>
+#include <vector>
+
+namespace mps {
+
+/// The memory that one run at a time works in. It grows to fit each program
+/// that uses it.
+struct Workspace {
+  struct Needs {
+    size_t arenaBytes = 0;
+    size_t scratchBytes = 0;
+    size_t operandCount = 0;
+  };
+
+  /// Allocates only if it is too small.
+  void reserve(const Needs &needs);
+
+  Buffer arena;
+  Buffer scratch;
+  std::vector<void *> operands;
+};
+
+/// Keeps as many workspaces as there have been runs at once.
+class WorkspacePool {
+  struct GiveBack {
+    void operator()(Workspace *workspace) const;
+    WorkspacePool *pool;
+  };
+
+public:
+  using Loan = std::unique_ptr<Workspace, GiveBack>;
+
+  Loan borrow();
+
+private:
+  std::mutex mutex;
+  std::vector<std::unique_ptr<Workspace>> all;
+  std::vector<Workspace *> idle;
+};
+
+} // namespace mps
+
+#endif // MPS_RUNTIME_CORE_WORKSPACE_H

@@ -1,0 +1,6 @@
+target_sources(MPSRuntime PRIVATE
+  BusErrorGuard.cpp
+  FileContent.cpp
+  FileStamp.cpp
+  PendingFile.cpp
+  TensorNames.cpp)

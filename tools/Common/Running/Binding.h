@@ -1,0 +1,30 @@
+// Matching arrays to the arguments of a function.
+
+#ifndef MPS_TOOLS_COMMON_RUNNING_BINDING_H
+#define MPS_TOOLS_COMMON_RUNNING_BINDING_H
+
+#include "dialect/IR/Signature.h"
+#include "lowering/Driver/Engine.h"
+#include "tools/Common/Console.h"
+#include "tools/Common/Tensors/Array.h"
+
+namespace mps {
+
+/// The element type of an argument or result of a verified function.
+ElementType getElementType(const Port &port);
+
+/// The index of the argument with this name.
+llvm::Expected<size_t> findArgument(const Signature &signature,
+                                    llvm::StringRef name);
+
+/// Gives what Engine::run takes. Inputs without a name go, in order, to the
+/// arguments that no input names, and an optional one that is left over takes
+/// its default. NumPy's default types, f64 and si64, are
+/// converted with a note; any other must be the argument's own.
+llvm::Expected<std::vector<Tensor>>
+bindInputs(llvm::ArrayRef<NamedArray> inputs, const Signature &signature,
+           Precision precision, Console &console);
+
+} // namespace mps
+
+#endif // MPS_TOOLS_COMMON_RUNNING_BINDING_H

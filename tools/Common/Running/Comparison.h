@@ -1,0 +1,85 @@
+// Comparing results with expected ones.
+
+#ifndef MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
+#define MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
+
+#include "tools/Common/Options.h"
+#include "tools/Common/Tensors/Array.h"
+
+#include <map>
+
+namespace mps {
+
+/// An element passes where
+/// |got - want| <= absolute + relative * |want| + ulps * ulp(want).
+struct Tolerance {
+  /// Zero for integers and f8, and some roundings of the type for other floats.
+  static Tolerance getDefault(ScalarType type);
+
+  bool isExact() const { return absolute == 0 && relative == 0 && ulps == 0; }
+
+  double absolute = 0;
+  double relative = 0;
+  double ulps = 0;
+};
+
+struct Comparison {
+  struct Element {
+    std::vector<int64_t> position;
+    ComplexNumber got;
+    ComplexNumber want;
+  };
+  static constexpr std::array percents{50, 90, 99};
+
+  bool passed() const { return shapesAgree && mismatchCount == 0; }
+
+  Tolerance tolerance;
+  std::string expectedType;
+  bool shapesAgree = true;
+  size_t mismatchCount = 0;
+  /// The mismatches in which a NaN or an infinity takes part.
+  size_t nonFiniteCount = 0;
+  /// Over the other elements, as are the percentiles.
+  Number maxAbsoluteError = 0;
+  std::array<Number, percents.size()> errorPercentiles{};
+  /// Each field is the least that passes if the other two stay as they are,
+  /// rounded up to three digits. It is infinite where none would.
+  Tolerance smallestPassing;
+  /// The element that takes the largest share of its tolerance, if any differs.
+  std::optional<Element> worst;
+};
+
+/// Compares values, whatever their types. A NaN matches only a NaN, and an
+/// infinity only itself. A complex error is measured by its modulus. Ulps are
+/// those of `unit`, by default the type of `got`.
+Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance,
+                   std::optional<ScalarType> unit = {});
+
+struct ToleranceOptions {
+  /// Adds --atol, --rtol and --ulps.
+  void addTo(OptionParser &parser);
+  bool isEmpty() const {
+    return absolute.empty() && relative.empty() && ulps.empty();
+  }
+  llvm::Error checkNames(llvm::ArrayRef<std::string> known) const;
+
+  /// `defaults`, with what is given for the result `name` or for all floats.
+  /// A limit in ulps takes the place of the defaults.
+  Tolerance apply(Tolerance defaults, const std::string &name,
+                  ScalarType type) const;
+  Tolerance getTolerance(const std::string &name, ScalarType type) const {
+    return apply(Tolerance::getDefault(type), name, type);
+  }
+
+  /// By result name. The empty name stands for all others.
+  std::map<std::string, double> absolute, relative, ulps;
+};
+
+/// Reads expected results, and checks that there are some and that the model
+/// has their names.
+llvm::Expected<std::vector<NamedArray>>
+readExpected(llvm::StringRef path, llvm::ArrayRef<std::string> resultNames);
+
+} // namespace mps
+
+#endif // MPS_TOOLS_COMMON_RUNNING_COMPARISON_H

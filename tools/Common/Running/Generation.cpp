@@ -1,0 +1,78 @@
+#include "tools/Common/Running/Generation.h"
+
+#include "dialect/Support/Errors.h"
+#include "kernels/Base/Allocation.h"
+#include "tools/Common/Running/Binding.h"
+
+#include <random>
+
+using namespace llvm;
+
+namespace mps {
+
+static Array generate(ScalarType type, std::vector<int64_t> shape,
+                      uint64_t seed) {
+  Array array(type, std::move(shape));
+  // The standard fixes the engine's output, but not that of its distributions.
+  std::mt19937_64 engine(seed);
+  auto draw = [&] {
+    uint64_t bits = engine();
+    return type.isFloat() ? (static_cast<Number>(bits >> 40) * 0x1p-23) - 1
+                          : static_cast<Number>(bits >> 63);
+  };
+  for (size_t i = 0, count = array.view().size(); i < count; ++i)
+    array.set(i, ComplexNumber{draw(), type.isComplex ? draw() : 0});
+  return array;
+}
+
+static Expected<std::vector<int64_t>>
+chooseShape(const Port &port, ArrayRef<NamedShape> shapes, Console &console) {
+  for (const auto &[name, shape] : reverse(shapes))
+    if (name == port.name)
+      return shape;
+  auto type = dyn_cast<mlir::RankedTensorType>(port.type);
+  if (!type)
+    return makeInputError("the input '" + port.name +
+                          "' has no rank; give it one with --shape " +
+                          port.name + "=DIMS");
+  if (!type.hasStaticShape())
+    console.note("the dynamic extents of '" + port.name +
+                 "' are set to 1; choose others with --shape " + port.name +
+                 "=DIMS");
+  std::vector<int64_t> shape = type.getShape().vec();
+  std::ranges::replace_if(shape, mlir::ShapedType::isDynamic, 1);
+  return shape;
+}
+
+Expected<std::vector<NamedArray>> generateInputs(const Signature &signature,
+                                                 ArrayRef<NamedShape> shapes,
+                                                 uint64_t seed,
+                                                 Console &console) {
+  for (const NamedShape &shape : shapes)
+    if (Error error = findArgument(signature, shape.first).takeError())
+      return error;
+  if (!signature.arguments.empty())
+    console.note("no inputs are given, so they are generated with seed " +
+                 Twine(seed));
+  std::vector<TensorSpec> specs;
+  double byteCount = 0;
+  for (const Port &port : signature.arguments) {
+    Expected<std::vector<int64_t>> shape = chooseShape(port, shapes, console);
+    if (!shape)
+      return shape.takeError();
+    specs.push_back({getElementType(port), std::move(*shape)});
+    byteCount += static_cast<double>(specs.back().getByteCount());
+  }
+  // Filling the first ones could take minutes.
+  checkTotalMemory(byteCount);
+
+  // Each input has its own stream, so the shape of one does not change another.
+  std::mt19937_64 seeds(seed);
+  std::vector<NamedArray> inputs;
+  for (auto [port, spec] : zip(signature.arguments, specs))
+    inputs.push_back(
+        {port.name, generate(ScalarType::get(spec.type), spec.shape, seeds())});
+  return inputs;
+}
+
+} // namespace mps

@@ -1,0 +1,165 @@
+#include "tools/Common/Running/Report.h"
+
+#include "dialect/Support/Spelling.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/InterleavedRange.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace mps {
+
+static constexpr size_t previewLength = 8;
+/// Enough to tell any two f32 values apart.
+static constexpr int exactDigits = 9;
+
+static std::string describe(Tolerance tolerance) {
+  if (tolerance.isExact())
+    return "exact";
+  std::string text;
+  raw_string_ostream os(text);
+  os << format("atol %g, rtol %g", tolerance.absolute, tolerance.relative);
+  if (tolerance.ulps > 0)
+    os << format(", ulps %g", tolerance.ulps);
+  return text;
+}
+
+static void printRemedies(const Comparison &comparison, raw_ostream &os) {
+  if (comparison.nonFiniteCount > 0) {
+    os << "  no tolerance would pass: " << comparison.nonFiniteCount
+       << " differ in a NaN or an infinity\n";
+    return;
+  }
+  const Tolerance &least = comparison.smallestPassing;
+  os << format("  smallest to pass, changing one: atol %g", least.absolute);
+  if (std::isfinite(least.relative))
+    os << format(", or rtol %g", least.relative);
+  os << format(", or ulps %g\n", least.ulps);
+}
+
+void print(const Comparison &comparison, ArrayView value, raw_ostream &os) {
+  if (!comparison.shapesAgree) {
+    os << "  MISMATCH: expected the shape of " << comparison.expectedType
+       << "\n";
+    return;
+  }
+  if (comparison.passed())
+    os << "  matches";
+  else
+    os << "  MISMATCH in " << comparison.mismatchCount << " of " << value.size()
+       << " elements";
+  os << format(": max error %.3Lg (", comparison.maxAbsoluteError)
+     << describe(comparison.tolerance) << ")\n";
+  const auto &worst = comparison.worst;
+  if (!worst)
+    return;
+  os << "  worst at " << interleaved_array(worst->position) << ": got "
+     << formatNumber(worst->got, value.type, exactDigits) << ", expected "
+     << (value.type.isComplex || worst->want == std::trunc(worst->want.real())
+             ? formatNumber(worst->want, value.type, exactDigits)
+             : formatNumber(worst->want, ScalarType(), exactDigits))
+     << "\n  error percentiles: ";
+  ListSeparator separator;
+  for (auto [percent, error] :
+       zip(Comparison::percents, comparison.errorPercentiles))
+    os << separator << format("p%d %.3Lg", percent, error);
+  os << "\n";
+  printRemedies(comparison, os);
+}
+
+void print(const OutputReport &output, raw_ostream &os) {
+  const ArrayView &value = output.value;
+  os << output.name << ": " << value.getTypeName() << " = [";
+  ListSeparator separator;
+  for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
+    os << separator << formatNumber(value.get(i), value.type);
+  os << (value.size() > previewLength ? ", ...]\n" : "]\n");
+  if (output.comparison)
+    print(*output.comparison, value, os);
+}
+
+void print(const Timing &timing, raw_ostream &os) {
+  os << format("load %.1f ms, compile %.1f ms, prepare %.1f ms\n",
+               timing.loadMs, timing.setup.compileMs, timing.setup.prepareMs)
+     << format("%zu runs: min %.3f ms, median %.3f ms, p90 %.3f ms\n",
+               timing.runMs.size(), timing.getRunQuantile(0),
+               timing.getRunQuantile(0.5), timing.getRunQuantile(0.9));
+}
+
+/// JSON has no NaN or infinity, so those become strings. A complex number
+/// becomes a pair.
+static json::Value toJSON(ComplexNumber element, ScalarType type) {
+  Number value = element.real();
+  if (type.isComplex || element.imag() != 0)
+    return json::Array{toJSON(value, ScalarType()),
+                       toJSON(element.imag(), ScalarType())};
+  if (!type.isFloat() && type.canHold(value))
+    return value < 0 ? json::Value(static_cast<int64_t>(value))
+                     : json::Value(static_cast<uint64_t>(value));
+  auto number = static_cast<double>(value);
+  if (!std::isfinite(number))
+    return formatNumber(number, ScalarType());
+  return number;
+}
+
+/// Null for a limit that no number reaches.
+static json::Value toJSON(double limit) {
+  return std::isfinite(limit) ? json::Value(limit) : nullptr;
+}
+
+json::Value toJSON(const Comparison &comparison, ScalarType type) {
+  json::Object object{{"passed", comparison.passed()},
+                      {"expected_type", comparison.expectedType},
+                      {"atol", comparison.tolerance.absolute},
+                      {"rtol", comparison.tolerance.relative},
+                      {"ulps", comparison.tolerance.ulps}};
+  if (comparison.shapesAgree) {
+    object["mismatches"] = comparison.mismatchCount;
+    object["max_abs_error"] = toJSON(comparison.maxAbsoluteError, ScalarType());
+    object["non_finite_mismatches"] = comparison.nonFiniteCount;
+    json::Object percentiles;
+    for (auto [percent, error] :
+         zip(Comparison::percents, comparison.errorPercentiles))
+      percentiles["p" + std::to_string(percent)] = toJSON(error, ScalarType());
+    object["error_percentiles"] = std::move(percentiles);
+    const Tolerance &least = comparison.smallestPassing;
+    object["smallest_passing"] = json::Object{{"atol", toJSON(least.absolute)},
+                                              {"rtol", toJSON(least.relative)},
+                                              {"ulps", toJSON(least.ulps)}};
+  }
+  if (const auto &worst = comparison.worst)
+    object["worst"] = json::Object{{"index", json::Array(worst->position)},
+                                   {"got", toJSON(worst->got, type)},
+                                   {"expected", toJSON(worst->want, type)}};
+  return object;
+}
+
+json::Value toJSON(const OutputReport &output) {
+  const ArrayView &value = output.value;
+  json::Array preview;
+  for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
+    preview.push_back(toJSON(value.get(i), value.type));
+  json::Object object{{"name", toValidUTF8(output.name)},
+                      {"type", value.getTypeName()},
+                      {"dtype", value.type.str()},
+                      {"shape", json::Array(value.shape)},
+                      {"preview", std::move(preview)}};
+  if (output.comparison)
+    object["comparison"] = toJSON(*output.comparison, value.type);
+  return object;
+}
+
+json::Value toJSON(const Timing &timing) {
+  return json::Object{
+      {"load_ms", timing.loadMs},
+      {"compile_ms", timing.setup.compileMs},
+      {"prepare_ms", timing.setup.prepareMs},
+      {"cache_hits", timing.setup.cacheHits},
+      {"runs", timing.runMs.size()},
+      {"run_ms", json::Object{{"min", timing.getRunQuantile(0)},
+                              {"median", timing.getRunQuantile(0.5)},
+                              {"p90", timing.getRunQuantile(0.9)}}}};
+}
+
+} // namespace mps

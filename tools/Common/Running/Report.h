@@ -1,0 +1,32 @@
+// The outcome of a run, as text and as JSON.
+
+#ifndef MPS_TOOLS_COMMON_RUNNING_REPORT_H
+#define MPS_TOOLS_COMMON_RUNNING_REPORT_H
+
+#include "tools/Common/Running/Comparison.h"
+#include "tools/Common/Running/Execution.h"
+#include "llvm/Support/JSON.h"
+
+namespace mps {
+
+struct OutputReport {
+  bool failed() const { return comparison && !comparison->passed(); }
+
+  std::string name;
+  ArrayView value;
+  /// Absent if nothing was expected of this output.
+  std::optional<Comparison> comparison;
+};
+
+void print(const Comparison &comparison, ArrayView value,
+           llvm::raw_ostream &os);
+void print(const OutputReport &output, llvm::raw_ostream &os);
+void print(const Timing &timing, llvm::raw_ostream &os);
+
+llvm::json::Value toJSON(const Comparison &comparison, ScalarType type);
+llvm::json::Value toJSON(const OutputReport &output);
+llvm::json::Value toJSON(const Timing &timing);
+
+} // namespace mps
+
+#endif // MPS_TOOLS_COMMON_RUNNING_REPORT_H

@@ -1,1 +1,0 @@
-target_sources(MPSTools PRIVATE CompileCommand.cpp Header.cpp Linker.cpp)

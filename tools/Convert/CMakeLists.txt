@@ -1,1 +1,0 @@
-target_sources(MPSTools PRIVATE ConvertCommand.cpp ExportOptions.cpp InputShapes.cpp)

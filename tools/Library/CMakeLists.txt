@@ -1,5 +1,0 @@
-add_library(mps_compiler MODULE SourceModel.cpp)
-mps_use_mlir(mps_compiler)
-target_link_libraries(mps_compiler PRIVATE MPSLowering)
-mps_export_only(mps_compiler mps_compiler_load)
-add_dependencies(mps_compiler mps_runtime)

@@ -1,0 +1,165 @@
+#include "dialect/Formats/Package/PackageWriter.h"
+#include "dialect/IR/StructureOps.h"
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/OutputFile.h"
+#include "dialect/Support/Spelling.h"
+#include "tools/Common/ExportOptions.h"
+#include "tools/Common/Running/EngineChoice.h"
+#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/mps-debug/Commands.h"
+#include "tools/mps-debug/Subject.h"
+#include "tools/mps-debug/Variant.h"
+
+using namespace mlir;
+
+namespace mps::debug {
+
+namespace {
+
+/// Some ops, and the values that cross their border.
+struct Piece {
+  SetVector<Operation *> ops;
+  SetVector<Value> inputs, outputs;
+};
+
+class Extract final : public Command {
+public:
+  explicit Extract(Tool &tool) : tool(tool), subject(tool) {
+    output.addTo(tool.getOptions());
+    subject.addSelectionOption("the ops to take, such as v41_add or 20:30");
+    subject.addRunOptions();
+    addEngineOption(tool.getOptions(), mode.usesReference);
+  }
+
+  llvm::Expected<Status> run(ArrayRef<std::string> positional) override;
+
+private:
+  /// A file beside the model, such as op.inputs.npz for op.mlirbc.
+  std::string getCompanionPath(StringRef kind) const {
+    return (StringRef(output.path).rsplit('.').first + "." + kind + ".npz")
+        .str();
+  }
+  llvm::Error writeTensors(const Piece &piece);
+
+  Tool &tool;
+  Subject subject;
+  ExportOptions output;
+  RunMode mode;
+};
+
+} // namespace
+
+/// What is read from a variable becomes an input, so that a piece has no state.
+static llvm::Expected<Piece> findPiece(const Graph &graph,
+                                       ArrayRef<Value> chosen) {
+  Piece piece;
+  for (Value value : chosen)
+    if (!value.getDefiningOp<ReadVariableOp>())
+      piece.ops.insert(value.getDefiningOp());
+  if (piece.ops.empty())
+    return makeInputError("these ops only read state, and compute nothing");
+  for (Operation *op : piece.ops) {
+    for (Value input : getInputs(op)) {
+      if (isVariable(input))
+        return makeUnsupportedError("unsupported: extracting " +
+                                    graph.describe(op->getResult(0)) +
+                                    ", which uses a variable directly");
+      if (!input.getDefiningOp<ConstantOp>() &&
+          !piece.ops.contains(input.getDefiningOp()))
+        piece.inputs.insert(input);
+    }
+    auto isOutside = [&](Operation *user) {
+      return !piece.ops.contains(op->getBlock()->findAncestorOpInBlock(*user));
+    };
+    for (Value result : op->getResults())
+      if (result.use_empty() || llvm::any_of(result.getUsers(), isOutside))
+        piece.outputs.insert(result);
+  }
+  return piece;
+}
+
+llvm::Error Extract::writeTensors(const Piece &piece) {
+  SetVector<Value> wanted = piece.inputs;
+  wanted.insert_range(piece.outputs);
+  llvm::Expected<Values> values = subject.run(wanted.getArrayRef(), mode);
+  if (!values)
+    return values.takeError();
+  for (auto [kind, ports] :
+       {std::pair("inputs", &piece.inputs), {"expected", &piece.outputs}}) {
+    std::vector<NamedView> views;
+    for (Value value : *ports)
+      views.push_back({subject.getGraph().getName(value),
+                       ArrayView::of(values->at(value))});
+    if (llvm::Error error = writeTensorFile(getCompanionPath(kind), views))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+/// As one word of a POSIX shell, which no tool takes for an option.
+static std::string quotePath(StringRef path) {
+  std::string word = (path.starts_with("-") ? "./" : "") + path.str();
+  if (llvm::all_of(word, [](char c) {
+        return llvm::isAlnum(c) || StringRef("_-./").contains(c);
+      }))
+    return word;
+  return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
+}
+
+llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
+  llvm::Expected<ModelFormat> format = output.getFormat();
+  if (!format)
+    return format.takeError();
+  if (!subject.hasSelection())
+    return makeInputError("no op is chosen; name some with --ops");
+  if (llvm::Error error = subject.load(positional))
+    return error;
+  std::string inputsPath = getCompanionPath("inputs"),
+              expectedPath = getCompanionPath("expected");
+  for (const std::string &path : {output.path, inputsPath, expectedPath})
+    if (llvm::Error error = subject.checkWritable(path))
+      return error;
+  // The files belong together, so none is written if one would be refused.
+  for (const std::string &path : {inputsPath, expectedPath})
+    if (llvm::Error error = checkReplaceable(path))
+      return error;
+  if (llvm::Error error = *format == ModelFormat::Package
+                              ? checkPackageReplaceable(output.path)
+                              : checkReplaceable(output.path))
+    return error;
+  llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
+  if (!chosen)
+    return chosen.takeError();
+  const Graph &graph = subject.getGraph();
+  llvm::Expected<Piece> piece = findPiece(graph, *chosen);
+  if (!piece)
+    return piece.takeError();
+  if (llvm::Error error = writeTensors(*piece))
+    return error;
+
+  Variant variant(graph.getFunction());
+  variant.dropResults();
+  for (Value input : piece->inputs)
+    variant.cut(graph.getName(input), input);
+  for (Value result : piece->outputs)
+    variant.addResult(graph.getName(result), result);
+  variant.keepOnly(piece->ops.getArrayRef());
+  variant.finish();
+  if (llvm::Error error =
+          exportModel(variant.getRoot(), output.path, *format, output.version))
+    return error;
+  tool.out() << "mps-run " << quotePath(output.path) << " --inputs "
+             << quotePath(inputsPath) << " --expect " << quotePath(expectedPath)
+             << "\n";
+  tool.getReport()["files"] =
+      llvm::json::Object{{"model", toValidUTF8(output.path)},
+                         {"inputs", toValidUTF8(inputsPath)},
+                         {"expected", toValidUTF8(expectedPath)}};
+  return Status::Ok;
+}
+
+std::unique_ptr<Command> createExtract(Tool &tool) {
+  return std::make_unique<Extract>(tool);
+}
+
+} // namespace mps::debug

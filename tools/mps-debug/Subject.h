@@ -1,0 +1,81 @@
+// The model that a command of mps-debug works on, and the way to run it.
+
+#ifndef MPS_TOOLS_MPS_DEBUG_SUBJECT_H
+#define MPS_TOOLS_MPS_DEBUG_SUBJECT_H
+
+#include "tools/Common/Loading.h"
+#include "tools/Common/Running/Inputs.h"
+#include "tools/Common/Running/JitOptions.h"
+#include "tools/Common/Timeout.h"
+#include "tools/mps-debug/Graph.h"
+
+namespace mps::debug {
+
+/// Tensors for values of the graph.
+using Values = llvm::DenseMap<mlir::Value, Tensor>;
+
+/// A tensor that the users of a value get in its place.
+struct Feed {
+  mlir::Value value;
+  ArrayView tensor;
+};
+
+struct RunMode {
+  Precision precision = Precision::Declared;
+  bool usesReference = false;
+};
+
+/// What to do about a deferred function where there are no inputs.
+inline constexpr llvm::StringLiteral convertFirst =
+    "convert it first, with mps-convert --shape NAME=DIMS";
+
+class Subject {
+public:
+  /// Adds --function and --strict.
+  explicit Subject(Tool &tool);
+  /// Adds the options of inputs, threads and the compiler.
+  void addRunOptions();
+  /// Adds --ops.
+  void addSelectionOption(llvm::StringRef help);
+
+  llvm::Error load(llvm::ArrayRef<std::string> positional);
+  const Graph &getGraph() const { return *graph; }
+  bool hasSelection() const { return !patterns.empty(); }
+  llvm::Expected<llvm::SmallVector<mlir::Value>> getSelection() const {
+    return graph->select(patterns);
+  }
+  bool hasGivenInputs() const {
+    return inputs.hasInputs() || graph->getFunction().getNumArguments() == 0;
+  }
+
+  /// Fails if writing `path` would destroy the model or an input.
+  llvm::Error checkWritable(llvm::StringRef path) const;
+
+  /// Compiles once, runs on the inputs, and gives the `wanted` values.
+  llvm::Expected<Values> run(llvm::ArrayRef<mlir::Value> wanted, RunMode mode,
+                             llvm::ArrayRef<Feed> feeds = {});
+  /// The inputs, once there has been a run.
+  llvm::ArrayRef<Tensor> getArguments() const { return *arguments; }
+
+private:
+  /// Converts a deferred function for the shapes of the inputs.
+  llvm::Expected<mlir::FunctionOpInterface>
+  bindShapes(mlir::FunctionOpInterface function);
+
+  Tool &tool;
+  LoadOptions loading;
+  Timeout timeout;
+  InputOptions inputs;
+  JitOptions jit;
+  std::string functionName;
+  std::vector<std::string> patterns;
+
+  std::string modelPath;
+  std::optional<Model> model;
+  std::optional<Graph> graph;
+  std::optional<std::vector<Tensor>> arguments;
+};
+
+} // namespace mps::debug
+
+#endif // MPS_TOOLS_MPS_DEBUG_SUBJECT_H

@@ -1,0 +1,75 @@
+#include "dialect/Support/Errors.h"
+#include "tools/Common/Running/EngineChoice.h"
+#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/mps-debug/Commands.h"
+#include "tools/mps-debug/Subject.h"
+
+using namespace mlir;
+
+namespace mps::debug {
+
+namespace {
+
+class Trace final : public Command {
+public:
+  explicit Trace(Tool &tool) : tool(tool), subject(tool) {
+    OptionParser &parser = tool.getOptions();
+    parser.addString("-o", "FILE", "the .npz or .safetensors to write",
+                     outputPath);
+    subject.addSelectionOption("only these, such as 7,20:30,v41_add,matmul");
+    subject.addRunOptions();
+    addEngineOption(parser, mode.usesReference);
+    addPrecisionOption(parser, mode.precision);
+  }
+
+  llvm::Expected<Status> run(ArrayRef<std::string> positional) override;
+
+private:
+  Tool &tool;
+  Subject subject;
+  RunMode mode;
+  std::string outputPath;
+};
+
+} // namespace
+
+llvm::Expected<Status> Trace::run(ArrayRef<std::string> positional) {
+  if (outputPath.empty())
+    return makeInputError("no output is given; name it with -o");
+  if (llvm::Error error = subject.load(positional))
+    return error;
+  llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
+  if (!chosen)
+    return chosen.takeError();
+  if (llvm::Error error = subject.checkWritable(outputPath))
+    return error;
+  if (llvm::Error error = checkTensorFilePath(outputPath, chosen->size()))
+    return error;
+  llvm::Expected<Values> values = subject.run(*chosen, mode);
+  if (!values)
+    return values.takeError();
+
+  const Graph &graph = subject.getGraph();
+  std::vector<NamedView> views;
+  for (Value value : *chosen)
+    views.push_back({graph.getName(value), ArrayView::of(values->at(value))});
+  tool.getConsole().setActivity("writing the values");
+  if (llvm::Error error = writeTensorFile(outputPath, views))
+    return error;
+  llvm::json::Array described;
+  for (auto [value, saved] : llvm::zip(*chosen, views)) {
+    tool.out() << graph.describe(value) << ": " << saved.view.getTypeName()
+               << "\n";
+    llvm::json::Object entry = graph.toJSON(value);
+    entry["type"] = saved.view.getTypeName();
+    described.push_back(std::move(entry));
+  }
+  tool.getReport()["values"] = std::move(described);
+  return Status::Ok;
+}
+
+std::unique_ptr<Command> createTrace(Tool &tool) {
+  return std::make_unique<Trace>(tool);
+}
+
+} // namespace mps::debug

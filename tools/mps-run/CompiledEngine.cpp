@@ -1,0 +1,68 @@
+#include "tools/mps-run/CompiledEngine.h"
+
+#include "dialect/Support/Errors.h"
+#include "mlir/AsmParser/AsmParser.h"
+#include "runtime/Api/Types.h"
+#include "tools/Common/Running/Execution.h"
+
+using namespace llvm;
+
+namespace mps {
+
+static Error toError(mps_status *status) {
+  if (!status)
+    return Error::success();
+  Error error = mps_status_code(status) == MPS_INVALID
+                    ? makeInputError(mps_status_message(status))
+                    : makeUnsupportedError(mps_status_message(status));
+  mps_status_free(status);
+  return error;
+}
+
+Expected<std::unique_ptr<CompiledEngine>>
+CompiledEngine::load(const std::string &path, const mps_options &options) {
+  std::unique_ptr<CompiledEngine> engine(new CompiledEngine);
+  Stopwatch stopwatch;
+  if (Error error =
+          toError(mps_model_load(path.c_str(), &options, &engine->model)))
+    return error;
+  engine->times.prepareMs = stopwatch.getMs();
+
+  for (auto getPort : {mps_model_input, mps_model_output}) {
+    for (size_t i = 0; const mps_port *port = getPort(engine->model, i); ++i) {
+      if (!isKnownType(port->type))
+        return makeUnsupportedError(path +
+                                    ": it needs a later release of mps-cpu");
+      TensorSpec spec = getSpec(*port);
+      Port typed{
+          port->name,
+          mlir::parseType("tensor<" + spec.str() + ">", &engine->context),
+          port->is_state != 0};
+      if (getPort == mps_model_input) {
+        if (const mps_tensor *value = mps_model_input_default(engine->model, i))
+          typed.defaultValue = cast<mlir::SplatElementsAttr>(
+              mlir::DenseElementsAttr::getFromRawBuffer(
+                  cast<mlir::ShapedType>(typed.type),
+                  {static_cast<const char *>(value->data),
+                   mps_type_size(value->type)}));
+        engine->signature.arguments.push_back(typed);
+      } else {
+        engine->signature.results.push_back(typed);
+        engine->resultSpecs.push_back(spec);
+      }
+    }
+  }
+  return engine;
+}
+
+Error CompiledEngine::run(MutableArrayRef<Tensor> arguments,
+                          std::vector<Tensor> &results) {
+  if (!equal(map_range(results, std::mem_fn(&Tensor::getSpec)), resultSpecs))
+    results = std::vector<Tensor>(resultSpecs.begin(), resultSpecs.end());
+  auto inputs = map_to_vector<8>(arguments, toApiTensor);
+  auto outputs = map_to_vector<8>(results, toApiTensor);
+  return toError(mps_model_run(model, inputs.data(), inputs.size(),
+                               outputs.data(), outputs.size()));
+}
+
+} // namespace mps

@@ -1,0 +1,300 @@
+#include "tools/mps-run/RunCommand.h"
+
+#include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "dialect/Support/OutputFile.h"
+#include "dialect/Support/Spelling.h"
+#include "kernels/Base/Threads.h"
+#include "runtime/Api/Load.h"
+#include "runtime/Io/PendingFile.h"
+#include "tools/Common/FatalErrors.h"
+#include "tools/Common/Running/EngineChoice.h"
+#include "tools/Common/Running/Report.h"
+#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/mps-run/Inspection.h"
+
+#include <filesystem>
+#include <set>
+
+using namespace llvm;
+
+namespace mps {
+
+static constexpr uint64_t maxBenchmarkRuns = 100'000'000;
+
+RunCommand::RunCommand(Tool &tool, Engines engines)
+    : tool(tool), engines(std::move(engines)) {
+  OptionParser &parser = tool.getOptions();
+  inputs.addTo(parser);
+  parser.addString("--output", "FILE",
+                   "write the results: .npz, .safetensors or .npy", outputPath);
+  expect.addTo(parser);
+  tolerances.addTo(parser);
+  parser.addString("--junit", "FILE", "write the comparisons as JUnit XML",
+                   junitPath);
+  addEngineOption(parser, usesReference);
+  loading.addTo(parser);
+  addPrecisionOption(parser, precision);
+  jit.addTo(parser);
+  timeout.addTo(parser);
+  addThreadsOption(parser);
+  parser.addString("--function", "NAME", "the function to run (default: main)",
+                   functionName);
+  parser.addFlag("--inspect", "describe the model instead of running it",
+                 inspects);
+  parser.addInteger("--benchmark", "RUNS",
+                    "time this many runs after a warm-up", 1, maxBenchmarkRuns,
+                    benchmarkRuns);
+  // These are in the report however early the tool fails.
+  tool.getReport()["outputs"] = json::Array();
+  tool.getReport()["timing"] = toJSON(timing);
+}
+
+Error RunCommand::checkOptions() const {
+  if (!expect.expectsResults() && !tolerances.isEmpty())
+    return makeInputError("--atol, --rtol and --ulps need --expect");
+  if (!expect.expectsResults() && !junitPath.empty())
+    return makeInputError("--junit needs --expect");
+  if (expect.isList() && (!outputPath.empty() || benchmarkRuns))
+    return makeInputError("--output and --benchmark take only one case");
+  return usesReference ? jit.refuseFor("--engine reference") : Error::success();
+}
+
+/// Some of these files are read late, or not through readFile.
+static void protectInputs(const std::string &modelPath, ArrayRef<Case> cases) {
+  protectInput(modelPath);
+  protectInput(modelPath + ".weights");
+  for (const Case &given : cases) {
+    for_each(given.inputs.getPaths(), protectInput);
+    protectInput(given.expectedPath);
+  }
+}
+
+Error RunCommand::checkWrittenPaths() const {
+  std::set<std::filesystem::path> written;
+  for (const std::string &path : {outputPath, junitPath, jit.tracePath}) {
+    if (path.empty())
+      continue;
+    if (Error error = checkReplaceable(path))
+      return error;
+    // A link may lead to a file that does not exist yet.
+    Destination destination = Destination::find(path);
+    if (!written
+             .insert(weakly_canonical(std::filesystem::absolute(
+                 destination.isStream() ? path : destination.path)))
+             .second)
+      return makeInputError(path + ": two outputs would overwrite each other");
+  }
+  return Error::success();
+}
+
+Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
+                          ArrayRef<NamedArray> expected) {
+  if (expect.isList())
+    tool.out() << "case " << given.expectedPath << "\n";
+  std::vector<OutputReport> reports;
+  json::Array described;
+  std::vector<std::string> failed;
+  std::vector<std::string> unchecked;
+  for (const auto &[name, value] : outputs) {
+    OutputReport &output = reports.emplace_back(name, value);
+    const auto *want = std::ranges::find(expected, name, &NamedArray::name);
+    if (want != expected.end())
+      output.comparison = compare(value, want->array.view(),
+                                  tolerances.getTolerance(name, value.type));
+    else if (!expected.empty())
+      unchecked.push_back(name);
+    if (output.failed())
+      failed.push_back(name);
+    print(output, tool.out());
+    described.push_back(toJSON(output));
+  }
+  junit.addCase(given.expectedPath, reports);
+  if (expect.isList())
+    tool.getReport()
+        .try_emplace("cases", json::Array())
+        .first->second.getAsArray()
+        ->push_back(json::Object{{"expect", toValidUTF8(given.expectedPath)},
+                                 {"status", failed.empty() ? "ok" : "mismatch"},
+                                 {"outputs", std::move(described)}});
+  else
+    tool.getReport()["outputs"] = std::move(described);
+  if (benchmarkRuns)
+    print(timing, tool.out());
+  tool.out().flush();
+
+  if (!unchecked.empty())
+    tool.getConsole().warn(given.expectedPath +
+                           " has nothing to compare with " +
+                           quoteNames(unchecked));
+  if (failed.empty())
+    return Status::Ok;
+  tool.getConsole().error("results differ from " + given.expectedPath + ": " +
+                          quoteNames(failed));
+  return Status::Mismatch;
+}
+
+Expected<Status> RunCommand::runCase(const Case &given,
+                                     const Signature &signature,
+                                     Engine &engine) {
+  // All that can be wrong with the case is found before compiling.
+  Console &console = tool.getConsole();
+  if (!given.expectedPath.empty() && !given.inputs.hasInputs() &&
+      !signature.arguments.empty())
+    return makeInputError("--expect needs the inputs that give those results; "
+                          "pass them with --input or --inputs");
+  console.setActivity("reading the inputs");
+  Expected<std::vector<Tensor>> arguments =
+      getArguments(given.inputs, signature, precision, console);
+  if (!arguments)
+    return expect.isList() ? prefixError("case " + given.expectedPath,
+                                         arguments.takeError())
+                           : arguments.takeError();
+  std::vector<NamedArray> expected;
+  if (!given.expectedPath.empty())
+    if (Error error =
+            readExpected(given.expectedPath, getOutputNames(signature))
+                .moveInto(expected))
+      return error;
+
+  Execution execution(signature, std::move(*arguments));
+  if (Error error = benchmarkRuns
+                        ? execution.benchmark(engine, *benchmarkRuns, timing,
+                                              console, jit.getProfile())
+                        : execution.run(engine, timing, console))
+    return prefixError(loadedPath, std::move(error));
+
+  // A file that is half written must not be left behind.
+  if (&given == &cases.back())
+    exitAfter(0, "");
+  std::vector<NamedView> outputs = execution.getOutputs();
+  console.setActivity("reporting the results");
+  if (!outputPath.empty())
+    if (Error error = writeTensorFile(outputPath, outputs))
+      return error;
+  return report(given, outputs, expected);
+}
+
+Expected<Status> RunCommand::runCases(const Signature &signature,
+                                      Engine &engine) {
+  std::vector<std::string> outputNames = getOutputNames(signature);
+  if (Error error = tolerances.checkNames(outputNames))
+    return error;
+  if (!outputPath.empty())
+    if (Error error = checkTensorFilePath(outputPath, outputNames.size()))
+      return error;
+
+  Status worst = Status::Ok;
+  for (const Case &given : cases) {
+    engine.resetVariables();
+    Expected<Status> status = runCase(given, signature, engine);
+    if (!status)
+      return status;
+    worst = std::max(worst, *status);
+  }
+  if (Error error = jit.reportProfile(tool, timing.runMs.size()))
+    return error;
+  return worst;
+}
+
+/// An error is written too, so that no earlier report can pass for this run's.
+Expected<Status> RunCommand::writeJUnit(Expected<Status> status) {
+  exitAfter(0, "");
+  if (status) {
+    if (Error error = junit.write(junitPath))
+      return error;
+    return status;
+  }
+  Error error = status.takeError();
+  junit.addError(toStringWithoutConsuming(error));
+  if (Error unwritten = junit.write(junitPath))
+    tool.getConsole().error(toString(std::move(unwritten)));
+  return error;
+}
+
+Expected<std::unique_ptr<CompiledEngine>>
+RunCommand::loadCompiled(StringRef path) {
+  EngineOptions given = jit.apply({});
+  if (given.profile)
+    return makeInputError(
+        "--profile and --trace cannot go with a compiled model");
+  // The model refuses what it cannot honour.
+  mps_options options = MPS_OPTIONS_INIT;
+  options.function = functionName.empty() ? nullptr : functionName.c_str();
+  options.cpu = given.cpu.empty() ? nullptr : given.cpu.c_str();
+  options.threads = std::min(getThreadCount(), maxThreadCount);
+  options.flags = (given.isDeterministic ? MPS_DETERMINISTIC : 0) |
+                  (precision == Precision::Wide ? MPS_WIDE_PRECISION : 0) |
+                  (usesReference ? MPS_REFERENCE_ENGINE : 0) |
+                  (loading.isStrict ? MPS_STRICT : 0);
+  auto engine = CompiledEngine::load(path.str(), options);
+  if (engine && !(*engine)->getWarnings().empty())
+    tool.getConsole().warn((*engine)->getWarnings().trim());
+  return engine;
+}
+
+Expected<Status> RunCommand::loadAndRun(StringRef path) try {
+  loadedPath = path;
+  if (isCompiledFile(path.str())) {
+    Expected<std::unique_ptr<CompiledEngine>> engine = loadCompiled(path);
+    if (!engine)
+      return engine.takeError();
+    return runCases((*engine)->getSignature(), **engine);
+  }
+  Stopwatch stopwatch;
+  ModelSummary summary;
+  Expected<Model> model = loadModel(path, loading, summary, tool.getConsole());
+  timing.loadMs = stopwatch.getMs();
+  if (!model)
+    return model.takeError();
+  Expected<mlir::FunctionOpInterface> function =
+      model->getFunction(functionName);
+  if (!function)
+    return prefixError(path, function.takeError());
+  std::unique_ptr<Engine> engine =
+      (usesReference ? engines.reference : engines.jit)(
+          *function, jit.apply({.precision = precision,
+                                .reportProgress = [this](StringRef text) {
+                                  tool.getConsole().setActivity(text);
+                                }}));
+  return runCases(getSignature(*function), *engine);
+} catch (const std::runtime_error &error) {
+  return makeInputError(path + ": " + error.what());
+}
+
+Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
+  std::string path;
+  if (Error error = getModelPath(positional).moveInto(path))
+    return error;
+  timeout.start(path);
+  tool.getConsole().setActivity("loading the model");
+  if (inspects) {
+    // Exit status 0 must not pass for a comparison or a file that never was.
+    if (expect.expectsResults() || !junitPath.empty() || !outputPath.empty() ||
+        benchmarkRuns)
+      return makeInputError("--inspect runs nothing, and cannot go with "
+                            "--expect, --junit, --output or --benchmark");
+    if (isCompiledFile(path)) {
+      Expected<std::unique_ptr<CompiledEngine>> engine = loadCompiled(path);
+      if (!engine)
+        return engine.takeError();
+      inspectCompiled((*engine)->getSignature(), tool);
+    } else if (Error error = inspectModel(path, functionName, loading, tool)) {
+      return error;
+    }
+    return Status::Ok;
+  }
+
+  if (Error error = checkOptions())
+    return error;
+  if (Error error = expect.getCases(inputs).moveInto(cases))
+    return error;
+  protectInputs(path, cases);
+  if (Error error = checkWrittenPaths())
+    return error;
+  Expected<Status> status = loadAndRun(path);
+  tool.getReport()["timing"] = toJSON(timing);
+  return junitPath.empty() ? std::move(status) : writeJUnit(std::move(status));
+}
+
+} // namespace mps
