@@ -9,6 +9,7 @@ option(MPS_BUILD_BENCHMARKS "Build the benchmarks" ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildOptions)
+include(Rooms)
 if(MPS_BUILD_COMPILER)
   include(CompilerLibraries)
 endif()

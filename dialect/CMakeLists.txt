@@ -1,5 +1,5 @@
 add_library(MPSDialect STATIC)
-mps_use_mlir(MPSDialect)
+target_link_libraries(MPSDialect PUBLIC MPSUpstream)
 target_link_libraries(MPSDialect PRIVATE MPSRuntime)
 
 add_subdirectory(Support)

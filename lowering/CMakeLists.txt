@@ -1,5 +1,5 @@
 add_library(MPSLowering STATIC)
-mps_use_mlir(MPSLowering)
+target_link_libraries(MPSLowering PUBLIC MPSUpstream)
 target_link_libraries(MPSLowering PUBLIC MPSDialect MPSRuntime)
 # The disk cache tells builds apart by this.
 target_link_options(MPSLowering INTERFACE LINKER:--build-id)

@@ -22,7 +22,9 @@ set(MPS_TEST_PYTHON python3 CACHE STRING
 if(MPS_BUILD_PYTHON)
   set(python_suites aot api compatibility)
 endif()
-foreach(suite IN ITEMS cli importers models ops ${python_suites})
+get_property(uses GLOBAL PROPERTY MPS_ROOM_USES)
+file(CONFIGURE OUTPUT rooms.txt CONTENT "${uses}")
+foreach(suite IN ITEMS cli importers models ops rooms ${python_suites})
   add_test(NAME pytest.${suite}
            COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

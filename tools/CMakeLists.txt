@@ -1,5 +1,5 @@
 add_library(MPSTools STATIC)
-mps_use_mlir(MPSTools)
+target_link_libraries(MPSTools PUBLIC MPSUpstream)
 target_link_libraries(MPSTools PUBLIC MPSLowering)
 
 add_subdirectory(Common)
@@ -8,9 +8,7 @@ add_subdirectory(mps-convert)
 add_subdirectory(mps-debug)
 add_subdirectory(mps-opt)
 add_subdirectory(mps-run)
-if(MPS_BUILD_PYTHON)
-  add_subdirectory(python)
-endif()
+add_subdirectory(python)
 
 # Whoever builds tools/all gets a working C API too.
 add_custom_target(api-libraries ALL)

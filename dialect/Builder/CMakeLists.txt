@@ -1,3 +1,5 @@
-target_sources(MPSDialect PRIVATE
-  GraphBuilder.cpp
-  Term.cpp)
+mps_add_room(MPSDialect
+  USES dialect/IR
+  SOURCES
+    GraphBuilder.cpp
+    Term.cpp)

@@ -1,18 +1,20 @@
-target_sources(MPSDialect PRIVATE
-  Attributes.cpp
-  ConstantData.cpp
-  ConvolutionGeometry.cpp
-  Dialect.cpp
-  GraphOp.cpp
-  PropertySlots.cpp
-  ShapeRules.cpp
-  Signature.cpp
-  SliceGeometry.cpp
-  Weights.cpp
-  Window.cpp)
+mps_add_room(MPSDialect
+  USES dialect/Support
+  SOURCES
+    Attributes.cpp
+    ConstantData.cpp
+    ConvolutionGeometry.cpp
+    Dialect.cpp
+    GraphOp.cpp
+    PropertySlots.cpp
+    ShapeRules.cpp
+    Signature.cpp
+    SliceGeometry.cpp
+    Weights.cpp
+    Window.cpp)
 
 add_custom_target(MPSDialectGenerated)
-add_dependencies(MPSDialect MPSDialectGenerated)
+add_dependencies(dialect.IR MPSDialectGenerated)
 mps_tablegen(MPSDialectGenerated Base.td Dialect.h.inc -gen-dialect-decls)
 mps_tablegen(MPSDialectGenerated Base.td Dialect.cpp.inc -gen-dialect-defs)
 mps_tablegen(MPSDialectGenerated Attributes.td Enums.h.inc -gen-enum-decls)
@@ -26,5 +28,5 @@ mps_list_families(families MPS_FAMILY)
 foreach(family IN LISTS families)
   mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.h.inc -gen-op-decls)
   mps_tablegen(MPSDialectGenerated ${family}Ops.td ${family}Ops.cpp.inc -gen-op-defs)
-  target_sources(MPSDialect PRIVATE ${family}Ops.cpp)
+  target_sources(dialect.IR PRIVATE ${family}Ops.cpp)
 endforeach()

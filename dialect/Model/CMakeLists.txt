@@ -1,5 +1,8 @@
-target_sources(MPSDialect PRIVATE
-  Deferral.cpp
-  GraphReader.cpp
-  Guesses.cpp
-  Model.cpp)
+mps_add_room(MPSDialect
+  USES dialect/Support dialect/IR dialect/Transforms dialect/Formats
+       dialect/Import
+  SOURCES
+    Deferral.cpp
+    GraphReader.cpp
+    Guesses.cpp
+    Model.cpp)

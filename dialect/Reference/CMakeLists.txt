@@ -1,11 +1,13 @@
 mps_list_families(families MPS_REFERENCE)
 list(TRANSFORM families APPEND .cpp)
 
-target_sources(MPSDialect PRIVATE
-  Boundary.cpp
-  Element.cpp
-  Evaluators.cpp
-  Grid.cpp
-  GridBytes.cpp
-  Interpreter.cpp
-  ${families})
+mps_add_room(MPSDialect
+  USES dialect/Support dialect/IR dialect/Transforms
+  SOURCES
+    Boundary.cpp
+    Element.cpp
+    Evaluators.cpp
+    Grid.cpp
+    GridBytes.cpp
+    Interpreter.cpp
+    ${families})

@@ -1,2 +1,4 @@
-target_sources(MPSKernels PRIVATE
-  Softmax.cpp)
+mps_add_room(MPSKernels
+  USES kernels/Base kernels/Primitive kernels/OneDnn
+  SOURCES
+    Softmax.cpp)

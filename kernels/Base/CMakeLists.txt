@@ -1,7 +1,8 @@
-target_sources(MPSKernels PRIVATE
-  Allocation.cpp
-  ControlGroups.cpp
-  ElementType.cpp
-  InstructionSet.cpp
-  PrivateMemory.cpp
-  Threads.cpp)
+mps_add_room(MPSKernels
+  SOURCES
+    Allocation.cpp
+    ControlGroups.cpp
+    ElementType.cpp
+    InstructionSet.cpp
+    PrivateMemory.cpp
+    Threads.cpp)

@@ -1,3 +1,5 @@
-target_sources(MPSKernels PRIVATE
-  Gemm.cpp
-  Matmul.cpp)
+mps_add_room(MPSKernels
+  USES kernels/Base kernels/Simd kernels/Primitive kernels/OneDnn
+  SOURCES
+    Gemm.cpp
+    Matmul.cpp)

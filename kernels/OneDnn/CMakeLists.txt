@@ -1,7 +1,9 @@
-target_sources(MPSKernels PRIVATE
-  OneDnn.cpp
-  OneDnnChoice.cpp
-  OneDnnConvolution.cpp
-  OneDnnMatmul.cpp
-  OneDnnSoftmax.cpp
-  OneDnnThreads.cpp)
+mps_add_room(MPSKernels
+  USES kernels/Base kernels/Primitive
+  SOURCES
+    OneDnn.cpp
+    OneDnnChoice.cpp
+    OneDnnConvolution.cpp
+    OneDnnMatmul.cpp
+    OneDnnSoftmax.cpp
+    OneDnnThreads.cpp)

@@ -1,5 +1,7 @@
-target_sources(MPSKernels PRIVATE
-  Bands.cpp
-  ConvolutionShape.cpp
-  Operations.cpp
-  WeightedKernel.cpp)
+mps_add_room(MPSKernels
+  USES kernels/Base kernels/Simd
+  SOURCES
+    Bands.cpp
+    ConvolutionShape.cpp
+    Operations.cpp
+    WeightedKernel.cpp)

@@ -1,2 +1,4 @@
-target_sources(MPSKernels PRIVATE
-  Registry.cpp)
+mps_add_room(MPSKernels
+  USES kernels/Base kernels/Primitive
+  SOURCES
+    Registry.cpp)

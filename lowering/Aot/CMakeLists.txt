@@ -1,7 +1,10 @@
-target_sources(MPSLowering PRIVATE
-  EntryObject.cpp
-  Header.cpp
-  Linker.cpp
-  ProgramBuilder.cpp
-  StaticProgram.cpp
-  WeightsFile.cpp)
+mps_add_room(MPSLowering
+  USES runtime/Core runtime/Api runtime/Aot dialect/Support dialect/IR
+       lowering/Driver
+  SOURCES
+    EntryObject.cpp
+    Header.cpp
+    Linker.cpp
+    ProgramBuilder.cpp
+    StaticProgram.cpp
+    WeightsFile.cpp)

@@ -1,13 +1,15 @@
 mps_list_families(families MPS_CONVERSION)
 list(TRANSFORM families APPEND .cpp)
 
-target_sources(MPSLowering PRIVATE
-  Boundary.cpp
-  Combiners.cpp
-  ComplexScalar.cpp
-  ConvertToLinalg.cpp
-  DoubleMath.cpp
-  Scalar.cpp
-  TensorBuilder.cpp
-  Transcendentals.cpp
-  ${families})
+mps_add_room(MPSLowering
+  USES dialect/Support dialect/IR lowering/Sched
+  SOURCES
+    Boundary.cpp
+    Combiners.cpp
+    ComplexScalar.cpp
+    ConvertToLinalg.cpp
+    DoubleMath.cpp
+    Scalar.cpp
+    TensorBuilder.cpp
+    Transcendentals.cpp
+    ${families})

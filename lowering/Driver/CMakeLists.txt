@@ -1,13 +1,16 @@
-target_sources(MPSLowering PRIVATE
-  Arguments.cpp
-  Compiler.cpp
-  ExportProgram.cpp
-  Fingerprint.cpp
-  HeldWeights.cpp
-  KernelCompiler.cpp
-  Pipelines.cpp
-  Profile.cpp
-  Segments.cpp
-  StepLabels.cpp
-  Target.cpp
-  VerifyStage.cpp)
+mps_add_room(MPSLowering
+  USES kernels/Base runtime/Core runtime/Api dialect/Support dialect/IR
+       dialect/Builder dialect/Formats lowering/Sched lowering/Graph
+  SOURCES
+    Arguments.cpp
+    Compiler.cpp
+    ExportProgram.cpp
+    Fingerprint.cpp
+    HeldWeights.cpp
+    KernelCompiler.cpp
+    Pipelines.cpp
+    Profile.cpp
+    Segments.cpp
+    StepLabels.cpp
+    Target.cpp
+    VerifyStage.cpp)

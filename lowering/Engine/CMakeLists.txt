@@ -1,5 +1,8 @@
-target_sources(MPSLowering PRIVATE
-  ReferenceEngine.cpp)
+mps_add_room(MPSLowering
+  USES kernels/Base dialect/Support dialect/IR dialect/Reference dialect/Model
+       lowering/Driver
+  SOURCES
+    ReferenceEngine.cpp)
 
 # What the C API loads for a model that is not compiled yet.
 add_library(mps_compiler MODULE SourceModel.cpp)

@@ -1,7 +1,10 @@
-target_sources(MPSLowering PRIVATE
-  BindShapes.cpp
-  FoldIntegers.cpp
-  IsolateEntry.cpp
-  RemoveVariables.cpp
-  ShareHeads.cpp
-  WidenPrecision.cpp)
+mps_add_room(MPSLowering
+  USES dialect/Support dialect/IR dialect/Builder dialect/Transforms
+       lowering/Sched
+  SOURCES
+    BindShapes.cpp
+    FoldIntegers.cpp
+    IsolateEntry.cpp
+    RemoveVariables.cpp
+    ShareHeads.cpp
+    WidenPrecision.cpp)

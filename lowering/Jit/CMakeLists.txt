@@ -1,10 +1,13 @@
-target_sources(MPSLowering PRIVATE
-  DeferredRunner.cpp
-  DiskCache.cpp
-  JitContext.cpp
-  JitEngine.cpp
-  JitFunction.cpp
-  KernelLoader.cpp
-  SharingKeys.cpp
-  Specialization.cpp
-  StagedRunner.cpp)
+mps_add_room(MPSLowering
+  USES runtime/Io runtime/Core dialect/Support dialect/IR dialect/Model
+       lowering/Driver
+  SOURCES
+    DeferredRunner.cpp
+    DiskCache.cpp
+    JitContext.cpp
+    JitEngine.cpp
+    JitFunction.cpp
+    KernelLoader.cpp
+    SharingKeys.cpp
+    Specialization.cpp
+    StagedRunner.cpp)

@@ -1,8 +1,9 @@
-target_sources(MPSLowering PRIVATE
-  Ops.cpp)
+mps_add_room(MPSLowering
+  SOURCES
+    Ops.cpp)
 
 add_custom_target(MPSSchedGenerated)
-add_dependencies(MPSLowering MPSSchedGenerated)
+add_dependencies(lowering.Sched MPSSchedGenerated)
 mps_tablegen(MPSSchedGenerated Ops.td Dialect.h.inc -gen-dialect-decls)
 mps_tablegen(MPSSchedGenerated Ops.td Dialect.cpp.inc -gen-dialect-defs)
 mps_tablegen(MPSSchedGenerated Ops.td Ops.h.inc -gen-op-decls)

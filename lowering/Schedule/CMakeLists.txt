@@ -1,12 +1,15 @@
-target_sources(MPSLowering PRIVATE
-  Access.cpp
-  ArenaLayout.cpp
-  CallTransposes.cpp
-  ChooseLayouts.cpp
-  ExpandConcats.cpp
-  FuseEpilogues.cpp
-  FusionPlan.cpp
-  IndexSpace.cpp
-  OutlineKernels.cpp
-  PlanMemory.cpp
-  StoragePlan.cpp)
+mps_add_room(MPSLowering
+  USES kernels/Primitive runtime/Core dialect/IR lowering/Sched
+       lowering/Conversion
+  SOURCES
+    Access.cpp
+    ArenaLayout.cpp
+    CallTransposes.cpp
+    ChooseLayouts.cpp
+    ExpandConcats.cpp
+    FuseEpilogues.cpp
+    FusionPlan.cpp
+    IndexSpace.cpp
+    OutlineKernels.cpp
+    PlanMemory.cpp
+    StoragePlan.cpp)

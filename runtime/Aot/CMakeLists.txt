@@ -1,2 +1,4 @@
-target_sources(MPSRuntime PRIVATE
-  CompiledModel.cpp)
+mps_add_room(MPSRuntime
+  USES kernels/Base runtime/Io runtime/Core runtime/Api
+  SOURCES
+    CompiledModel.cpp)

@@ -1,10 +1,12 @@
 set(api_sources Dispatch.cpp Handles.cpp Load.cpp OwnFolder.cpp
     PrivateLibrary.cpp)
 
-target_sources(MPSRuntime PRIVATE
-  ApiModel.cpp
-  HostCall.cpp
-  ${api_sources})
+mps_add_room(MPSRuntime
+  USES kernels/Base runtime/Io runtime/Core
+  SOURCES
+    ApiModel.cpp
+    HostCall.cpp
+    ${api_sources})
 
 # The C API alone. Each model brings the code that runs it.
 add_library(mps_runtime SHARED ${api_sources}

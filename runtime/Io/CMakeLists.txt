@@ -1,6 +1,8 @@
-target_sources(MPSRuntime PRIVATE
-  BusErrorGuard.cpp
-  FileContent.cpp
-  FileStamp.cpp
-  PendingFile.cpp
-  TensorNames.cpp)
+mps_add_room(MPSRuntime
+  USES kernels/Base
+  SOURCES
+    BusErrorGuard.cpp
+    FileContent.cpp
+    FileStamp.cpp
+    PendingFile.cpp
+    TensorNames.cpp)

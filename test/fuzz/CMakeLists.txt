@@ -21,8 +21,11 @@ target_link_libraries(fuzz-tensors PRIVATE MPSTools MPSStandalone MPSRuntime
 
 if(MPS_SANITIZE)
   # Unlike -fsanitize=fuzzer-no-link, this goes with the precompiled header.
-  foreach(library IN ITEMS MPSDialect MPSStandalone MPSTools)
-    target_compile_options(${library} PRIVATE
+  get_property(rooms GLOBAL PROPERTY MPS_ROOMS)
+  list(FILTER rooms INCLUDE REGEX "^(dialect/|runtime/Standalone|tools/Common)")
+  list(TRANSFORM rooms REPLACE / .)
+  foreach(room IN LISTS rooms)
+    target_compile_options(${room} PRIVATE
                            -fsanitize-coverage=inline-8bit-counters,pc-table)
   endforeach()
 endif()

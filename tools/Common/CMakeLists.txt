@@ -1,27 +1,30 @@
 configure_file(Release.h.in Release.h @ONLY)
 
-target_sources(MPSTools PRIVATE
-  Console.cpp
-  ExportOptions.cpp
-  FatalErrors.cpp
-  InputShapes.cpp
-  Loading.cpp
-  Markup.cpp
-  Options.cpp
-  Timeout.cpp
-  Tool.cpp
-  Running/Binding.cpp
-  Running/Comparison.cpp
-  Running/EngineChoice.cpp
-  Running/Execution.cpp
-  Running/Generation.cpp
-  Running/Inputs.cpp
-  Running/JitOptions.cpp
-  Running/ProfileReport.cpp
-  Running/Report.cpp
-  Tensors/Array.cpp
-  Tensors/Literal.cpp
-  Tensors/Npy.cpp
-  Tensors/Safetensors.cpp
-  Tensors/ScalarType.cpp
-  Tensors/TensorFile.cpp)
+mps_add_room(MPSTools
+  USES kernels/Base runtime/Io runtime/Core runtime/Api dialect/Support
+       dialect/IR dialect/Formats dialect/Model lowering/Driver
+  SOURCES
+    Console.cpp
+    ExportOptions.cpp
+    FatalErrors.cpp
+    InputShapes.cpp
+    Loading.cpp
+    Markup.cpp
+    Options.cpp
+    Timeout.cpp
+    Tool.cpp
+    Running/Binding.cpp
+    Running/Comparison.cpp
+    Running/EngineChoice.cpp
+    Running/Execution.cpp
+    Running/Generation.cpp
+    Running/Inputs.cpp
+    Running/JitOptions.cpp
+    Running/ProfileReport.cpp
+    Running/Report.cpp
+    Tensors/Array.cpp
+    Tensors/Literal.cpp
+    Tensors/Npy.cpp
+    Tensors/Safetensors.cpp
+    Tensors/ScalarType.cpp
+    Tensors/TensorFile.cpp)

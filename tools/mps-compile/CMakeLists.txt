@@ -1,8 +1,10 @@
 add_executable(mps-compile)
-mps_use_mlir(mps-compile)
-target_link_libraries(mps-compile PRIVATE MPSTools)
+target_link_libraries(mps-compile PUBLIC MPSUpstream MPSTools)
 add_dependencies(mps-compile MPSStandalone)
 
-target_sources(mps-compile PRIVATE
-  CompileCommand.cpp
-  Main.cpp)
+mps_add_room(mps-compile
+  USES runtime/Io runtime/Api runtime/Aot dialect/Support dialect/IR
+       dialect/Model lowering/Driver lowering/Aot tools/Common
+  SOURCES
+    CompileCommand.cpp
+    Main.cpp)

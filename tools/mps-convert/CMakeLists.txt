@@ -1,7 +1,8 @@
 add_executable(mps-convert)
-mps_use_mlir(mps-convert)
-target_link_libraries(mps-convert PRIVATE MPSTools)
+target_link_libraries(mps-convert PUBLIC MPSUpstream MPSTools)
 
-target_sources(mps-convert PRIVATE
-  ConvertCommand.cpp
-  Main.cpp)
+mps_add_room(mps-convert
+  USES dialect/Support dialect/Model lowering/Driver tools/Common
+  SOURCES
+    ConvertCommand.cpp
+    Main.cpp)

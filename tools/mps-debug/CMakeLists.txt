@@ -1,19 +1,21 @@
 add_executable(mps-debug)
-mps_use_mlir(mps-debug)
-target_link_libraries(mps-debug PRIVATE MPSTools)
+target_link_libraries(mps-debug PUBLIC MPSUpstream MPSTools)
 
-target_sources(mps-debug PRIVATE
-  Alignment.cpp
-  Audit.cpp
-  AuditPage.cpp
-  Blame.cpp
-  Diff.cpp
-  Expose.cpp
-  Extract.cpp
-  Graph.cpp
-  Main.cpp
-  Measurement.cpp
-  Subject.cpp
-  Trace.cpp
-  Variant.cpp
-  Weights.cpp)
+mps_add_room(mps-debug
+  USES runtime/Core dialect/Support dialect/IR dialect/Builder dialect/Formats
+       dialect/Model lowering/Driver tools/Common
+  SOURCES
+    Alignment.cpp
+    Audit.cpp
+    AuditPage.cpp
+    Blame.cpp
+    Diff.cpp
+    Expose.cpp
+    Extract.cpp
+    Graph.cpp
+    Main.cpp
+    Measurement.cpp
+    Subject.cpp
+    Trace.cpp
+    Variant.cpp
+    Weights.cpp)

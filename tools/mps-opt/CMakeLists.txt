@@ -1,7 +1,9 @@
 add_executable(mps-opt)
-mps_use_mlir(mps-opt)
-target_link_libraries(mps-opt PRIVATE MPSTools)
+target_link_libraries(mps-opt PUBLIC MPSUpstream MPSTools)
 
-target_sources(mps-opt PRIVATE
-  Main.cpp
-  MigrationPass.cpp)
+mps_add_room(mps-opt
+  USES kernels/Base dialect/Support dialect/IR dialect/Formats lowering/Driver
+       tools/Common
+  SOURCES
+    Main.cpp
+    MigrationPass.cpp)

@@ -1,11 +1,13 @@
 add_executable(mps-run)
-mps_use_mlir(mps-run)
-target_link_libraries(mps-run PRIVATE MPSTools)
+target_link_libraries(mps-run PUBLIC MPSUpstream MPSTools)
 
-target_sources(mps-run PRIVATE
-  Cases.cpp
-  CompiledEngine.cpp
-  Inspection.cpp
-  JUnit.cpp
-  Main.cpp
-  RunCommand.cpp)
+mps_add_room(mps-run
+  USES kernels/Base runtime/Io runtime/Api dialect/Support dialect/IR
+       lowering/Driver tools/Common
+  SOURCES
+    Cases.cpp
+    CompiledEngine.cpp
+    Inspection.cpp
+    JUnit.cpp
+    Main.cpp
+    RunCommand.cpp)
