@@ -68,7 +68,8 @@ class Generator:
             follows = self.random.random() < chaining
             x = self.nodes[-1] if follows else self.random.choice(self.nodes)
             step = self.random.choice(moving + ([] if x.ulps else computing))
-            if (node := step(x)) and math.prod(node.shape) <= MAX_ELEMENTS:
+            # An empty tensor's other extents are bounded too, or chains would blow them up.
+            if (node := step(x)) and math.prod(filter(None, node.shape)) <= MAX_ELEMENTS:
                 self.nodes.append(node)
         return [node for node in self.nodes[:-1] if self.random.random() < 0.2] + self.nodes[-1:]
 
