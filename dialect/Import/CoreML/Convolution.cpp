@@ -103,8 +103,9 @@ static Results pool(Call &call, StringRef mnemonic, Attributes extra = {}) {
     if (padding == 0)
       continue;
     Tensor lastStart = (y.dim(i + 2) - 1) * sliding.strides[i];
-    y = keepWindowsBefore(
-        y, i, maximum(x.dim(i + 2) + (padding + 1) / 2, lastStart), sliding);
+    int64_t margin = (padding + 1) / 2;
+    Tensor end = maximum(x.dim(i + 2) + margin, lastStart);
+    y = keepWindowsBefore(y, i, end, sliding);
   }
   return y;
 }
