@@ -2,9 +2,9 @@
 // reading and copying far more memory than its caches hold.
 
 #include "bench/Benchmarks.h"
+#include "kernels/Base/Buffer.h"
 #include "kernels/Base/InstructionSet.h"
 #include "kernels/Base/Threads.h"
-#include "runtime/Core/Buffer.h"
 
 #include <cstring>
 

@@ -2,10 +2,10 @@
 // by oneDNN alone.
 
 #include "bench/Benchmarks.h"
+#include "kernels/Base/Buffer.h"
 #include "kernels/Base/Layout.h"
 #include "kernels/Primitive/Primitive.h"
 #include "kernels/Registry/Registry.h"
-#include "runtime/Core/Buffer.h"
 
 #include <algorithm>
 #include <random>

@@ -1,6 +1,7 @@
 mps_add_room(MPSKernels
   SOURCES
     Allocation.cpp
+    Buffer.cpp
     ControlGroups.cpp
     ElementType.cpp
     InstructionSet.cpp

@@ -1,6 +1,6 @@
 mps_add_room(MPSLowering
-  USES kernels/Base runtime/Core runtime/Api dialect/Support dialect/IR
-       dialect/Builder dialect/Formats lowering/Sched lowering/Graph
+  USES kernels/Base runtime/Io runtime/Core runtime/Api dialect/Support
+       dialect/IR dialect/Builder dialect/Formats lowering/Sched lowering/Graph
   SOURCES
     Arguments.cpp
     Compiler.cpp

@@ -4,7 +4,7 @@
 #define MPS_LOWERING_DRIVER_ENGINE_H
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 #include "llvm/Support/Error.h"
 
 namespace mps {

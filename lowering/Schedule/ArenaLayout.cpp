@@ -1,6 +1,6 @@
 #include "lowering/Schedule/ArenaLayout.h"
 
-#include "runtime/Core/Buffer.h"
+#include "kernels/Base/Buffer.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <map>

@@ -1,5 +1,5 @@
 mps_add_room(MPSLowering
-  USES kernels/Primitive runtime/Core dialect/IR lowering/Sched
+  USES kernels/Base kernels/Primitive dialect/IR lowering/Sched
        lowering/Conversion
   SOURCES
     Access.cpp

@@ -4,7 +4,7 @@
 #define MPS_RUNTIME_API_TYPES_H
 
 #include "runtime/Api/mps_cpu.h"
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 
 namespace mps {
 

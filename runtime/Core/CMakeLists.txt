@@ -1,11 +1,9 @@
 mps_add_room(MPSRuntime
-  USES kernels/Base kernels/Primitive kernels/Registry
+  USES kernels/Base kernels/Primitive kernels/Registry runtime/Io
   SOURCES
-    Buffer.cpp
     CpuFeatures.cpp
     Executable.cpp
     HalfRoutines.cpp
     Preparation.cpp
     Steering.cpp
-    Tensor.cpp
     Workspace.cpp)

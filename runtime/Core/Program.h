@@ -4,7 +4,7 @@
 #define MPS_RUNTIME_CORE_PROGRAM_H
 
 #include "kernels/Primitive/Primitive.h"
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 
 namespace mps {
 

@@ -1,7 +1,7 @@
 #ifndef MPS_RUNTIME_CORE_WORKSPACE_H
 #define MPS_RUNTIME_CORE_WORKSPACE_H
 
-#include "runtime/Core/Buffer.h"
+#include "kernels/Base/Buffer.h"
 
 #include <mutex>
 #include <vector>

@@ -5,4 +5,5 @@ mps_add_room(MPSRuntime
     FileContent.cpp
     FileStamp.cpp
     PendingFile.cpp
+    Tensor.cpp
     TensorNames.cpp)

@@ -1,5 +1,5 @@
 mps_add_room(MPSStandalone
-  USES kernels/Base runtime/Io runtime/Core runtime/Api
+  USES kernels/Base runtime/Io runtime/Api
   SOURCES
     Conversion.cpp
     Main.cpp

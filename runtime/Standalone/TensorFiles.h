@@ -5,7 +5,7 @@
 #ifndef MPS_RUNTIME_STANDALONE_TENSORFILES_H
 #define MPS_RUNTIME_STANDALONE_TENSORFILES_H
 
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 
 #include <cstring>
 #include <functional>

@@ -1,7 +1,7 @@
 configure_file(Release.h.in Release.h @ONLY)
 
 mps_add_room(MPSTools
-  USES kernels/Base runtime/Io runtime/Core runtime/Api dialect/Support
+  USES kernels/Base runtime/Io runtime/Api dialect/Support
        dialect/IR dialect/Formats dialect/Model lowering/Driver
   SOURCES
     Console.cpp

@@ -2,7 +2,7 @@ add_executable(mps-debug)
 target_link_libraries(mps-debug PUBLIC MPSUpstream MPSTools)
 
 mps_add_room(mps-debug
-  USES runtime/Core dialect/Support dialect/IR dialect/Builder dialect/Formats
+  USES runtime/Io dialect/Support dialect/IR dialect/Builder dialect/Formats
        dialect/Model lowering/Driver tools/Common
   SOURCES
     Alignment.cpp

@@ -4,7 +4,7 @@
 #define MPS_TOOLS_MPS_DEBUG_WEIGHTS_H
 
 #include "mlir/IR/Operation.h"
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 #include "llvm/Support/Error.h"
 
 namespace mps::debug {

@@ -3,7 +3,7 @@
 #ifndef MPS_TOOLS_COMMON_TENSORS_ARRAY_H
 #define MPS_TOOLS_COMMON_TENSORS_ARRAY_H
 
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 #include "tools/Common/Tensors/ScalarType.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

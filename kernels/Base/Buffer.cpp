@@ -1,4 +1,4 @@
-#include "runtime/Core/Buffer.h"
+#include "kernels/Base/Buffer.h"
 
 #include "kernels/Base/Allocation.h"
 

@@ -1,5 +1,5 @@
-#ifndef MPS_RUNTIME_CORE_BUFFER_H
-#define MPS_RUNTIME_CORE_BUFFER_H
+#ifndef MPS_KERNELS_BASE_BUFFER_H
+#define MPS_KERNELS_BASE_BUFFER_H
 
 #include <cstddef>
 #include <memory>
@@ -28,4 +28,4 @@ private:
 
 } // namespace mps
 
-#endif // MPS_RUNTIME_CORE_BUFFER_H
+#endif // MPS_KERNELS_BASE_BUFFER_H

@@ -1,4 +1,4 @@
-#include "runtime/Core/Tensor.h"
+#include "runtime/Io/Tensor.h"
 
 #include <cstring>
 #include <stdexcept>

@@ -1,8 +1,8 @@
-#ifndef MPS_RUNTIME_CORE_TENSOR_H
-#define MPS_RUNTIME_CORE_TENSOR_H
+#ifndef MPS_RUNTIME_IO_TENSOR_H
+#define MPS_RUNTIME_IO_TENSOR_H
 
+#include "kernels/Base/Buffer.h"
 #include "kernels/Base/ElementType.h"
-#include "runtime/Core/Buffer.h"
 
 #include <string>
 #include <vector>
@@ -48,4 +48,4 @@ private:
 
 } // namespace mps
 
-#endif // MPS_RUNTIME_CORE_TENSOR_H
+#endif // MPS_RUNTIME_IO_TENSOR_H
