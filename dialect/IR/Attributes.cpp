@@ -60,19 +60,6 @@ IntegerAttr getIntAttr(MLIRContext *context, int64_t value) {
       builder.getIntegerType(isSmall ? 32 : 64, !isSmall), value);
 }
 
-bool isDialectElement(Type type) {
-  if (auto integer = dyn_cast<IntegerType>(type))
-    return integer.isSignless()
-               ? integer.getWidth() == 1
-               : llvm::is_contained({2U, 4U, 8U, 16U, 32U, 64U},
-                                    integer.getWidth());
-  if (auto complex = dyn_cast<ComplexType>(type))
-    type = complex.getElementType();
-  else if (isa<Float8E4M3FNType, Float8E5M2Type>(type))
-    return true;
-  return isa<Float16Type, BFloat16Type, Float32Type>(type);
-}
-
 unsigned getBitWidth(Type elementType) {
   auto complex = dyn_cast<ComplexType>(elementType);
   return complex ? 2 * getBitWidth(complex.getElementType())

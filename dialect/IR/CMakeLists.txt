@@ -1,10 +1,11 @@
 mps_add_room(MPSDialect
-  USES dialect/Support
+  USES kernels/Base dialect/Support
   SOURCES
     Attributes.cpp
     ConstantData.cpp
     ConvolutionGeometry.cpp
     Dialect.cpp
+    ElementTypes.cpp
     GraphOp.cpp
     PropertySlots.cpp
     ShapeRules.cpp

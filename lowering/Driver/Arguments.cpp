@@ -1,6 +1,7 @@
 #include "lowering/Driver/Arguments.h"
 
 #include "dialect/IR/Dialect.h"
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -13,12 +14,10 @@ namespace mps {
 TensorSpec getTensorSpec(Type type) {
   auto shaped = cast<ShapedType>(type);
   Type element = shaped.getElementType();
-  std::string name;
-  llvm::raw_string_ostream(name)
-      << (element.isSignlessInteger() && !element.isInteger(1) ? "s" : "")
-      << element;
-  return {parseElementType(name).value_or(ElementType::F32),
-          shaped.getShape().vec()};
+  if (element.isSignlessInteger() && !element.isInteger(1))
+    element = IntegerType::get(type.getContext(), getBitWidth(element),
+                               IntegerType::Signed);
+  return {toElementType(element), shaped.getShape().vec()};
 }
 
 RankedTensorType getGivenType(const Tensor &tensor, Type declared) {
@@ -36,12 +35,9 @@ ArrayRef<char> getBytes(const Tensor &tensor) {
 
 PortSpec getPortSpec(const Port &port, Precision precision, bool isResult) {
   auto type = cast<TensorType>(port.type);
-  auto getElementType = [](Type element) {
-    return getTensorSpec(RankedTensorType::get({}, element)).type;
-  };
-  ElementType declared = getElementType(type.getElementType());
+  ElementType declared = toElementType(type);
   ElementType carried = precision == Precision::Wide
-                            ? getElementType(getWideType(type.getElementType()))
+                            ? toElementType(getWideType(type.getElementType()))
                             : declared;
   TensorSpec spec{isResult || port.isState ? carried : declared};
   if (type.hasRank())

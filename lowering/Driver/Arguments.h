@@ -9,7 +9,7 @@
 namespace mps {
 
 /// The runtime's name for a static tensor type. Signless integers, which only
-/// primitives see, count as signed.
+/// primitives see, count as signed. Throws as toElementType does.
 TensorSpec getTensorSpec(mlir::Type type);
 
 /// The type of `tensor`, given for an argument of the type `declared`: in wide

@@ -73,9 +73,7 @@ static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
     refuse("is " + getSpec(tensor).str() + ", but must be " + port.str());
 
   auto byteCount = static_cast<int64_t>(getByteWidth(type));
-  bool isComplex =
-      tensor.type >= MPS_COMPLEX_F16 && tensor.type <= MPS_COMPLEX_F32;
-  uintptr_t alignment = isComplex ? byteCount / 2 : byteCount;
+  uintptr_t alignment = getByteWidth(getFacts(type).part);
   for (int64_t extent : shape)
     if (extent < 0 || __builtin_mul_overflow(byteCount, extent, &byteCount))
       refuse("has no valid shape");

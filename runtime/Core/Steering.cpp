@@ -15,15 +15,13 @@ static uint64_t readTopBits(ElementType type, const void *element) {
 }
 
 bool readPredicate(ElementType type, const void *element) {
-  bool hasSignBit = type == ElementType::F16 || type == ElementType::BF16 ||
-                    type == ElementType::F32;
-  return readTopBits(type, element) << (hasSignBit ? 1 : 0) != 0;
+  return readTopBits(type, element) << (isFloat(type) ? 1 : 0) != 0;
 }
 
 static int64_t readBound(ElementType type, const void *element) {
   uint64_t bits = readTopBits(type, element);
   size_t shift = 64 - 8 * getByteWidth(type);
-  if (getName(type).starts_with("si"))
+  if (getFacts(type).kind == ElementKind::Signed)
     return static_cast<int64_t>(bits) >> shift;
   return static_cast<int64_t>(std::min<uint64_t>(bits >> shift, INT64_MAX));
 }

@@ -1,12 +1,12 @@
 // Finds the first op whose captured result does not follow from its captured
 // operands. One graph, cut at every captured value, checks all ops at once.
 
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/IR/GraphOp.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "tools/Common/Running/Binding.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/Common/Running/Report.h"
 #include "tools/Common/Tensors/TensorFile.h"
@@ -239,8 +239,8 @@ Tolerance Blame::getTolerance(const Capture &capture, ScalarType type,
     // An f32 value is no more exact than the f16 ones that lead to it.
     for (Operation *op : unchecked)
       for (Type result : op->getResultTypes()) {
-        Tolerance other = Tolerance::getDefault(
-            ScalarType::get(getElementType({"", result})));
+        Tolerance other =
+            Tolerance::getDefault(ScalarType::get(toElementType(result)));
         if (mode.precision == Precision::Declared &&
             other.relative > defaults.relative)
           defaults = other;

@@ -1,11 +1,11 @@
 #include "tools/mps-debug/Subject.h"
 
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
 #include "lowering/Driver/Arguments.h"
-#include "tools/Common/Running/Binding.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/mps-debug/Variant.h"
 
@@ -77,9 +77,8 @@ llvm::Error Subject::checkWritable(StringRef path) const {
 static llvm::Expected<Tensor> convertFor(Value value, ArrayView source,
                                          Precision precision) {
   Type type = elementTypeOf(value);
-  ElementType element = getElementType(
-      {"", UnrankedTensorType::get(
-               precision == Precision::Wide ? getWideType(type) : type)});
+  ElementType element =
+      toElementType(precision == Precision::Wide ? getWideType(type) : type);
   return convert(source.resolveOpaque(ScalarType::get(element)), element);
 }
 

@@ -1,7 +1,7 @@
 #include "tools/mps-run/CompiledEngine.h"
 
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/Support/Errors.h"
-#include "mlir/AsmParser/AsmParser.h"
 #include "runtime/Api/Types.h"
 #include "tools/Common/Running/Execution.h"
 
@@ -34,10 +34,10 @@ CompiledEngine::load(const std::string &path, const mps_options &options) {
         return makeUnsupportedError(path +
                                     ": it needs a later release of mps-cpu");
       TensorSpec spec = getSpec(*port);
-      Port typed{
-          port->name,
-          mlir::parseType("tensor<" + spec.str() + ">", &engine->context),
-          port->is_state != 0};
+      Port typed{port->name,
+                 mlir::RankedTensorType::get(
+                     spec.shape, toMlirType(spec.type, &engine->context)),
+                 port->is_state != 0};
       if (getPort == mps_model_input) {
         if (const mps_tensor *value = mps_model_input_default(engine->model, i))
           typed.defaultValue = cast<mlir::SplatElementsAttr>(

@@ -1,5 +1,6 @@
 #include "tools/Common/Running/Binding.h"
 
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
@@ -10,11 +11,6 @@
 using namespace llvm;
 
 namespace mps {
-
-ElementType getElementType(const Port &port) {
-  std::string name = formatv("{0}", mlir::getElementTypeOrSelf(port.type));
-  return parseElementType(name).value_or(ElementType::F32);
-}
 
 Expected<size_t> findArgument(const Signature &signature, StringRef name) {
   auto names = map_to_vector(signature.arguments,
@@ -73,7 +69,7 @@ static Expected<Tensor> bindInput(ArrayView input, const Port &port,
       failed(mlir::verifyCompatibleShape(declared.getShape(), input.shape)))
     return makeMismatch("shape");
 
-  ElementType type = getElementType(port);
+  ElementType type = toElementType(port.type);
   ScalarType scalar = ScalarType::get(type);
   input = input.resolveOpaque(scalar);
   bool isWidened =

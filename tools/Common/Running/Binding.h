@@ -10,9 +10,6 @@
 
 namespace mps {
 
-/// The element type of an argument or result of a verified function.
-ElementType getElementType(const Port &port);
-
 /// The index of the argument with this name.
 llvm::Expected<size_t> findArgument(const Signature &signature,
                                     llvm::StringRef name);

@@ -1,5 +1,6 @@
 #include "tools/Common/Running/Generation.h"
 
+#include "dialect/IR/ElementTypes.h"
 #include "dialect/Support/Errors.h"
 #include "kernels/Base/Allocation.h"
 #include "tools/Common/Running/Binding.h"
@@ -60,7 +61,7 @@ Expected<std::vector<NamedArray>> generateInputs(const Signature &signature,
     Expected<std::vector<int64_t>> shape = chooseShape(port, shapes, console);
     if (!shape)
       return shape.takeError();
-    specs.push_back({getElementType(port), std::move(*shape)});
+    specs.push_back({toElementType(port.type), std::move(*shape)});
     byteCount += static_cast<double>(specs.back().getByteCount());
   }
   // Filling the first ones could take minutes.

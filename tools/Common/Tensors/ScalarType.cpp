@@ -31,9 +31,7 @@ static constexpr auto namedTypes =
         {"complex<bf16>", {Kind::BFloat, 16, true}},
     });
 
-ScalarType ScalarType::get(ElementType type) {
-  return parse(getName(type)).value_or(ScalarType());
-}
+ScalarType ScalarType::get(ElementType type) { return *parse(getName(type)); }
 
 std::optional<ScalarType> ScalarType::parse(StringRef name) {
   for (auto [known, type] : namedTypes)
