@@ -2,6 +2,7 @@
 
 #include "dialect/IR/Dialect.h"
 #include "dialect/IR/ElementTypes.h"
+#include "dialect/IR/GraphOp.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -10,6 +11,8 @@
 using namespace mlir;
 
 namespace mps {
+
+static_assert(maxTensorRank == maxRank && maxTensorElements == maxElementCount);
 
 TensorSpec getTensorSpec(Type type) {
   auto shaped = cast<ShapedType>(type);
@@ -29,8 +32,7 @@ RankedTensorType getGivenType(const Tensor &tensor, Type declared) {
 }
 
 ArrayRef<char> getBytes(const Tensor &tensor) {
-  return {reinterpret_cast<const char *>(tensor.data()),
-          tensor.getSpec().getByteCount()};
+  return tensor.view().getBytes();
 }
 
 PortSpec getPortSpec(const Port &port, Precision precision, bool isResult) {

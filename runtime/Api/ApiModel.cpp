@@ -23,8 +23,6 @@ struct Extent {
 
 } // namespace
 
-static constexpr int32_t maxRank = 64;
-
 bool PortSpec::isStatic() const {
   return hasRank && std::ranges::count(spec.shape, MPS_DYNAMIC) == 0;
 }
@@ -61,9 +59,9 @@ static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
   };
   if (!isKnownType(tensor.type))
     refuse("has no valid type");
-  if (tensor.rank > maxRank)
+  if (tensor.rank > maxTensorRank)
     refuse("has rank " + std::to_string(tensor.rank) + "; the limit is " +
-           std::to_string(maxRank));
+           std::to_string(maxTensorRank));
   if (tensor.rank < 0 || (tensor.rank > 0 && !tensor.shape))
     refuse("has no valid shape");
 

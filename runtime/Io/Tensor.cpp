@@ -1,9 +1,14 @@
 #include "runtime/Io/Tensor.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 
 namespace mps {
+
+static_assert(std::endian::native == std::endian::little);
 
 size_t TensorSpec::getElementCount() const {
   return getByteCount() / getByteWidth(type);
@@ -17,11 +22,35 @@ size_t TensorSpec::getByteCount() const {
   return count;
 }
 
+void TensorSpec::checkLimits() const {
+  if (std::ssize(shape) > maxTensorRank)
+    throw std::invalid_argument("the rank is " + std::to_string(shape.size()) +
+                                "; the limit is " +
+                                std::to_string(maxTensorRank));
+  int64_t room = maxTensorElements;
+  for (int64_t extent : shape) {
+    if (extent < 0 || extent > room)
+      throw std::invalid_argument(
+          "no tensor can have the shape [" + joinExtents(shape) +
+          (extent < 0 ? "]" : "]; the limit is 2^48 elements"));
+    room /= std::max<int64_t>(extent, 1);
+  }
+}
+
 std::string TensorSpec::str() const {
   std::string text;
   for (int64_t extent : shape)
     text += std::to_string(extent) + "x";
   return text.append(getName(type));
+}
+
+size_t TensorView::size() const {
+  return std::accumulate(shape.begin(), shape.end(), size_t{1},
+                         std::multiplies());
+}
+
+std::string_view TensorView::getBytes() const {
+  return {reinterpret_cast<const char *>(data), size() * getByteWidth(type)};
 }
 
 Tensor::Tensor(TensorSpec spec)
@@ -32,6 +61,13 @@ Tensor Tensor::clone() const {
   Tensor copy(spec);
   std::memcpy(copy.data(), data(), spec.getByteCount());
   return copy;
+}
+
+std::string joinExtents(std::span<const int64_t> shape) {
+  std::string text;
+  for (int64_t extent : shape)
+    text += (text.empty() ? "" : ", ") + std::to_string(extent);
+  return text;
 }
 
 } // namespace mps

@@ -4,10 +4,15 @@
 #include "kernels/Base/Buffer.h"
 #include "kernels/Base/ElementType.h"
 
+#include <span>
 #include <string>
 #include <vector>
 
 namespace mps {
+
+/// The dialect's limits, which tensors from files and callers meet too.
+inline constexpr int32_t maxTensorRank = 64;
+inline constexpr int64_t maxTensorElements = int64_t{1} << 48;
 
 /// An element type and a static shape.
 struct TensorSpec {
@@ -19,10 +24,24 @@ struct TensorSpec {
   size_t getElementCount() const;
   size_t getByteCount() const;
 
+  /// Throws std::invalid_argument for a negative extent, or past a limit.
+  void checkLimits() const;
+
   /// For example "2x3xf32".
   std::string str() const;
 
   auto operator<=>(const TensorSpec &) const = default;
+};
+
+/// Dense, row-major, little-endian elements that something else owns.
+struct TensorView {
+  size_t size() const;
+  std::string_view getBytes() const;
+  TensorSpec getSpec() const { return {type, {shape.begin(), shape.end()}}; }
+
+  ElementType type;
+  std::span<const int64_t> shape;
+  const std::byte *data;
 };
 
 /// A dense row-major tensor.
@@ -37,6 +56,7 @@ public:
   const TensorSpec &getSpec() const { return spec; }
   std::byte *data() { return elements; }
   const std::byte *data() const { return elements; }
+  TensorView view() const { return {spec.type, spec.shape, elements}; }
 
   Tensor clone() const;
 
@@ -45,6 +65,9 @@ private:
   Buffer buffer;
   std::byte *elements;
 };
+
+/// For example "2, 3".
+std::string joinExtents(std::span<const int64_t> shape);
 
 } // namespace mps
 
