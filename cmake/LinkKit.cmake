@@ -4,7 +4,16 @@ set(kit ${PROJECT_BINARY_DIR}/${MPS_LINK_KIT_DIR})
 set_target_properties(MPSKernels MPSRuntime MPSStandalone PROPERTIES
                       ARCHIVE_OUTPUT_DIRECTORY ${kit})
 configure_file(${PROJECT_SOURCE_DIR}/runtime/Api/mps_cpu.h ${kit}/mps_cpu.h COPYONLY)
-configure_file(${MPS_ZLIB_ARCHIVE} ${kit}/libz.a COPYONLY)
+
+# A compiled program holds libarchive and its decompressors. It never decrypts,
+# so the references to Nettle are made weak, and no LGPL code goes into it.
+foreach(name IN ITEMS archive bz2 lzma z zstd)
+  find_library(MPS_STATIC_${name} lib${name}.a REQUIRED)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${MPS_STATIC_${name}})
+  execute_process(COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=nettle_*
+                          ${MPS_STATIC_${name}} ${kit}/lib${name}.a
+                  COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
 
 # The linker's arguments for OpenMP and oneDNN, in that order. They name the
 # files behind the links, which exist without the -dev packages.

@@ -1,8 +1,6 @@
 add_library(MPSRuntime STATIC)
 target_link_libraries(MPSRuntime PUBLIC MPSKernels)
 
-find_path(MPS_ZLIB_INCLUDE_DIR zlib.h REQUIRED)
-find_library(MPS_ZLIB_ARCHIVE libz.a REQUIRED)
 # The main function of a compiled program.
 add_library(MPSStandalone STATIC)
 add_dependencies(MPSStandalone MPSRuntime MPSKernels)

@@ -1,5 +1,5 @@
 mps_add_room(MPSDialect
-  USES dialect/Support dialect/IR dialect/Transforms dialect/Formats
+  USES runtime/Io dialect/Support dialect/IR dialect/Transforms dialect/Formats
        dialect/Import
   SOURCES
     Deferral.cpp

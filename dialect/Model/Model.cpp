@@ -11,10 +11,10 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
-#include "dialect/Support/Zip.h"
 #include "dialect/Transforms/Completion.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
+#include "runtime/Io/Zip.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace mlir;

@@ -8,8 +8,4 @@ mps_add_room(MPSDialect
     Protobuf.cpp
     Rewriting.cpp
     Spelling.cpp
-    TextCheck.cpp
-    Zip.cpp)
-
-find_library(MPS_ZIP_LIBRARY zip REQUIRED)
-target_link_libraries(dialect.Support PRIVATE ${MPS_ZIP_LIBRARY})
+    TextCheck.cpp)

@@ -133,7 +133,9 @@ Expected<std::string> Linker::link(OutputKind kind,
             arguments.emplace_back(inScratch(Twine(index) + ".o")), object))
       return error;
   if (kind == OutputKind::Executable)
-    for (const char *archive : {"/libMPSStandalone.a", "/libz.a"})
+    for (const char *archive :
+         {"/libMPSStandalone.a", "/libarchive.a", "/libbz2.a", "/liblzma.a",
+          "/libzstd.a", "/libz.a"})
       arguments.push_back(runtimeFolder + archive);
   for (const char *archive : {"/libMPSRuntime.a", "/libMPSKernels.a"})
     arguments.push_back(runtimeFolder + archive);

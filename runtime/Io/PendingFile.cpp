@@ -113,6 +113,10 @@ PendingFile::~PendingFile() {
     unlink(temporary.c_str());
 }
 
+void PendingFile::write(std::string_view bytes) {
+  checkCall(writeWhole(file.get(), bytes), path);
+}
+
 void PendingFile::sync() { checkCall(fsync(file.get()) == 0, path); }
 
 void PendingFile::copyToStream() const {

@@ -38,7 +38,9 @@ public:
 
   /// Where to write. It can seek, even if the destination is a stream.
   int getDescriptor() const { return file.get(); }
+  const std::string &getPath() const { return path; }
 
+  void write(std::string_view bytes);
   /// Puts all that was written on disk.
   void sync();
   /// After `sync`, replaces the file or appends to the stream. Refuses if the

@@ -57,6 +57,22 @@ Tensor::Tensor(TensorSpec spec)
     : spec(std::move(spec)), buffer(this->spec.getByteCount()),
       elements(buffer.data()) {}
 
+Tensor Tensor::fromBytes(TensorSpec spec, std::string_view bytes) {
+  spec.checkLimits();
+  if (spec.getByteCount() != bytes.size())
+    throw std::invalid_argument("an array of " + spec.str() + " needs " +
+                                std::to_string(spec.getByteCount()) +
+                                " bytes, but the file holds " +
+                                std::to_string(bytes.size()));
+  Tensor tensor(std::move(spec));
+  auto *elements = reinterpret_cast<char *>(tensor.data());
+  if (tensor.spec.type == ElementType::Bool)
+    std::ranges::transform(bytes, elements, [](char bit) { return bit != 0; });
+  else
+    bytes.copy(elements, bytes.size());
+  return tensor;
+}
+
 Tensor Tensor::clone() const {
   Tensor copy(spec);
   std::memcpy(copy.data(), data(), spec.getByteCount());

@@ -52,6 +52,9 @@ public:
   /// Borrows memory, which must be aligned for the element type.
   Tensor(TensorSpec spec, std::byte *elements)
       : spec(std::move(spec)), elements(elements) {}
+  /// Copies the bytes of a file, in which any nonzero bool is true. Throws
+  /// std::invalid_argument past the limits, or unless they fit the shape.
+  static Tensor fromBytes(TensorSpec spec, std::string_view bytes);
 
   const TensorSpec &getSpec() const { return spec; }
   std::byte *data() { return elements; }
@@ -64,6 +67,17 @@ private:
   TensorSpec spec;
   Buffer buffer;
   std::byte *elements;
+};
+
+struct NamedTensor {
+  /// Empty if the source gives none.
+  std::string name;
+  Tensor tensor;
+};
+
+struct NamedView {
+  std::string name;
+  TensorView view;
 };
 
 /// For example "2, 3".

@@ -13,7 +13,7 @@ using Names = std::multiset<std::string_view>;
 static constexpr std::string_view memberSuffix = ".npy";
 static constexpr size_t maxNpzNameBytes = UINT16_MAX - memberSuffix.size();
 
-bool isUtf8(std::string_view text) {
+static bool isUtf8(std::string_view text) {
   constexpr std::array<uint32_t, 5> lowestOfLength{0, 0, 0x80, 0x800, 0x10000};
   for (size_t at = 0; at < text.size();) {
     auto lead = static_cast<uint8_t>(text[at++]);
@@ -46,13 +46,13 @@ static std::string show(std::string_view name) {
   return "'" + shown + (name.size() > maxShownBytes ? "...'" : "'");
 }
 
-/// libzip takes a name with one of these for damage, or for another encoding.
+/// Readers of zips take a name with one of these for damage, or cut it short.
 static bool isControl(unsigned char next) {
   return next < ' ' && next != '\t' && next != '\n' && next != '\r';
 }
 
 /// Empty if there is none.
-static std::string findFault(std::string_view name, NamedFormat format,
+static std::string findFault(std::string_view name, TensorFormat format,
                              const Names &all) {
   if (name.empty())
     return "it is empty";
@@ -60,7 +60,7 @@ static std::string findFault(std::string_view name, NamedFormat format,
     return "it is repeated";
   if (!isUtf8(name))
     return "it is not UTF-8";
-  if (format == NamedFormat::Safetensors)
+  if (format == TensorFormat::Safetensors)
     return name == "__metadata__" ? "the format reserves it; use .npz" : "";
 
   std::string fault;
@@ -77,8 +77,8 @@ static std::string findFault(std::string_view name, NamedFormat format,
   return fault.empty() ? "" : fault + "; use .safetensors";
 }
 
-void checkTensorNames(const std::string &path, NamedFormat format,
-                      std::span<const std::string_view> names) {
+void checkTensorNames(const std::string &path, TensorFormat format,
+                      std::span<const std::string> names) {
   Names all(names.begin(), names.end());
   for (std::string_view name : names)
     if (std::string fault = findFault(name, format, all); !fault.empty())

@@ -9,17 +9,15 @@
 
 namespace mps {
 
-enum class NamedFormat : uint8_t { Npz, Safetensors };
+enum class TensorFormat : uint8_t { Npy, Npz, Safetensors };
 
 /// Throws std::invalid_argument, with the path, for a name that would not read
 /// back here, or in the format's own Python package.
-void checkTensorNames(const std::string &path, NamedFormat format,
-                      std::span<const std::string_view> names);
+void checkTensorNames(const std::string &path, TensorFormat format,
+                      std::span<const std::string> names);
 
 /// Throws std::runtime_error for a name that a C string would cut short.
 void checkPortName(std::string_view name);
-
-bool isUtf8(std::string_view text);
 
 } // namespace mps
 

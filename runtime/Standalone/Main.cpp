@@ -3,8 +3,10 @@
 #include "kernels/Base/FloatMode.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
+#include "runtime/Io/Elements.h"
+#include "runtime/Io/Faults.h"
 #include "runtime/Io/FileContent.h"
-#include "runtime/Standalone/Conversion.h"
+#include "runtime/Io/TensorFiles.h"
 
 #include <algorithm>
 #include <charconv>
@@ -33,6 +35,7 @@ Exit status: 0 fine, 2 bad usage or a bad file, 3 this machine cannot run it.
 )";
 
 using Options = std::map<std::string, std::string, std::less<>>;
+using NamedTensors = std::vector<NamedTensor>;
 
 static size_t getEditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -95,37 +98,41 @@ static int32_t parseThreadCount(std::string_view text) {
   return count;
 }
 
-static Tensor bindInput(const char *program, const StoredArray &array,
-                        ElementType type) try {
-  Tensor tensor = convertInput(array, type);
-  if (array.type->name != getName(type) && array.type->name != opaqueByte)
+static Tensor bindInput(const char *program, const std::string &name,
+                        Tensor tensor, ElementType type) {
+  if (tensor.getSpec().type == type)
+    return tensor;
+  TensorView given = resolveOpaque(tensor.view(), type);
+  std::string from(getName(given.type)), to(getName(type));
+  Tensor converted = prefixFaults("the input '" + name + "'", [&] {
+    require(isAcceptedAs(given.type, type),
+            "its element type is " + from + ", but must be " + to);
+    return convertTensor(given, type);
+  });
+  if (given.type != type)
     std::fprintf(stderr, "%s: note: converted the input '%s' from %s to %s\n",
-                 program, array.name.c_str(),
-                 std::string(array.type->name).c_str(),
-                 std::string(getName(type)).c_str());
-  return tensor;
-} catch (const InvalidUse &error) {
-  throw InvalidUse("the input '" + array.name + "': " + error.what());
+                 program, name.c_str(), from.c_str(), to.c_str());
+  return converted;
 }
 
 /// One for each input of the model, in order.
 static NamedTensors readInputs(const char *program, const std::string &path,
                                const mps_model &model) {
-  StoredArrays given = path.empty() ? StoredArrays() : readArrays(path);
+  NamedTensors given = path.empty() ? NamedTensors() : readTensors(path);
   std::span ports(model.inputs, model.inputCount);
   std::vector<std::string> names;
   for (const mps_port *port : ports)
     names.emplace_back(port->name);
   if (given.size() == 1 && given[0].name.empty() && !names.empty())
     given[0].name = names[0];
-  for (const StoredArray &array : given)
+  for (const NamedTensor &array : given)
     if (std::ranges::find(names, array.name) == names.end())
       throw InvalidUse(path + ": '" + array.name + "' is no input" +
                        suggestName(array.name, names));
 
   NamedTensors inputs;
   for (const mps_port *port : ports) {
-    auto found = std::ranges::find(given, port->name, &StoredArray::name);
+    auto found = std::ranges::find(given, port->name, &NamedTensor::name);
     const mps_tensor *fallback = model.defaults[inputs.size()];
     if (found == given.end() && fallback) {
       inputs.push_back(
@@ -137,11 +144,9 @@ static NamedTensors readInputs(const char *program, const std::string &path,
                                       std::string(port->name) + "' (" +
                                       getSpec(*port).str() + ")");
     inputs.push_back(
-        {port->name, bindInput(program, *found, fromApiType(port->type))});
-    given.erase(found);
+        {port->name, bindInput(program, port->name, std::move(found->tensor),
+                               fromApiType(port->type))});
   }
-  if (!given.empty())
-    throw InvalidUse(path + ": '" + given[0].name + "' is repeated");
   return inputs;
 }
 
@@ -180,8 +185,14 @@ static void run(const char *program, Options options) {
     if (model->inputs[i]->is_state)
       results.push_back(std::move(inputs[i]));
   }
+  std::vector<std::string> names;
+  std::vector<NamedView> views;
+  for (const auto &[name, tensor] : results) {
+    names.push_back(name);
+    views.push_back({name, tensor.view()});
+  }
   if (!outputPath.empty())
-    checkWritable(outputPath, results);
+    checkTensorPath(outputPath, names);
 
   throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
                               wanted.size()));
@@ -189,7 +200,7 @@ static void run(const char *program, Options options) {
     std::printf("%s: %s\n", result.name.c_str(),
                 result.tensor.getSpec().str().c_str());
   if (!outputPath.empty())
-    writeTensors(outputPath, std::move(results));
+    writeTensors(outputPath, std::move(views));
 }
 
 } // namespace mps::standalone

@@ -1,5 +1,6 @@
 """The command line and the tensor files of `mps-compile --executable`."""
 
+import re
 import subprocess
 
 import ml_dtypes
@@ -48,6 +49,12 @@ def test_formats(program, tmp_path, source, output, read):
         got = results[f"out{index}"]
         assert (got.shape, got.tobytes()) == (want.shape, want.tobytes())
         assert got.dtype in (want.dtype, np.dtype("V2"))
+
+
+def test_a_program_holds_its_readers_of_files(program):
+    assert not re.search(
+        "libLLVM|libmps|libarchive|libbz|liblzma|libz", run("readelf", "-d", program).stdout
+    )
 
 
 def test_state_is_written_under_its_name(compile_model, write_model, tmp_path):

@@ -15,7 +15,7 @@ from support.tools import BIN_DIR, run_tool
 X = np.float32([2])
 # Names of results, and the formats that cannot hold them.
 NAMES = [
-    (["a/b:0", "é 名\t\n\\\"'", "b.npy", "c.pkl", "../d/"], []),
+    (["a/b:0", "é 名\t\n\\\"'", "b.npy", "c.pkl", "../d/", "e\u0301"], []),
     (["__metadata__"], ["safetensors"]),
     (["\x1b[31m"], ["npz"]),
     (["n" * 65531], []),

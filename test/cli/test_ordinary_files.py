@@ -3,11 +3,13 @@
 import io
 import os
 import pickle
+import struct
 import zipfile
 
 import ml_dtypes
 import numpy as np
 import pytest
+import safetensors.numpy
 
 from support import models
 from support.programs import MLP, run
@@ -64,6 +66,96 @@ def test_npy_versions_orders_and_ranks(make_command, tmp_path):
     for i, (array, *_) in enumerate(arrays):
         want = array.astype(array.dtype.newbyteorder("<"))
         np.testing.assert_array_equal(np.load(tmp_path / "out.npz")[f"out{i}"], want, strict=True)
+
+
+class Pipe(io.BytesIO):
+    """A zip that is written to one has its sizes after the data."""
+
+    def seek(self, *_):
+        raise OSError
+
+
+def test_each_form_of_archive(make_command, tmp_path, monkeypatch):
+    arrays = {"arg0": np.asfortranarray(X), "arg1": np.array(7, ">i2"), "arg2": X[:, :0]}
+    command = make_command(models.identity("2x3x4xf32", "si16", "2x0x4xf32"))
+    np.savez_compressed(streamed := Pipe(), **arrays)
+    np.savez(commented := io.BytesIO(), **arrays)
+    with zipfile.ZipFile(commented, "a") as archive:
+        archive.comment = b"a note"
+        archive.writestr("__MACOSX/._arg0.npy", b"")
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile, "ZIP64_LIMIT", 1)
+        np.savez_compressed(zip64 := io.BytesIO(), **arrays)
+    assert b"PK\6\6" in zip64.getvalue()
+    with zipfile.ZipFile(recoded := io.BytesIO(), "w") as archive:
+        methods = zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA, zipfile.ZIP_STORED
+        for name, method in zip(arrays, methods, strict=True):
+            archive.writestr(f"{name}.npy", zipfile.ZipFile(zip64).read(f"{name}.npy"), method)
+    dense = {name: array.copy("C") for name, array in arrays.items()}
+    contents = [file.getvalue() for file in (streamed, commented, zip64, recoded)]
+    for content in (*contents, safetensors.numpy.save(dense)):
+        (tmp_path / "in").write_bytes(content)
+        for name, read in (("out.NPZ", np.load), ("out.safetensors", safetensors.numpy.load_file)):
+            run(*command, "--inputs=in", f"--output={name}", cwd=tmp_path)
+            for i, array in enumerate(arrays.values()):
+                want = array.astype(array.dtype.newbyteorder("<"))
+                np.testing.assert_array_equal(read(tmp_path / name)[f"out{i}"], want, strict=True)
+
+
+def test_faults_of_archives_and_headers_are_named(make_command, tmp_path):
+    def zipped(names=("arg0.npy",)):
+        np.save(array := io.BytesIO(), np.zeros(2, np.float32))
+        with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name in names:
+                archive.writestr(name, array.getvalue())
+        return file.getvalue()
+
+    def with_field(offset, layout, value):
+        """The directory repeats each field of a file's header, two bytes further on."""
+        content = bytearray(zipped())
+        for start in (offset, content.index(b"PK\1\2") + offset + 2):
+            struct.pack_into(layout, content, start, value)
+        return content
+
+    def with_header(*entries):
+        header = ("{" + ",".join(entries) + "}").encode()
+        return struct.pack("<Q", len(header)) + header + bytes(8)
+
+    def entry(name="arg0", dtype='"F32"', shape="[2]", offsets="[0, 8]"):
+        return f'"{name}": {{"dtype": {dtype}, "shape": {shape}, "data_offsets": {offsets}}}'
+
+    command = make_command(models.identity("2xf32"))
+    for content, message in [
+        (zipped(names=()), "'arg0' ("),
+        (zipped(names=("arg0.npy", "arg0")), "'arg0' is empty or repeated"),
+        (with_field(8, "<H", 6), "Unsupported ZIP compression method"),
+        (with_field(6, "<H", 1), "arg0.npy is encrypted"),
+        (with_field(22, "<I", 2**30), "larger than the archive can hold"),
+        (with_field(22, "<I", 10), "size"),
+        (zipped()[:-30], "cut short"),
+        (with_header(entry(), entry()), "'arg0' is repeated"),
+        (with_header(entry(), entry("b")), "overlap"),
+        (with_header('"arg0": 3'), "needs a string as 'dtype'"),
+        (with_header(entry(dtype='"F4"')), "the dtype F4 is not supported"),
+        (with_header(entry(shape="[2.5]")), "a list of integers as 'shape'"),
+        (with_header(entry(shape="[-2]")), "no tensor can have the shape [-2]"),
+        (with_header(entry(shape=[2**40, 2**40, 0])), "the limit is 2^48 elements"),
+        (with_header(entry(shape=[1] * 65)), "the limit is 64"),
+        (with_header(entry(shape="[3]")), "needs 12 bytes, but the file holds 8"),
+        (with_header(entry(offsets="[4, 12]")), "outside the file"),
+        (with_header(entry(shape="[" * 100_000)), "limit of 512"),
+        (with_header(entry(), ""), "damaged .safetensors header"),
+    ]:
+        (tmp_path / "in").write_bytes(content)
+        assert message in run(*command, "--inputs=in", status=2, cwd=tmp_path).stderr
+
+
+def test_a_large_integer_is_rounded_once(make_command, tmp_path):
+    """Each lies just above a tie, which it would become as an f64."""
+    command = make_command(models.identity("f32", "bf16"))
+    _, results = pass_through(command, tmp_path, 2**62 + 2**38 + 1, 2**62 + 2**54 + 1)
+    assert results["out0"].item() == 2**62 + 2**39
+    assert float(results["out1"].view(ml_dtypes.bfloat16)) == 2**62 + 2**55
 
 
 def test_float64_is_rounded_to_each_float_type(make_command, tmp_path):

@@ -16,13 +16,12 @@ foreach(name IN ITEMS Bytecode CoreML Onnx Tensors Text)
   target_link_libraries(${target} PRIVATE MPSFuzzing)
   add_dependencies(fuzzers ${target})
 endforeach()
-target_link_libraries(fuzz-tensors PRIVATE MPSTools MPSStandalone MPSRuntime
-                      ${MPS_ZLIB_ARCHIVE})
+target_link_libraries(fuzz-tensors PRIVATE MPSTools)
 
 if(MPS_SANITIZE)
   # Unlike -fsanitize=fuzzer-no-link, this goes with the precompiled header.
   get_property(rooms GLOBAL PROPERTY MPS_ROOMS)
-  list(FILTER rooms INCLUDE REGEX "^(dialect/|runtime/Standalone|tools/Common)")
+  list(FILTER rooms INCLUDE REGEX "^(dialect/|runtime/Io|tools/Common)")
   list(TRANSFORM rooms REPLACE / .)
   foreach(room IN LISTS rooms)
     target_compile_options(${room} PRIVATE

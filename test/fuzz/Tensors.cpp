@@ -1,9 +1,9 @@
-// Tensor files, as the tools and as compiled programs read them, and literals.
+// Tensor files and literals.
 
-#include "runtime/Standalone/Conversion.h"
+#include "runtime/Io/Elements.h"
+#include "runtime/Io/TensorFiles.h"
 #include "test/fuzz/Harness.h"
-#include "tools/Common/Tensors/Literal.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/Literal.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -23,26 +23,18 @@ ArrayRef<File> getFiles() {
 }
 
 /// Reads every element, as binding it to an argument would.
-static void use(const Array &array) {
-  if (array.view().size() > maxElements)
+static void use(const Tensor &tensor) {
+  if (tensor.view().size() > maxElements)
     return;
-  ArrayView view =
-      array.view().resolveOpaque(ScalarType::get(ElementType::F8E5M2));
-  for (ElementType type : {ElementType::F16, ElementType::SI32})
-    consumeError(convert(view, type).takeError());
+  TensorView view = resolveOpaque(tensor.view(), ElementType::F8E5M2);
+  for (size_t i = 0; i < view.size(); ++i)
+    formatNumber(getElement(view, i), view.type);
+  convertTensor(view, isFloat(view.type) ? ElementType::F16 : ElementType::SI4);
 }
 
-static void readAsTools(const std::string &path) {
-  if (auto arrays = expectedToOptional(readTensorFile(path)))
-    for (const NamedArray &named : *arrays)
-      use(named.array);
-}
-
-static void readAsProgram(const std::string &path) {
-  for (const standalone::StoredArray &array : standalone::readArrays(path))
-    standalone::convertInput(array, array.type->npy.starts_with('i')
-                                        ? ElementType::SI4
-                                        : ElementType::F16);
+static void readFile(const std::string &path) {
+  for (const NamedTensor &named : readTensors(path))
+    use(named.tensor);
 }
 
 static void readLiteral(const std::string &path) {
@@ -60,13 +52,12 @@ static void readLiteral(const std::string &path) {
 }
 
 void fuzz(const std::string &folder) {
-  for (auto [read, name] : {std::pair(&readAsTools, "/tensors"),
-                            {&readAsProgram, "/tensors"},
-                            {&readLiteral, "/literal"}}) {
+  for (auto [read, name] :
+       {std::pair(&readFile, "/tensors"), {&readLiteral, "/literal"}}) {
     try {
       read(folder + name);
     } catch (const std::invalid_argument &) {
-      continue; // A damaged file.
+      continue; // A damaged file, or a value that does not fit.
     } catch (const std::runtime_error &) {
       continue; // Too large for the machine.
     }

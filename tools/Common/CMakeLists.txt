@@ -8,9 +8,11 @@ mps_add_room(MPSTools
     ExportOptions.cpp
     FatalErrors.cpp
     InputShapes.cpp
+    Literal.cpp
     Loading.cpp
     Markup.cpp
     Options.cpp
+    TensorFile.cpp
     Timeout.cpp
     Tool.cpp
     Running/Binding.cpp
@@ -21,10 +23,4 @@ mps_add_room(MPSTools
     Running/Inputs.cpp
     Running/JitOptions.cpp
     Running/ProfileReport.cpp
-    Running/Report.cpp
-    Tensors/Array.cpp
-    Tensors/Literal.cpp
-    Tensors/Npy.cpp
-    Tensors/Safetensors.cpp
-    Tensors/ScalarType.cpp
-    Tensors/TensorFile.cpp)
+    Running/Report.cpp)

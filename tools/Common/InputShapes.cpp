@@ -3,7 +3,7 @@
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Spelling.h"
-#include "tools/Common/Tensors/Literal.h"
+#include "tools/Common/Literal.h"
 
 using namespace llvm;
 

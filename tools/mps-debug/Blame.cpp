@@ -9,7 +9,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/Common/Running/Report.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/TensorFile.h"
 #include "tools/mps-debug/Commands.h"
 #include "tools/mps-debug/Subject.h"
 
@@ -25,12 +25,12 @@ struct Capture {
   Value value;
   /// As the file has it, which may be that of an output.
   std::string name;
-  ArrayView tensor;
+  TensorView tensor;
 };
 
 struct Finding {
   Value value;
-  ArrayView computed;
+  TensorView computed;
   Comparison comparison;
   /// The nodes that were not captured and lead to this one, any of which may
   /// be at fault.
@@ -59,7 +59,7 @@ private:
   llvm::Error checkFusedResults();
   llvm::Expected<Values> recompute();
   SmallVector<Operation *> findUnchecked(Value value) const;
-  Tolerance getTolerance(const Capture &capture, ScalarType type,
+  Tolerance getTolerance(const Capture &capture, ElementType type,
                          ArrayRef<Operation *> unchecked) const;
   void report(ArrayRef<Finding> findings);
 
@@ -70,7 +70,7 @@ private:
   std::string capturePath;
 
   /// These own the tensors of the captures.
-  std::vector<NamedArray> arrays;
+  std::vector<NamedTensor> arrays;
   Values traced;
   /// In the order of the graph.
   std::vector<Capture> captures;
@@ -118,8 +118,7 @@ llvm::Error Blame::captureFromJit() {
           subject.run(graph.getValues(), {mode.precision}).moveInto(traced))
     return error;
   for (Value value : graph.getValues())
-    captures.push_back(
-        {value, graph.getName(value), ArrayView::of(traced.at(value))});
+    captures.push_back({value, graph.getName(value), traced.at(value).view()});
   mode.usesReference = true;
   return llvm::Error::success();
 }
@@ -137,8 +136,8 @@ llvm::Error Blame::checkFusedResults() {
   if (!fused)
     return fused.takeError();
   for (Value value : ends) {
-    ArrayView got = ArrayView::of(fused->at(value));
-    Capture apart{value, graph.getName(value), ArrayView::of(traced.at(value))};
+    TensorView got = fused->at(value).view();
+    Capture apart{value, graph.getName(value), traced.at(value).view()};
     if (!compare(got, apart.tensor,
                  getTolerance(apart, got.type, graph.getNodes()))
              .passed())
@@ -187,7 +186,7 @@ llvm::Expected<Values> Blame::recompute() {
   if (!own)
     return own;
   llvm::erase_if(feeds, [&](const Feed &feed) {
-    return feed.tensor.shape != ArrayView::of(own->at(feed.value)).shape;
+    return !llvm::equal(feed.tensor.shape, own->at(feed.value).getSpec().shape);
   });
   return subject.run(captured.getArrayRef(), mode, feeds);
 }
@@ -219,11 +218,11 @@ static bool addsManyTerms(Operation *op) {
 }
 
 /// The largest finite magnitude, without the numbers that mask attention.
-static double getScale(ArrayView tensor) {
+static double getScale(TensorView tensor) {
   constexpr double maskLevel = -1e4;
   Number scale = 0;
   for (size_t i = 0, count = tensor.size(); i < count; ++i) {
-    ComplexNumber element = tensor.get(i);
+    ComplexNumber element = getElement(tensor, i);
     for (Number part : {element.real(), element.imag()})
       if (std::isfinite(part) && part > maskLevel)
         scale = std::max(scale, std::abs(part));
@@ -232,20 +231,19 @@ static double getScale(ArrayView tensor) {
 }
 
 /// Inside a model values are of any size, so the absolute part is scaled.
-Tolerance Blame::getTolerance(const Capture &capture, ScalarType type,
+Tolerance Blame::getTolerance(const Capture &capture, ElementType type,
                               ArrayRef<Operation *> unchecked) const {
   Tolerance defaults = Tolerance::getDefault(type);
   if (!defaults.isExact()) {
     // An f32 value is no more exact than the f16 ones that lead to it.
     for (Operation *op : unchecked)
       for (Type result : op->getResultTypes()) {
-        Tolerance other =
-            Tolerance::getDefault(ScalarType::get(toElementType(result)));
+        Tolerance other = Tolerance::getDefault(toElementType(result));
         if (mode.precision == Precision::Declared &&
             other.relative > defaults.relative)
           defaults = other;
       }
-    double scale = getScale(capture.tensor.resolveOpaque(type));
+    double scale = getScale(resolveOpaque(capture.tensor, type));
     bool sums = addsManyTerms(capture.value.getDefiningOp()) ||
                 llvm::any_of(unchecked, addsManyTerms);
     defaults.absolute *= sums ? scale : std::min(scale, 1.0);
@@ -281,7 +279,7 @@ void Blame::report(ArrayRef<Finding> findings) {
     return;
   const Finding &first = findings.front();
   os << "first bad: " << graph.describe(first.value, /*isBrief=*/false) << ": "
-     << first.computed.getTypeName() << "\n";
+     << first.computed.getSpec().str() << "\n";
   print(first.comparison, first.computed, os);
   if (!first.unchecked.empty())
     os << "  " << first.unchecked.size()
@@ -317,10 +315,10 @@ llvm::Expected<Status> Blame::run(ArrayRef<std::string> positional) {
   tool.getConsole().setActivity("comparing");
   std::vector<Finding> findings;
   for (const Capture &capture : captures) {
-    ArrayView ours = ArrayView::of(values->at(capture.value));
+    TensorView ours = values->at(capture.value).view();
     SmallVector<Operation *> unchecked = findUnchecked(capture.value);
     // What is under test is "got", and what we recompute from it is "expected".
-    ArrayView theirs = capture.tensor.resolveOpaque(ours.type);
+    TensorView theirs = resolveOpaque(capture.tensor, ours.type);
     Comparison comparison = compare(
         theirs, ours,
         getTolerance({capture.value, capture.name, ours}, ours.type, unchecked),

@@ -162,8 +162,8 @@ llvm::Error FunctionDiff::compareHeldValues(Operation *a, Operation *b,
   llvm::Expected<Tensor> current = readHeldValue(b);
   if (!current)
     return current.takeError();
-  ArrayView view = ArrayView::of(*current);
-  Comparison comparison = compare(view, ArrayView::of(*old), {});
+  TensorView view = current->view();
+  Comparison comparison = compare(view, old->view(), {});
   if (!comparison.passed())
     add("weight",
         role + llvm::formatv(", {0}, differs in {1} of {2} elements, most at "

@@ -5,7 +5,7 @@
 #include "dialect/Support/Spelling.h"
 #include "tools/Common/ExportOptions.h"
 #include "tools/Common/Running/EngineChoice.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/TensorFile.h"
 #include "tools/mps-debug/Commands.h"
 #include "tools/mps-debug/Subject.h"
 #include "tools/mps-debug/Variant.h"
@@ -88,8 +88,8 @@ llvm::Error Extract::writeTensors(const Piece &piece) {
        {std::pair("inputs", &piece.inputs), {"expected", &piece.outputs}}) {
     std::vector<NamedView> views;
     for (Value value : *ports)
-      views.push_back({subject.getGraph().getName(value),
-                       ArrayView::of(values->at(value))});
+      views.push_back(
+          {subject.getGraph().getName(value), values->at(value).view()});
     if (llvm::Error error = writeTensorFile(getCompanionPath(kind), views))
       return error;
   }

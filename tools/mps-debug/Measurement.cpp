@@ -2,6 +2,7 @@
 
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/IR/StructureOps.h"
+#include "runtime/Io/Elements.h"
 #include "tools/mps-debug/Weights.h"
 
 using namespace mlir;
@@ -9,17 +10,17 @@ using namespace mlir;
 namespace mps::debug {
 
 /// The parts of a complex number count as elements.
-static ArrayView getParts(const Tensor &tensor, int64_t &count) {
-  ArrayView view = ArrayView::of(tensor);
-  count = static_cast<int64_t>(view.size()) * (view.type.isComplex ? 2 : 1);
-  return {view.type.getPart(), count, view.data};
+static TensorView getParts(const Tensor &tensor, int64_t &count) {
+  TensorView view = tensor.view();
+  count = static_cast<int64_t>(view.size()) * (isComplex(view.type) ? 2 : 1);
+  return {getFacts(view.type).part, {&count, 1}, view.data};
 }
 
 static bool hasInfinity(const Tensor &tensor) {
   int64_t count = 0;
-  ArrayView parts = getParts(tensor, count);
-  return parts.type.isFloat() && llvm::any_of(llvm::seq(count), [&](int64_t i) {
-           return std::isinf(parts[i]);
+  TensorView parts = getParts(tensor, count);
+  return isFloat(parts.type) && llvm::any_of(llvm::seq(count), [&](int64_t i) {
+           return std::isinf(getElement(parts, i).real());
          });
 }
 
@@ -27,16 +28,17 @@ static bool hasInfinity(const Tensor &tensor) {
 static Measurement measureValue(Value value, const Tensor &declared,
                                 const Tensor &wide) {
   int64_t count = 0, wideCount = 0;
-  ArrayView narrow = getParts(declared, count),
-            exact = getParts(wide, wideCount);
-  Measurement result{value, ArrayView::of(declared).getTypeName()};
-  result.limit =
-      APFloat::getLargest(narrow.type.getSemantics()).convertToDouble();
+  TensorView narrow = getParts(declared, count),
+             exact = getParts(wide, wideCount);
+  Measurement result{value, declared.getSpec().str()};
+  result.limit = static_cast<double>(getLargestFinite(narrow.type));
   double squaredError = 0, squaredNorm = 0;
   for (int64_t i = 0; i < count; ++i) {
-    auto got = static_cast<double>(narrow[i]);
+    auto got = static_cast<double>(getElement(narrow, i).real());
     // A shape that depends on data may differ between the two.
-    double want = count == wideCount ? static_cast<double>(exact[i]) : got;
+    double want = count == wideCount
+                      ? static_cast<double>(getElement(exact, i).real())
+                      : got;
     result.nanCount += std::isnan(got);
     result.infinityCount += std::isinf(got);
     if (std::isfinite(got))

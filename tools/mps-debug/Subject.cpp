@@ -6,6 +6,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
 #include "lowering/Driver/Arguments.h"
+#include "runtime/Io/Elements.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/mps-debug/Variant.h"
 
@@ -74,12 +75,14 @@ llvm::Error Subject::checkWritable(StringRef path) const {
 }
 
 /// A copy of `source` in the type that the engine carries `value` in.
-static llvm::Expected<Tensor> convertFor(Value value, ArrayView source,
-                                         Precision precision) {
+static llvm::Expected<Tensor> convertFor(Value value, TensorView source,
+                                         Precision precision) try {
   Type type = elementTypeOf(value);
   ElementType element =
       toElementType(precision == Precision::Wide ? getWideType(type) : type);
-  return convert(source.resolveOpaque(ScalarType::get(element)), element);
+  return convertTensor(resolveOpaque(source, element), element);
+} catch (const std::invalid_argument &error) {
+  return makeInputError(error.what());
 }
 
 llvm::Expected<Values> Subject::run(ArrayRef<Value> wanted, RunMode mode,
@@ -97,7 +100,7 @@ llvm::Expected<Values> Subject::run(ArrayRef<Value> wanted, RunMode mode,
   for (auto [argument, tensor] :
        llvm::zip(original.getArguments(), *arguments)) {
     llvm::Expected<Tensor> copy =
-        convertFor(argument, ArrayView::of(tensor), mode.precision);
+        convertFor(argument, tensor.view(), mode.precision);
     if (!copy)
       return copy.takeError();
     given.push_back(std::move(*copy));

@@ -17,7 +17,7 @@ using Values = llvm::DenseMap<mlir::Value, Tensor>;
 /// A tensor that the users of a value get in its place.
 struct Feed {
   mlir::Value value;
-  ArrayView tensor;
+  TensorView tensor;
 };
 
 struct RunMode {

@@ -1,6 +1,6 @@
 #include "dialect/Support/Errors.h"
 #include "tools/Common/Running/EngineChoice.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/TensorFile.h"
 #include "tools/mps-debug/Commands.h"
 #include "tools/mps-debug/Subject.h"
 
@@ -43,25 +43,27 @@ llvm::Expected<Status> Trace::run(ArrayRef<std::string> positional) {
     return chosen.takeError();
   if (llvm::Error error = subject.checkWritable(outputPath))
     return error;
-  if (llvm::Error error = checkTensorFilePath(outputPath, chosen->size()))
+  const Graph &graph = subject.getGraph();
+  auto names = llvm::map_to_vector(
+      *chosen, [&](Value value) { return graph.getName(value); });
+  if (llvm::Error error = checkTensorFilePath(outputPath, names))
     return error;
   llvm::Expected<Values> values = subject.run(*chosen, mode);
   if (!values)
     return values.takeError();
 
-  const Graph &graph = subject.getGraph();
   std::vector<NamedView> views;
   for (Value value : *chosen)
-    views.push_back({graph.getName(value), ArrayView::of(values->at(value))});
+    views.push_back({graph.getName(value), values->at(value).view()});
   tool.getConsole().setActivity("writing the values");
   if (llvm::Error error = writeTensorFile(outputPath, views))
     return error;
   llvm::json::Array described;
   for (auto [value, saved] : llvm::zip(*chosen, views)) {
-    tool.out() << graph.describe(value) << ": " << saved.view.getTypeName()
+    tool.out() << graph.describe(value) << ": " << saved.view.getSpec().str()
                << "\n";
     llvm::json::Object entry = graph.toJSON(value);
-    entry["type"] = saved.view.getTypeName();
+    entry["type"] = saved.view.getSpec().str();
     described.push_back(std::move(entry));
   }
   tool.getReport()["values"] = std::move(described);

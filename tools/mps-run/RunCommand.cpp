@@ -10,7 +10,7 @@
 #include "tools/Common/FatalErrors.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/Common/Running/Report.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/TensorFile.h"
 #include "tools/mps-run/Inspection.h"
 
 #include <filesystem>
@@ -89,7 +89,7 @@ Error RunCommand::checkWrittenPaths() const {
 }
 
 Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
-                          ArrayRef<NamedArray> expected) {
+                          ArrayRef<NamedTensor> expected) {
   if (expect.isList())
     tool.out() << "case " << given.expectedPath << "\n";
   std::vector<OutputReport> reports;
@@ -98,9 +98,9 @@ Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
   std::vector<std::string> unchecked;
   for (const auto &[name, value] : outputs) {
     OutputReport &output = reports.emplace_back(name, value);
-    const auto *want = std::ranges::find(expected, name, &NamedArray::name);
+    const auto *want = std::ranges::find(expected, name, &NamedTensor::name);
     if (want != expected.end())
-      output.comparison = compare(value, want->array.view(),
+      output.comparison = compare(value, want->tensor.view(),
                                   tolerances.getTolerance(name, value.type));
     else if (!expected.empty())
       unchecked.push_back(name);
@@ -150,7 +150,7 @@ Expected<Status> RunCommand::runCase(const Case &given,
     return expect.isList() ? prefixError("case " + given.expectedPath,
                                          arguments.takeError())
                            : arguments.takeError();
-  std::vector<NamedArray> expected;
+  std::vector<NamedTensor> expected;
   if (!given.expectedPath.empty())
     if (Error error =
             readExpected(given.expectedPath, getOutputNames(signature))
@@ -181,7 +181,7 @@ Expected<Status> RunCommand::runCases(const Signature &signature,
   if (Error error = tolerances.checkNames(outputNames))
     return error;
   if (!outputPath.empty())
-    if (Error error = checkTensorFilePath(outputPath, outputNames.size()))
+    if (Error error = checkTensorFilePath(outputPath, outputNames))
       return error;
 
   Status worst = Status::Ok;

@@ -40,7 +40,7 @@ private:
   llvm::Error checkOptions() const;
   llvm::Error checkWrittenPaths() const;
   Status report(const Case &given, llvm::ArrayRef<NamedView> outputs,
-                llvm::ArrayRef<NamedArray> expected);
+                llvm::ArrayRef<NamedTensor> expected);
   llvm::Expected<Status> writeJUnit(llvm::Expected<Status> status);
 
   Tool &tool;

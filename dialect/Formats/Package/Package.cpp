@@ -4,8 +4,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Nesting.h"
-#include "dialect/Support/OutputFile.h"
-#include "dialect/Support/Zip.h"
+#include "runtime/Io/Zip.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -113,17 +112,20 @@ UnzippedPackage::~UnzippedPackage() {
 Expected<std::string> UnzippedPackage::unzip(StringRef archive) {
   if (std::error_code code = sys::fs::createUniqueDirectory("mps-cpu", root))
     return makeInputError("cannot make a temporary folder: " + code.message());
-  auto unzipFile = [&](StringRef name, uint64_t,
-                       ZipExtractor extract) -> Error {
-    Expected<std::string> path = resolveInside(root, name);
+  auto unzipFile = [&](const ZipEntry &entry) {
+    Expected<std::string> path = resolveInside(root, entry.name);
     if (!path)
-      return path.takeError();
+      throw std::invalid_argument(toString(path.takeError()));
     if (std::error_code code =
             sys::fs::create_directories(sys::path::parent_path(*path)))
-      return createFileError(*path, code);
-    return writeAtomically(*path, extract);
+      throw std::invalid_argument(*path + ": " + code.message());
+    PendingFile file(*path);
+    entry.extract([&](std::string_view part) { file.write(part); });
+    file.sync();
+    file.commit();
   };
-  if (Error error = forEachZipFile(archive, unzipFile))
+  if (Error error =
+          catchFileError([&] { forEachZipEntry(archive, unzipFile); }))
     return error;
   // Finder zips the package's folder, where other tools may zip its content.
   std::vector<std::string> top = listFolder(root);

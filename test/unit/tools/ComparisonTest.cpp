@@ -1,5 +1,5 @@
 #include "tools/Common/Running/Comparison.h"
-#include "tools/Common/Tensors/Literal.h"
+#include "tools/Common/Literal.h"
 
 #include <gmock/gmock.h>
 
@@ -28,7 +28,7 @@ TEST(Comparison, NonFiniteValuesMustMatchInPlace) {
 }
 
 TEST(Comparison, IntegersAreExactByDefault) {
-  Tolerance exact = Tolerance::getDefault(ScalarType::get(ElementType::SI64));
+  Tolerance exact = Tolerance::getDefault(ElementType::SI64);
   EXPECT_FALSE(
       check("si64=9007199254740993", "si64=9007199254740992", exact).passed());
 }
@@ -47,8 +47,8 @@ TEST(Comparison, FindsTheWorstElement) {
 
 TEST(Comparison, ANamedToleranceOverridesTheGeneralOne) {
   ToleranceOptions options{.absolute = {{"", 0.5}, {"y", 0.25}}};
-  EXPECT_EQ(options.getTolerance("x", ScalarType()).absolute, 0.5);
-  EXPECT_EQ(options.getTolerance("y", ScalarType()).absolute, 0.25);
+  EXPECT_EQ(options.getTolerance("x", ElementType::F32).absolute, 0.5);
+  EXPECT_EQ(options.getTolerance("y", ElementType::F32).absolute, 0.25);
 }
 
 } // namespace

@@ -33,7 +33,7 @@ TEST(Execution, EveryBenchmarkRunStartsFromTheSameState) {
   EXPECT_THAT(engine.seen, testing::ElementsAre(7, 7, 7, 7));
   EXPECT_EQ(timing.runMs.size(), 3U);
   EXPECT_EQ(execution.getOutputs().at(0).name, "counter");
-  EXPECT_EQ(execution.getOutputs().at(0).view[0], 8);
+  EXPECT_EQ(execution.getOutputs().at(0).view.getBytes(), "\x08");
 }
 
 TEST(Timing, QuantilesInterpolate) {

@@ -1,4 +1,4 @@
-#include "tools/Common/Tensors/Literal.h"
+#include "tools/Common/Literal.h"
 
 #include <gmock/gmock.h>
 
@@ -9,10 +9,10 @@ using testing::HasSubstr;
 
 /// The type and the bytes in hexadecimal, or the error.
 std::string parse(llvm::StringRef text) {
-  llvm::Expected<Array> array = parseLiteral(text);
+  llvm::Expected<Tensor> array = parseLiteral(text);
   if (!array)
     return toString(array.takeError());
-  return array->view().getTypeName() + " " +
+  return array->view().getSpec().str() + " " +
          llvm::toHex(array->view().getBytes());
 }
 

@@ -1,11 +1,12 @@
 #include "tools/Common/Running/Binding.h"
 
+#include "dialect/IR/Dialect.h"
 #include "dialect/IR/ElementTypes.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
 #include "lowering/Driver/Arguments.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "runtime/Io/Elements.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -23,19 +24,19 @@ Expected<size_t> findArgument(const Signature &signature, StringRef name) {
 }
 
 /// The input for each argument, or null for one that takes its default.
-static Expected<std::vector<const Array *>>
-assignInputs(ArrayRef<NamedArray> inputs, const Signature &signature) {
-  std::vector<const Array *> assigned(signature.arguments.size());
-  for (const NamedArray &input : inputs) {
+static Expected<std::vector<const Tensor *>>
+assignInputs(ArrayRef<NamedTensor> inputs, const Signature &signature) {
+  std::vector<const Tensor *> assigned(signature.arguments.size());
+  for (const NamedTensor &input : inputs) {
     if (input.name.empty())
       continue;
     Expected<size_t> index = findArgument(signature, input.name);
     if (!index)
       return index.takeError();
-    if (std::exchange(assigned[*index], &input.array))
+    if (std::exchange(assigned[*index], &input.tensor))
       return makeInputError("the input '" + input.name + "' is given twice");
   }
-  for (const NamedArray &input : inputs) {
+  for (const NamedTensor &input : inputs) {
     if (!input.name.empty())
       continue;
     auto vacant = find(assigned, nullptr);
@@ -43,7 +44,7 @@ assignInputs(ArrayRef<NamedArray> inputs, const Signature &signature) {
       return makeInputError("too many inputs: the model takes " +
                             Twine(assigned.size()) + ", but is given " +
                             Twine(inputs.size()));
-    *vacant = &input.array;
+    *vacant = &input.tensor;
   }
 
   std::vector<std::string> missing;
@@ -56,52 +57,47 @@ assignInputs(ArrayRef<NamedArray> inputs, const Signature &signature) {
   return assigned;
 }
 
-static Expected<Tensor> bindInput(ArrayView input, const Port &port,
-                                  Precision precision, Console &console) {
+static Expected<Tensor> bindInput(TensorView input, const Port &port,
+                                  Precision precision, Console &console) try {
   auto declared = cast<mlir::TensorType>(port.type);
   auto makeMismatch = [&](StringRef what) {
     return makeInputError(
         formatv("the input '{0}' has the wrong {1}: expected {2}, but got "
                 "tensor<{3}>",
-                port.name, what, port.type, input.getTypeName()));
+                port.name, what, port.type, input.getSpec().str()));
   };
   if (declared.hasRank() &&
       failed(mlir::verifyCompatibleShape(declared.getShape(), input.shape)))
     return makeMismatch("shape");
 
   ElementType type = toElementType(port.type);
-  ScalarType scalar = ScalarType::get(type);
-  input = input.resolveOpaque(scalar);
-  bool isWidened =
-      precision == Precision::Wide && scalar.isFloat() && scalar.bitWidth == 16;
+  input = resolveOpaque(input, type);
   ElementType wideType =
-      scalar.isComplex ? ElementType::ComplexF32 : ElementType::F32;
+      precision == Precision::Wide
+          ? toElementType(getWideType(declared.getElementType()))
+          : type;
   // So that the results and state of one wide run can feed the next.
-  if (isWidened && input.type == ScalarType::get(wideType))
-    return convert(input, wideType);
+  if (input.type == wideType)
+    return convertTensor(input, wideType);
 
-  bool isConverted = input.type != scalar;
-  bool isNumPyDefault =
-      is_contained({"f64", "si64"}, input.type.str()) ||
-      (scalar.isComplex && input.type.str() == "complex<f64>");
-  if (isConverted && !isNumPyDefault && input.type != scalar.getStandIn())
+  if (!isAcceptedAs(input.type, type))
     return makeMismatch("element type");
-  Expected<Tensor> tensor = convert(input, type);
-  if (!tensor)
-    return prefixError("the input '" + port.name + "'", tensor.takeError());
-  if (isConverted)
+  Tensor tensor = convertTensor(input, type);
+  if (input.type != type)
     console.note(formatv("converted the input '{0}' from {1} to {2}", port.name,
-                         input.type.str(), getName(type)));
-  if (isWidened && port.isState)
-    return convert(ArrayView::of(*tensor), wideType);
+                         getName(input.type), getName(type)));
+  if (wideType != type && port.isState)
+    return convertTensor(tensor.view(), wideType);
   return tensor;
+} catch (const std::invalid_argument &error) {
+  return makeInputError("the input '" + port.name + "': " + error.what());
 }
 
-Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedArray> inputs,
+Expected<std::vector<Tensor>> bindInputs(ArrayRef<NamedTensor> inputs,
                                          const Signature &signature,
                                          Precision precision,
                                          Console &console) {
-  Expected<std::vector<const Array *>> assigned =
+  Expected<std::vector<const Tensor *>> assigned =
       assignInputs(inputs, signature);
   if (!assigned)
     return assigned.takeError();

@@ -5,8 +5,8 @@
 
 #include "dialect/IR/Signature.h"
 #include "lowering/Driver/Engine.h"
+#include "runtime/Io/Tensor.h"
 #include "tools/Common/Console.h"
-#include "tools/Common/Tensors/Array.h"
 
 namespace mps {
 
@@ -19,7 +19,7 @@ llvm::Expected<size_t> findArgument(const Signature &signature,
 /// its default. NumPy's default types, f64 and si64, are
 /// converted with a note; any other must be the argument's own.
 llvm::Expected<std::vector<Tensor>>
-bindInputs(llvm::ArrayRef<NamedArray> inputs, const Signature &signature,
+bindInputs(llvm::ArrayRef<NamedTensor> inputs, const Signature &signature,
            Precision precision, Console &console);
 
 } // namespace mps

@@ -3,8 +3,7 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/Spelling.h"
-#include "tools/Common/Tensors/TensorFile.h"
-#include "llvm/ADT/APFloat.h"
+#include "tools/Common/TensorFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,26 +13,14 @@ using namespace llvm;
 
 namespace mps {
 
-Tolerance Tolerance::getDefault(ScalarType type) {
-  if (!type.isFloat() || type.isStorageOnly())
+Tolerance Tolerance::getDefault(ElementType type) {
+  if (!isFloat(type) || isStorageOnly(type))
     return {};
-  if (type.kind == ScalarType::Kind::BFloat)
+  if (getFacts(type).part == ElementType::BF16)
     return {.absolute = 1e-2, .relative = 5e-2};
-  if (type.bitWidth == 16)
+  if (getFacts(type).part == ElementType::F16)
     return {.absolute = 1e-3, .relative = 1e-2};
   return {.absolute = 1e-5, .relative = 1e-4};
-}
-
-/// The gap between the numbers of `type` around `magnitude`; 1 for integers.
-static Number getUlp(ScalarType type, Number magnitude) {
-  if (!type.isFloat())
-    return 1;
-  const fltSemantics &semantics = type.getSemantics();
-  int exponent = std::max<int>(std::ilogb(magnitude),
-                               APFloat::semanticsMinExponent(semantics));
-  return std::ldexp(
-      Number(1),
-      exponent + 1 - static_cast<int>(APFloat::semanticsPrecision(semantics)));
 }
 
 static std::vector<int64_t> getPosition(size_t index, ArrayRef<int64_t> shape) {
@@ -86,12 +73,12 @@ static Number getPercentile(std::vector<double> &errors, size_t count,
   return *place;
 }
 
-Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance,
-                   std::optional<ScalarType> unit) {
-  want = want.resolveOpaque(got.type);
+Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
+                   std::optional<ElementType> unit) {
+  want = resolveOpaque(want, got.type);
   Comparison result{.tolerance = tolerance,
-                    .expectedType = want.getTypeName(),
-                    .shapesAgree = got.shape == want.shape};
+                    .expectedType = want.getSpec().str(),
+                    .shapesAgree = equal(got.shape, want.shape)};
   if (!result.shapesAgree ||
       (got.type == want.type && got.getBytes() == want.getBytes()))
     return result;
@@ -102,7 +89,7 @@ Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance,
   std::pair<Number, Number> worst;
   size_t worstIndex = 0;
   for (size_t i = 0, count = got.size(); i < count; ++i) {
-    ComplexNumber actual = got.get(i), wanted = want.get(i);
+    ComplexNumber actual = getElement(got, i), wanted = getElement(want, i);
     Number error = getDistance(actual.real(), wanted.real());
     if (actual.imag() != wanted.imag())
       error = std::hypot(error, getDistance(actual.imag(), wanted.imag()));
@@ -139,8 +126,8 @@ Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance,
   result.smallestPassing = {roundUp(absolute), roundUp(relative),
                             roundUp(ulps)};
   if (worst.second > 0)
-    result.worst = {getPosition(worstIndex, got.shape), got.get(worstIndex),
-                    want.get(worstIndex)};
+    result.worst = {getPosition(worstIndex, got.shape),
+                    getElement(got, worstIndex), getElement(want, worstIndex)};
   return result;
 }
 
@@ -171,13 +158,13 @@ void ToleranceOptions::addTo(OptionParser &parser) {
 }
 
 Tolerance ToleranceOptions::apply(Tolerance defaults, const std::string &name,
-                                  ScalarType type) const {
+                                  ElementType type) const {
   auto find = [&](const std::map<std::string, double> &values)
       -> std::optional<double> {
     if (values.contains(name))
       return values.at(name);
     // What is meant for logits must not let a wrong token through.
-    if (values.contains("") && type.isFloat())
+    if (values.contains("") && isFloat(type))
       return values.at("");
     return std::nullopt;
   };
@@ -203,14 +190,14 @@ Error ToleranceOptions::checkNames(ArrayRef<std::string> known) const {
   return Error::success();
 }
 
-Expected<std::vector<NamedArray>>
+Expected<std::vector<NamedTensor>>
 readExpected(StringRef path, ArrayRef<std::string> resultNames) {
-  Expected<std::vector<NamedArray>> expected = readTensorFile(path);
+  Expected<std::vector<NamedTensor>> expected = readTensorFile(path);
   if (!expected)
     return expected;
   if (expected->empty())
     return makeInputError(path + ": there is nothing to compare with");
-  for (NamedArray &array : *expected) {
+  for (NamedTensor &array : *expected) {
     if (array.name.empty() && resultNames.size() != 1)
       return makeInputError(
           path + ": a .npy has no name, and the model's results are " +

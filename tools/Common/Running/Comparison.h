@@ -3,8 +3,8 @@
 #ifndef MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
 #define MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
 
+#include "runtime/Io/Elements.h"
 #include "tools/Common/Options.h"
-#include "tools/Common/Tensors/Array.h"
 
 #include <map>
 
@@ -14,7 +14,7 @@ namespace mps {
 /// |got - want| <= absolute + relative * |want| + ulps * ulp(want).
 struct Tolerance {
   /// Zero for integers and f8, and some roundings of the type for other floats.
-  static Tolerance getDefault(ScalarType type);
+  static Tolerance getDefault(ElementType type);
 
   bool isExact() const { return absolute == 0 && relative == 0 && ulps == 0; }
 
@@ -52,8 +52,8 @@ struct Comparison {
 /// Compares values, whatever their types. A NaN matches only a NaN, and an
 /// infinity only itself. A complex error is measured by its modulus. Ulps are
 /// those of `unit`, by default the type of `got`.
-Comparison compare(ArrayView got, ArrayView want, Tolerance tolerance,
-                   std::optional<ScalarType> unit = {});
+Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
+                   std::optional<ElementType> unit = {});
 
 struct ToleranceOptions {
   /// Adds --atol, --rtol and --ulps.
@@ -66,8 +66,8 @@ struct ToleranceOptions {
   /// `defaults`, with what is given for the result `name` or for all floats.
   /// A limit in ulps takes the place of the defaults.
   Tolerance apply(Tolerance defaults, const std::string &name,
-                  ScalarType type) const;
-  Tolerance getTolerance(const std::string &name, ScalarType type) const {
+                  ElementType type) const;
+  Tolerance getTolerance(const std::string &name, ElementType type) const {
     return apply(Tolerance::getDefault(type), name, type);
   }
 
@@ -77,7 +77,7 @@ struct ToleranceOptions {
 
 /// Reads expected results, and checks that there are some and that the model
 /// has their names.
-llvm::Expected<std::vector<NamedArray>>
+llvm::Expected<std::vector<NamedTensor>>
 readExpected(llvm::StringRef path, llvm::ArrayRef<std::string> resultNames);
 
 } // namespace mps

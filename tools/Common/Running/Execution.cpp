@@ -75,10 +75,10 @@ Error Execution::benchmark(Engine &engine, uint64_t runCount, Timing &timing,
 std::vector<NamedView> Execution::getOutputs() const {
   std::vector<NamedView> outputs;
   for (auto [port, result] : zip(signature.results, results))
-    outputs.push_back({port.name, ArrayView::of(result)});
+    outputs.push_back({port.name, result.view()});
   for (auto [port, argument] : zip(signature.arguments, arguments))
     if (port.isState)
-      outputs.push_back({port.name, ArrayView::of(argument)});
+      outputs.push_back({port.name, argument.view()});
   return outputs;
 }
 

@@ -5,8 +5,8 @@
 
 #include "dialect/IR/Signature.h"
 #include "lowering/Driver/Engine.h"
+#include "runtime/Io/Tensor.h"
 #include "tools/Common/Console.h"
-#include "tools/Common/Tensors/Array.h"
 
 #include <chrono>
 

@@ -3,6 +3,7 @@
 #include "dialect/IR/ElementTypes.h"
 #include "dialect/Support/Errors.h"
 #include "kernels/Base/Allocation.h"
+#include "runtime/Io/Elements.h"
 #include "tools/Common/Running/Binding.h"
 
 #include <random>
@@ -11,19 +12,19 @@ using namespace llvm;
 
 namespace mps {
 
-static Array generate(ScalarType type, std::vector<int64_t> shape,
-                      uint64_t seed) {
-  Array array(type, std::move(shape));
+static Tensor generate(const TensorSpec &spec, uint64_t seed) {
+  Tensor tensor(spec);
   // The standard fixes the engine's output, but not that of its distributions.
   std::mt19937_64 engine(seed);
   auto draw = [&] {
     uint64_t bits = engine();
-    return type.isFloat() ? (static_cast<Number>(bits >> 40) * 0x1p-23) - 1
-                          : static_cast<Number>(bits >> 63);
+    return isFloat(spec.type) ? (static_cast<Number>(bits >> 40) * 0x1p-23) - 1
+                              : static_cast<Number>(bits >> 63);
   };
-  for (size_t i = 0, count = array.view().size(); i < count; ++i)
-    array.set(i, ComplexNumber{draw(), type.isComplex ? draw() : 0});
-  return array;
+  for (size_t i = 0, count = spec.getElementCount(); i < count; ++i)
+    setElement(tensor, i,
+               ComplexNumber{draw(), isComplex(spec.type) ? draw() : 0});
+  return tensor;
 }
 
 static Expected<std::vector<int64_t>>
@@ -45,10 +46,10 @@ chooseShape(const Port &port, ArrayRef<NamedShape> shapes, Console &console) {
   return shape;
 }
 
-Expected<std::vector<NamedArray>> generateInputs(const Signature &signature,
-                                                 ArrayRef<NamedShape> shapes,
-                                                 uint64_t seed,
-                                                 Console &console) {
+Expected<std::vector<NamedTensor>> generateInputs(const Signature &signature,
+                                                  ArrayRef<NamedShape> shapes,
+                                                  uint64_t seed,
+                                                  Console &console) {
   for (const NamedShape &shape : shapes)
     if (Error error = findArgument(signature, shape.first).takeError())
       return error;
@@ -69,10 +70,9 @@ Expected<std::vector<NamedArray>> generateInputs(const Signature &signature,
 
   // Each input has its own stream, so the shape of one does not change another.
   std::mt19937_64 seeds(seed);
-  std::vector<NamedArray> inputs;
+  std::vector<NamedTensor> inputs;
   for (auto [port, spec] : zip(signature.arguments, specs))
-    inputs.push_back(
-        {port.name, generate(ScalarType::get(spec.type), spec.shape, seeds())});
+    inputs.push_back({port.name, generate(spec, seeds())});
   return inputs;
 }
 

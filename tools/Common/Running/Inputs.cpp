@@ -2,10 +2,10 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "tools/Common/Literal.h"
 #include "tools/Common/Running/Binding.h"
 #include "tools/Common/Running/Generation.h"
-#include "tools/Common/Tensors/Literal.h"
-#include "tools/Common/Tensors/TensorFile.h"
+#include "tools/Common/TensorFile.h"
 
 using namespace llvm;
 
@@ -56,15 +56,15 @@ std::vector<std::string> InputOptions::getPaths() const {
   return paths;
 }
 
-static Expected<NamedArray> readValue(StringRef text) {
+static Expected<NamedTensor> readValue(StringRef text) {
   auto [name, value] = splitName(text);
   if (!value.consume_front("@")) {
-    Expected<Array> literal = parseLiteral(value);
+    Expected<Tensor> literal = parseLiteral(value);
     if (!literal)
       return prefixError("--input " + text, literal.takeError());
-    return NamedArray{name.str(), std::move(*literal)};
+    return NamedTensor{name.str(), std::move(*literal)};
   }
-  Expected<std::vector<NamedArray>> arrays = readTensorFile(value);
+  Expected<std::vector<NamedTensor>> arrays = readTensorFile(value);
   if (!arrays)
     return arrays.takeError();
   if (arrays->size() != 1)
@@ -76,17 +76,17 @@ static Expected<NamedArray> readValue(StringRef text) {
   return std::move(arrays->front());
 }
 
-static Expected<std::vector<NamedArray>>
+static Expected<std::vector<NamedTensor>>
 readInputs(const InputOptions &options) {
-  std::vector<NamedArray> inputs;
+  std::vector<NamedTensor> inputs;
   for (const std::string &path : options.files) {
-    Expected<std::vector<NamedArray>> arrays = readTensorFile(path);
+    Expected<std::vector<NamedTensor>> arrays = readTensorFile(path);
     if (!arrays)
       return arrays.takeError();
     std::ranges::move(*arrays, std::back_inserter(inputs));
   }
   for (const std::string &text : options.values) {
-    Expected<NamedArray> input = readValue(text);
+    Expected<NamedTensor> input = readValue(text);
     if (!input)
       return input.takeError();
     inputs.push_back(std::move(*input));
@@ -101,7 +101,7 @@ Expected<std::vector<Tensor>> getArguments(const InputOptions &options,
   if (options.hasInputs() && (!options.shapes.empty() || options.seed))
     return makeInputError("--shape and --seed are for generated inputs, and "
                           "cannot go with --input or --inputs");
-  Expected<std::vector<NamedArray>> inputs =
+  Expected<std::vector<NamedTensor>> inputs =
       options.hasInputs() ? readInputs(options)
                           : generateInputs(signature, options.shapes,
                                            options.seed.value_or(0), console);

@@ -5,10 +5,10 @@
 
 #include "dialect/IR/Signature.h"
 #include "lowering/Driver/Engine.h"
+#include "runtime/Io/Tensor.h"
 #include "tools/Common/Console.h"
 #include "tools/Common/Options.h"
 #include "tools/Common/Running/Generation.h"
-#include "tools/Common/Tensors/Array.h"
 
 namespace mps {
 

@@ -38,7 +38,7 @@ static void printRemedies(const Comparison &comparison, raw_ostream &os) {
   os << format(", or ulps %g\n", least.ulps);
 }
 
-void print(const Comparison &comparison, ArrayView value, raw_ostream &os) {
+void print(const Comparison &comparison, TensorView value, raw_ostream &os) {
   if (!comparison.shapesAgree) {
     os << "  MISMATCH: expected the shape of " << comparison.expectedType
        << "\n";
@@ -56,9 +56,9 @@ void print(const Comparison &comparison, ArrayView value, raw_ostream &os) {
     return;
   os << "  worst at " << interleaved_array(worst->position) << ": got "
      << formatNumber(worst->got, value.type, exactDigits) << ", expected "
-     << (value.type.isComplex || worst->want == std::trunc(worst->want.real())
+     << (isComplex(value.type) || worst->want == std::trunc(worst->want.real())
              ? formatNumber(worst->want, value.type, exactDigits)
-             : formatNumber(worst->want, ScalarType(), exactDigits))
+             : formatNumber(worst->want, ElementType::F32, exactDigits))
      << "\n  error percentiles: ";
   ListSeparator separator;
   for (auto [percent, error] :
@@ -69,11 +69,11 @@ void print(const Comparison &comparison, ArrayView value, raw_ostream &os) {
 }
 
 void print(const OutputReport &output, raw_ostream &os) {
-  const ArrayView &value = output.value;
-  os << output.name << ": " << value.getTypeName() << " = [";
+  const TensorView &value = output.value;
+  os << output.name << ": " << value.getSpec().str() << " = [";
   ListSeparator separator;
   for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
-    os << separator << formatNumber(value.get(i), value.type);
+    os << separator << formatNumber(getElement(value, i), value.type);
   os << (value.size() > previewLength ? ", ...]\n" : "]\n");
   if (output.comparison)
     print(*output.comparison, value, os);
@@ -89,17 +89,17 @@ void print(const Timing &timing, raw_ostream &os) {
 
 /// JSON has no NaN or infinity, so those become strings. A complex number
 /// becomes a pair.
-static json::Value toJSON(ComplexNumber element, ScalarType type) {
+static json::Value toJSON(ComplexNumber element, ElementType type) {
   Number value = element.real();
-  if (type.isComplex || element.imag() != 0)
-    return json::Array{toJSON(value, ScalarType()),
-                       toJSON(element.imag(), ScalarType())};
-  if (!type.isFloat() && type.canHold(value))
+  if (isComplex(type) || element.imag() != 0)
+    return json::Array{toJSON(value, ElementType::F32),
+                       toJSON(element.imag(), ElementType::F32)};
+  if (!isFloat(type) && canHold(type, value))
     return value < 0 ? json::Value(static_cast<int64_t>(value))
                      : json::Value(static_cast<uint64_t>(value));
   auto number = static_cast<double>(value);
   if (!std::isfinite(number))
-    return formatNumber(number, ScalarType());
+    return formatNumber(number, ElementType::F32);
   return number;
 }
 
@@ -108,7 +108,7 @@ static json::Value toJSON(double limit) {
   return std::isfinite(limit) ? json::Value(limit) : nullptr;
 }
 
-json::Value toJSON(const Comparison &comparison, ScalarType type) {
+json::Value toJSON(const Comparison &comparison, ElementType type) {
   json::Object object{{"passed", comparison.passed()},
                       {"expected_type", comparison.expectedType},
                       {"atol", comparison.tolerance.absolute},
@@ -116,12 +116,14 @@ json::Value toJSON(const Comparison &comparison, ScalarType type) {
                       {"ulps", comparison.tolerance.ulps}};
   if (comparison.shapesAgree) {
     object["mismatches"] = comparison.mismatchCount;
-    object["max_abs_error"] = toJSON(comparison.maxAbsoluteError, ScalarType());
+    object["max_abs_error"] =
+        toJSON(comparison.maxAbsoluteError, ElementType::F32);
     object["non_finite_mismatches"] = comparison.nonFiniteCount;
     json::Object percentiles;
     for (auto [percent, error] :
          zip(Comparison::percents, comparison.errorPercentiles))
-      percentiles["p" + std::to_string(percent)] = toJSON(error, ScalarType());
+      percentiles["p" + std::to_string(percent)] =
+          toJSON(error, ElementType::F32);
     object["error_percentiles"] = std::move(percentiles);
     const Tolerance &least = comparison.smallestPassing;
     object["smallest_passing"] = json::Object{{"atol", toJSON(least.absolute)},
@@ -136,13 +138,13 @@ json::Value toJSON(const Comparison &comparison, ScalarType type) {
 }
 
 json::Value toJSON(const OutputReport &output) {
-  const ArrayView &value = output.value;
+  const TensorView &value = output.value;
   json::Array preview;
   for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
-    preview.push_back(toJSON(value.get(i), value.type));
+    preview.push_back(toJSON(getElement(value, i), value.type));
   json::Object object{{"name", toValidUTF8(output.name)},
-                      {"type", value.getTypeName()},
-                      {"dtype", value.type.str()},
+                      {"type", value.getSpec().str()},
+                      {"dtype", StringRef(getName(value.type))},
                       {"shape", json::Array(value.shape)},
                       {"preview", std::move(preview)}};
   if (output.comparison)

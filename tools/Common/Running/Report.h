@@ -13,17 +13,17 @@ struct OutputReport {
   bool failed() const { return comparison && !comparison->passed(); }
 
   std::string name;
-  ArrayView value;
+  TensorView value;
   /// Absent if nothing was expected of this output.
   std::optional<Comparison> comparison;
 };
 
-void print(const Comparison &comparison, ArrayView value,
+void print(const Comparison &comparison, TensorView value,
            llvm::raw_ostream &os);
 void print(const OutputReport &output, llvm::raw_ostream &os);
 void print(const Timing &timing, llvm::raw_ostream &os);
 
-llvm::json::Value toJSON(const Comparison &comparison, ScalarType type);
+llvm::json::Value toJSON(const Comparison &comparison, ElementType type);
 llvm::json::Value toJSON(const OutputReport &output);
 llvm::json::Value toJSON(const Timing &timing);
 

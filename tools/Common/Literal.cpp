@@ -1,6 +1,8 @@
-#include "tools/Common/Tensors/Literal.h"
+#include "tools/Common/Literal.h"
 
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
+#include "runtime/Io/Elements.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -14,7 +16,8 @@ Expected<std::vector<int64_t>> parseShape(StringRef text) {
   for (StringRef extent : split(text, text.contains(',') ? ',' : 'x'))
     if (!to_integer(extent.trim(), shape.emplace_back(), 10))
       return makeInputError("'" + text + "' is not a shape such as 2x3");
-  if (Error error = getByteCount(ScalarType(), shape).takeError())
+  if (Error error =
+          catchFileError([&] { TensorSpec{.shape = shape}.checkLimits(); }))
     return error;
   return shape;
 }
@@ -36,24 +39,36 @@ static std::optional<ComplexNumber> parseNumber(StringRef text) {
   return std::nullopt;
 }
 
-static Expected<ComplexNumber> parseElement(StringRef text, ScalarType type) {
-  if (type.kind == ScalarType::Kind::Bool &&
-      (text == "true" || text == "false"))
+static Expected<ComplexNumber> parseElement(StringRef text, ElementType type) {
+  if (type == ElementType::Bool && (text == "true" || text == "false"))
     return ComplexNumber(text == "true");
   std::optional<ComplexNumber> value = parseNumber(text);
   if (!value)
     return makeInputError("'" + text + "' is not a number");
-  if (!type.canHold(*value))
-    return makeInputError("the value " + text + " does not fit " + type.str());
+  // A float is read as Python reads it, to the nearest double first.
+  bool fits = canHold(ElementType::ComplexF64, *value);
+  if (isFloat(type))
+    value = std::complex<double>(*value);
+  if (!fits || !canHold(type, *value))
+    return makeInputError("the value " + text + " does not fit " +
+                          getName(type));
   return *value;
 }
 
-Expected<Array> parseLiteral(StringRef text) {
+/// Takes MLIR's names. Signless integers other than i1 count as signed.
+static std::optional<ElementType> parseType(StringRef name) {
+  std::optional<ElementType> type = lookUpType(
+      &ElementFacts::name,
+      (name.starts_with("i") && name != "i1" ? "s" : "") + name.str());
+  return type == ElementType::Opaque ? std::nullopt : type;
+}
+
+Expected<Tensor> parseLiteral(StringRef text) {
   auto [typeText, valueText] = text.split('=');
   size_t lastCross = typeText.split("complex").first.rfind('x');
   bool isScalar = lastCross == StringRef::npos;
-  std::optional<ScalarType> type =
-      ScalarType::parse(isScalar ? typeText : typeText.substr(lastCross + 1));
+  std::optional<ElementType> type =
+      parseType(isScalar ? typeText : typeText.substr(lastCross + 1));
   if (!type || !text.contains('='))
     return makeInputError("expected @FILE.npy, or a literal such as "
                           "2x2xf32=1,2,3,4 or 4xf16=0.5");
@@ -73,10 +88,10 @@ Expected<Array> parseLiteral(StringRef text) {
   for (StringRef item : items)
     if (Error error = parseElement(item, *type).moveInto(values.emplace_back()))
       return error;
-  Array array(*type, *shape);
+  Tensor tensor({*type, *shape});
   for (size_t i = 0; i < count; ++i)
-    array.set(i, values[values.size() == 1 ? 0 : i]);
-  return array;
+    setElement(tensor, i, values[values.size() == 1 ? 0 : i]);
+  return tensor;
 }
 
 } // namespace mps
