@@ -32,10 +32,12 @@ def graph(request, engines):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_pyfunc_call(pyfuncitem):
-    """Fails a test that forgets to run its graph, or that is marked with the wrong ops."""
+    """Fails a test that forgets to run its graph, or that claims an op which it does not run."""
     outcome = yield
     if graph := pyfuncitem.funcargs.get("graph"):
-        assert graph.tested_ops, "the graph was never run"
-        for mark in pyfuncitem.iter_markers("covers"):
-            assert graph.tested_ops & set(mark.args), f"the graph has none of {mark.args}"
+        assert graph.has_run, "the graph was never run"
+    if claimed := {op for mark in pyfuncitem.iter_markers("covers") for op in mark.args}:
+        for engine in pyfuncitem.funcargs["engines"]:
+            idle = claimed - engine.ops_run
+            assert not idle, f"@covers names {sorted(idle)}, which {engine.name} did not run"
     return outcome

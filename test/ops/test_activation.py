@@ -1,14 +1,12 @@
 import numpy as np
-import pytest
 from scipy import special
 
 from support.arrays import FLOATS, SHAPES, edge_values, exact, f16, f32, sample
 from support.formulas import ACTIVATIONS, differentiate
-from support.graph import covers, variants
+from support.graph import covers, covers_each, variants
 
 
-@covers(*ACTIVATIONS)
-@pytest.mark.parametrize("op", ACTIVATIONS)
+@covers_each(ACTIVATIONS)
 def test_activation(graph, op):
     reference = ACTIVATIONS[op]
     sweep = np.concatenate([np.linspace(-8, 8, 1001), np.linspace(-110, 110, 1001)])

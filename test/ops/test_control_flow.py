@@ -122,7 +122,7 @@ def test_bad_bounds_are_errors(graph, step, message):
     for engine in graph.engines:
         with pytest.raises(AssertionError, match=f"exited with 2\n.*{message}"):
             engine.run(graph.text(), {}, "declared")
-    graph.tested_ops = {"for"}
+    graph.has_run = True
 
 
 @covers("reshape")

@@ -2,7 +2,6 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from scipy import signal
 
 from support.arrays import FLOATS, exact, f16, f32, integers
@@ -15,7 +14,7 @@ from support.convolution import (
     window_attributes,
 )
 from support.differences import differentiate
-from support.graph import covers, variants
+from support.graph import covers, covers_each, variants
 
 
 def with_gradients(op):
@@ -105,17 +104,15 @@ def test_reference_gradients_agree_with_finite_differences():
     assert np.array_equal(convolve_transposed(y, weights, x.shape, window), want)
 
 
-@covers(*with_gradients("conv_2d"))
-@pytest.mark.parametrize("op", with_gradients("conv_2d"))
+@covers_each(with_gradients("conv_2d"))
 def test_geometries(graph, op):
     for shape, filters, window in GEOMETRIES:
         check_laid_out(graph, op, integers(shape), integers(filters), window)
     graph.run()
 
 
-@covers(*with_gradients("conv_2d"))
 @variants("static", "wide")
-@pytest.mark.parametrize("op", with_gradients("conv_2d"))
+@covers_each(with_gradients("conv_2d"))
 def test_types_and_layouts(graph, op):
     window = Window((2, 1), (1, 2), ((1, 0), (2, 1)), groups=2)
     for dtype, *layouts in itertools.product(FLOATS, ("NCHW", "NHWC"), ("OIHW", "HWIO")):
@@ -179,9 +176,8 @@ def check_depthwise_3d(graph, op, x, weights, window, batch=(), axis=None):
     )
 
 
-@covers(*with_gradients("depthwise_conv_3d"))
 @variants("static", "wide", "unranked")
-@pytest.mark.parametrize("op", with_gradients("depthwise_conv_3d"))
+@covers_each(with_gradients("depthwise_conv_3d"))
 def test_depthwise_3d(graph, op):
     # The batch axes, the channels, the filters for each channel, and the channel axis.
     for batch, channels, multiplier, axis, window, dtype in [

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support.liveness import find_live_ops
 from support.tools import ROOT
 
 DEFINITIONS = ROOT / "dialect" / "IR"
@@ -24,17 +25,44 @@ def file_stem(family, separator):
     return re.sub(r"\B(?=[A-Z])", separator, family).lower()
 
 
+def find_claims(marks):
+    """The ops of `@covers`, on a test or its parameters, unless a default run may leave it out."""
+    if any(mark.name in ("skip", "skipif", "slow", "xfail") for mark in marks):
+        return
+    for mark in marks:
+        if mark.name == "covers":
+            yield from mark.args
+        elif mark.name == "parametrize":
+            for case in mark.args[1]:
+                yield from find_claims(getattr(case, "marks", []))
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_every_op_has_a_numeric_test(family):
+    """That a test runs what it claims is checked in conftest.py, as it runs."""
     tests = runpy.run_path(str(ROOT / "test" / "ops" / f"test_{file_stem(family, '_')}.py"))
-    marks = [
-        mark
+    covered = {
+        op
         for name in tests
         if name.startswith("test_")
-        for mark in getattr(tests[name], "pytestmark", [])
-    ]
-    covered = {op for mark in marks if mark.name == "covers" for op in mark.args}
+        for op in find_claims(getattr(tests[name], "pytestmark", []))
+    }
     assert defined_ops(family) - covered == set()
+
+
+def test_an_op_whose_result_is_dropped_has_not_run():
+    text = """func.func @main(%x: !t) -> !t {
+      %a = "mps.square"(%x) : (!t) -> !t
+      %dropped = "mps.if"(%x) ({
+        %b = "mps.negative"(%a) : (!t) -> !t
+        "mps.yield"(%b) : (!t) -> ()
+      }) : (!t) -> !t
+      %v = "mps.variable_from_tensor"(%x) : (!t) -> !t
+      "mps.assign_variable"(%v, %x) : (!t, !t) -> ()
+      %c, %d = "mps.split"(%x) : (!t) -> (!t, !t)
+      return %d : !t
+    }"""
+    assert find_live_ops(text) == {"variable_from_tensor", "assign_variable", "split"}
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -56,7 +56,6 @@ def test_unary_values(graph):
     graph.run()
 
 
-@covers(*UNARY)
 @variants("static", "dynamic", "unranked")
 def test_unary_shapes(graph):
     for op in ("negative", "exponent", "not", "is_nan", "floor"):
@@ -78,7 +77,6 @@ def test_binary_values(graph):
     graph.run()
 
 
-@covers(*BINARY)
 @variants("static", "dynamic", "unranked")
 def test_binary_broadcasts(graph):
     for op in ("add", "subtract", "multiply", "divide", "greater"):
@@ -89,7 +87,6 @@ def test_binary_broadcasts(graph):
     graph.run()
 
 
-@covers(*BINARY)
 @variants("static", "wide")
 def test_binary_with_one_constant(graph):
     """Simplifying x + 0, x * 0 or x / 3 would change signs, NaNs or the last bit."""

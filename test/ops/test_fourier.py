@@ -78,7 +78,6 @@ def test_half_precision_rounds_once(graph):
     graph.run()
 
 
-@covers("fast_fourier_transform")
 @variants("static")
 def test_a_long_prime_length(graph):
     """The defining sum would take 10^12 steps, so this is for the compiler alone."""

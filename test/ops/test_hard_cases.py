@@ -134,4 +134,4 @@ def test_over_2_to_the_31_elements(graph, tmp_path):
     inputs = ["--input", f"@{tmp_path}/table.npy", "--input", "si32=262143"]
     run_tool("mps-run", tmp_path / "gather.mlir", *inputs, "--output", tmp_path / "row.npy")
     np.testing.assert_array_equal(np.load(tmp_path / "row.npy"), row)
-    graph.tested_ops = {"gather"}
+    graph.has_run = True

@@ -20,7 +20,7 @@ def check_pair(graph, op, operands, positions, axis, **options):
     graph.expect(indices, positions)
 
 
-@covers("sort", "arg_sort")
+@covers("sort")
 @variants("static", "wide", "constant")
 def test_sort_every_type(graph):
     for dtype in ALL_TYPES:

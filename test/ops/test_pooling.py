@@ -1,12 +1,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pytest
 
 from support.arrays import FLOATS, bf16, exact, f16, f32, integers, sample, si32, si64, ui64
 from support.convolution import Window, list_sources, unfold, window_attributes
 from support.differences import differentiate
-from support.graph import covers, variants
+from support.graph import covers, covers_each, variants
 
 
 @dataclass(frozen=True)
@@ -77,10 +76,10 @@ def test_a_mac_divides_by_the_whole_window(graph):
     graph.run()
 
 
-@covers("pooling_max_gradient", "pooling_average_gradient", "pooling_l2_norm_gradient")
 @variants("static", "dynamic")
-@pytest.mark.parametrize("kind", ["max", "average", "l2_norm"])
-def test_gradients(graph, kind):
+@covers_each(["pooling_max_gradient", "pooling_average_gradient", "pooling_l2_norm_gradient"])
+def test_gradients(graph, op):
+    kind = op.removeprefix("pooling_").removesuffix("_gradient")
     for shape, pool, dtype in CASES:
         x, forward, options = distinct(shape, dtype), getattr(pool, kind), pool.attributes()
         if kind == "average" and dtype == f32:
@@ -91,7 +90,7 @@ def test_gradients(graph, kind):
 
         gradient = integers(forward(exact(x)).shape, dtype)
         want = differentiate(forward, exact(x), exact(gradient), step=2**-14)
-        graph.check(f"pooling_{kind}_gradient", [gradient, x], want, atol=2e-6, **options)
+        graph.check(op, [gradient, x], want, atol=2e-6, **options)
     graph.run()
 
 

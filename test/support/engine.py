@@ -1,7 +1,8 @@
 """Runs the text of a graph on arrays, through mps-run."""
 
+import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import safetensors.numpy
 
 from support.arrays import ALL_TYPES, c64, type_name
 from support.determinism import check_same_bits
+from support.liveness import find_live_ops
 from support.tools import run_tool
 
 _FILE_TYPES = {
@@ -26,6 +28,8 @@ class Engine:
     options: tuple = ()
     # Also runs each graph deterministically on several CPUs, and compares the bits.
     checks_determinism: bool = False
+    # The ops that have had an effect in a run that ended well.
+    ops_run: set = field(default_factory=set)
 
     def run(self, text, inputs, precision):
         """Returns the results by name. Safetensors is used because .npz has no bf16."""
@@ -39,7 +43,14 @@ class Engine:
         if self.checks_determinism:
             check_same_bits(arguments, results)
         run_tool("mps-run", *arguments, *self.options, env=os.environ | {"MPS_VERIFY_PASSES": "1"})
+        self.ops_run.update(find_live_ops(text))
         return {
             name: np.frombuffer(entry["data"], _FILE_TYPES[entry["dtype"]]).reshape(entry["shape"])
             for name, entry in safetensors.deserialize(results.read_bytes())
         }
+
+    def profile(self, precision):
+        """Runs the last graph again, on generated inputs, and gives the steps of `--profile`."""
+        arguments = [self.folder / "graph.mlir", "--precision", precision, *self.options]
+        done = run_tool("mps-run", *arguments, "--profile", "--json")
+        return json.loads(done.stdout)["profile"]["steps"]

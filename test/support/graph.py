@@ -16,7 +16,13 @@ VARIANTS = (
     "constant",  # as constants
 )
 
+# Names ops whose numbers a test checks. The test fails unless each engine has run them all.
 covers = pytest.mark.covers
+
+
+def covers_each(ops):
+    """Runs a test once for each of `ops`, which it takes as `op` and covers."""
+    return pytest.mark.parametrize("op", [pytest.param(op, marks=covers(op)) for op in ops])
 
 
 def variants(*names):
@@ -69,9 +75,7 @@ class Graph:
         self.engines = engines
         self.variant = variant
         self.precision = "wide" if variant == "wide" else "declared"
-        # The ops of a graph that has run and passed.
-        self.tested_ops = set()
-        self._ops = {"module", "func", "return"}
+        self.has_run = False
         self._arguments = []
         self._inputs = {}
         self._lines = []
@@ -176,8 +180,12 @@ class Graph:
         outcomes = [e.run(text or self.text(), self._inputs, self.precision) for e in self.engines]
         names = {f"out{i}" for i in range(len(self._results))} | {e[0] for e in self._expectations}
         assert all(set(results) == names for results in outcomes)
-        self.tested_ops = self._ops
+        self.has_run = True
         return outcomes
+
+    def profile(self):
+        """The JIT's steps for the graph that has run."""
+        return self.engines[0].profile(self.precision)
 
     def region(self, argument_types, body, terminator="yield"):
         """Text for the `regions` of an op. `body` takes Values and returns those to yield."""
@@ -220,5 +228,4 @@ class Graph:
             + (f" ({_join(regions)})" if regions else "")
             + f" : ({_join(value.type for value in operands)}) -> ({_join(types)})"
         )
-        self._ops.add(mnemonic)
         return names
