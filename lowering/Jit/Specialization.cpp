@@ -48,6 +48,10 @@ void Specialization::reportTo(Profile &profile, std::vector<StepLabel> labels) {
       label.flopCount = executable->getPrimitive(step.index).getFlopCount();
     }
   }
+  for (size_t i = 0; i < labels.size(); ++i)
+    for (StepLabel &label :
+         std::span(labels).subspan(i, executable->getChainLength(i)))
+      label.code += ", chained";
   this->profile = &profile;
   firstProfiledStep = profile.addSteps(std::move(labels));
 }

@@ -54,6 +54,11 @@ public:
     return *primitives[index];
   }
 
+  /// How many steps of `run` go band by band from this one on, or 0.
+  size_t getChainLength(size_t step) const {
+    return chains[step] ? chains[step]->getLength() : 0;
+  }
+
   /// About how much of what was prepared no other executable holds.
   size_t getPrivateBytes() const;
 

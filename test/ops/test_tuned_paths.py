@@ -1,5 +1,7 @@
 """Graphs that the compiler rearranges for speed must keep their numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -76,6 +78,8 @@ def test_layers_that_run_band_by_band(graph):
         bounds = [graph.constant(np.array(bound, f32)) for bound in (-9, 9)]
         return graph.apply("clamp", [value, *bounds], want.shape), np.clip(want + bias, -9, 9)
 
+    # With many threads, bands would overlap too much to be chosen.
+    graph.engines[0] = replace(graph.engines[0], options=("--threads=2",))
     y = want = integers((2, 16, 90, 53))
     for stride in (1, 1, 2):
         residual, residual_want = y, want
@@ -87,6 +91,8 @@ def test_layers_that_run_band_by_band(graph):
             y, want = graph.apply("add", [y, residual], want.shape), want + residual_want
     graph.expect(y, want)
     graph.run()
+    steps = [step for step in graph.profile() if "depthwise" in step["code"]]
+    assert sum(step["calls"] for step in steps if step["code"].endswith(", chained")) == 3
 
 
 @variants("static", "wide")
@@ -129,6 +135,9 @@ def test_repeated_heads(graph):
         keys = graph.apply("broadcast_to", [np.expand_dims(k, axis), spread], spread)
         check(graph.apply("reshape", [keys, list(shape)], shape), heads)
     graph.run()
+    # Those four products read the two heads that there are, and broadcast them.
+    steps = [step for step in graph.profile() if step["kind"] == "matmul"]
+    assert sum(step["calls"] for step in steps if ", 2x2x1x" in step["operands"]) == 4
 
 
 @variants("static", "wide")
