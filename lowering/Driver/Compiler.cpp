@@ -10,7 +10,7 @@
 #include "lowering/Driver/KernelCompiler.h"
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Driver/StepLabels.h"
-#include "lowering/Graph/FoldIntegers.h"
+#include "dialect/Builder/FoldIntegers.h"
 #include "lowering/Sched/Passes.h"
 #include "runtime/Core/Archive.h"
 

@@ -6,7 +6,7 @@
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
-#include "lowering/Graph/FoldIntegers.h"
+#include "dialect/Builder/FoldIntegers.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;

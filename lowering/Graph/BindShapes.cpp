@@ -1,6 +1,6 @@
 #include "dialect/Support/Errors.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
-#include "lowering/Graph/FoldIntegers.h"
+#include "dialect/Builder/FoldIntegers.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/IR/TypeUtilities.h"
 

@@ -3,7 +3,6 @@ mps_add_room(MPSLowering
        lowering/Sched
   SOURCES
     BindShapes.cpp
-    FoldIntegers.cpp
     IsolateEntry.cpp
     RemoveVariables.cpp
     ShareHeads.cpp

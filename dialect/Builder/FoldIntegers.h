@@ -1,7 +1,7 @@
 // Evaluates the small integer tensors that shapes and axes are made of.
 
-#ifndef MPS_LOWERING_GRAPH_FOLDINTEGERS_H
-#define MPS_LOWERING_GRAPH_FOLDINTEGERS_H
+#ifndef MPS_DIALECT_BUILDER_FOLDINTEGERS_H
+#define MPS_DIALECT_BUILDER_FOLDINTEGERS_H
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
@@ -24,4 +24,4 @@ llvm::SmallVector<mlir::DenseElementsAttr> foldIntegers(mlir::Operation *op);
 
 } // namespace mps
 
-#endif // MPS_LOWERING_GRAPH_FOLDINTEGERS_H
+#endif // MPS_DIALECT_BUILDER_FOLDINTEGERS_H

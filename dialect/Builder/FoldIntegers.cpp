@@ -1,4 +1,4 @@
-#include "lowering/Graph/FoldIntegers.h"
+#include "dialect/Builder/FoldIntegers.h"
 
 #include "dialect/IR/ConstantData.h"
 #include "dialect/IR/IndexingOps.h"
