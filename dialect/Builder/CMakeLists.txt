@@ -1,6 +1,9 @@
 mps_add_room(MPSDialect
-  USES dialect/IR
+  USES dialect/Support dialect/IR
   SOURCES
+    CheckedBuilder.cpp
+    Einsum.cpp
     FoldIntegers.cpp
+    Formulas.cpp
     GraphBuilder.cpp
     Term.cpp)

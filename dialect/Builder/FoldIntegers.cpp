@@ -1,13 +1,14 @@
 #include "dialect/Builder/FoldIntegers.h"
 
 #include "dialect/IR/ConstantData.h"
+#include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/MovementOps.h"
+#include "dialect/IR/ReductionOps.h"
 #include "dialect/IR/SliceGeometry.h"
 #include "dialect/IR/SliceOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -20,7 +21,6 @@ bool isFoldableType(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.hasStaticShape() &&
          isa<IntegerType>(tensor.getElementType()) &&
-
          tensor.getNumElements() <= maxFoldedElements;
 }
 
@@ -36,34 +36,17 @@ DenseElementsAttr readIntegers(ShapedType type, ArrayRef<char> bytes) {
       }));
 }
 
-static DenseIntElementsAttr getIntegers(Value value) {
-  return cast<DenseIntElementsAttr>(
-      value.getDefiningOp<ConstantOp>().getValue());
-}
+using Element = IntegerFolder::Element;
 
-/// The element at `position`, whose leading entries and whose entries on axes
-/// of extent 1 are ignored, as in broadcasting.
-static APSInt getElement(Value value, ArrayRef<int64_t> position) {
-  ArrayRef<int64_t> shape = shapeOf(value);
-  int64_t offset = 0;
-  for (auto [extent, index] :
-       llvm::zip(shape, position.take_back(shape.size())))
-    offset = offset * extent + (extent == 1 ? 0 : index);
-  return APSInt(getIntegers(value).getValues<APInt>()[offset],
-                !elementTypeOf(value).isSignedInteger());
-}
-
-static DenseElementsAttr generate(Value result,
-                                  function_ref<APSInt(Shape)> element) {
-  auto type = cast<ShapedType>(result.getType());
-  SmallVector<APInt> values;
-  unsigned width = type.getElementTypeBitWidth();
-  for (int64_t i = 0; i < type.getNumElements(); ++i) {
-    APSInt value = element(delinearize(i, computeStrides(type.getShape())));
-    values.push_back(width == 1 ? APInt(1, !value.isZero())
-                                : value.extOrTrunc(width));
+Element IntegerFolder::lookup(Value value, int64_t offset) const {
+  if (isConstantInts(value)) {
+    auto constant =
+        cast<DenseElementsAttr>(value.getDefiningOp<ConstantOp>().getValue());
+    return APSInt(constant.getValues<APInt>()[offset],
+                  !elementTypeOf(value).isSignedInteger());
   }
-  return DenseElementsAttr::get(type, values);
+  const auto *found = partlyKnown.find(value);
+  return found == partlyKnown.end() ? std::nullopt : found->second[offset];
 }
 
 using X = ArrayRef<APSInt>;
@@ -92,118 +75,210 @@ static Rule findRule(Operation *op) {
             [](X x) { return APSInt::get(!x[0].isZero() && !x[1].isZero()); })
       .Case("or",
             [](X x) { return APSInt::get(!x[0].isZero() || !x[1].isZero()); })
-      .Case("select", [](X x) { return x[0].isZero() ? x[2] : x[1]; })
       .Default(nullptr);
-}
-
-static DenseElementsAttr foldElementwise(Operation *op) {
-  Rule rule = findRule(op);
-  ValueRange operands = op->getOperands().drop_back(isa<BroadcastToOp>(op));
-  return generate(op->getResult(0), [&](const Shape &position) {
-    return rule(llvm::map_to_vector(operands, [&](Value operand) {
-      return getElement(operand, position);
-    }));
-  });
-}
-
-static DenseElementsAttr fold(ConcatOp op) {
-
-  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
-  return generate(op, [&](Shape position) {
-    auto input = op.getInputs().begin();
-    for (; position[axis] >= shapeOf(*input)[axis]; ++input)
-      position[axis] -= shapeOf(*input)[axis];
-    return getElement(*input, position);
-  });
-}
-
-static DenseElementsAttr fold(StridedSliceOp op) {
-  SliceGeometry geometry =
-      *getSliceGeometry(op, shapeOf(op.getInput()), SliceBounds::of(op));
-  return generate(op, [&](const Shape &position) {
-    Shape source;
-    const int64_t *index = position.begin();
-    for (const SliceAxis &axis : geometry)
-      source.push_back(axis.start +
-                       (axis.isDropped ? 0 : *index++ * axis.stride));
-    return getElement(op.getInput(), source);
-  });
-}
-
-static SmallVector<DenseElementsAttr> fold(SplitOp op) {
-  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op.getInput()));
-  SmallVector<DenseElementsAttr> pieces;
-  int64_t start = 0;
-  for (Value piece : op.getPieces()) {
-    pieces.push_back(generate(piece, [&](Shape position) {
-      position[axis] += start;
-      return getElement(op.getInput(), position);
-    }));
-    start += shapeOf(piece)[axis];
-  }
-  return pieces;
-}
-
-static DenseElementsAttr fold(GatherOp op) {
-  int64_t axis = *getAxis(op, op.getAxis(), rankOf(op.getInput()));
-  int64_t indexRank = rankOf(op.getIndices());
-  return generate(op, [&](Shape position) {
-    APSInt index =
-        getElement(op.getIndices(), ArrayRef(position).slice(axis, indexRank));
-    if (index < 0 || index >= shapeOf(op.getInput())[axis])
-      return APSInt::get(0);
-    position.insert(position.erase(position.begin() + axis,
-                                   position.begin() + axis + indexRank),
-                    index.getExtValue());
-    return getElement(op.getInput(), position);
-  });
-}
-
-static DenseElementsAttr fold(ShapeOp op) {
-  return generate(op, [&](const Shape &position) {
-    return APSInt::get(shapeOf(op.getInput())[position[0]]);
-  });
-}
-
-static DenseElementsAttr fold(ReshapeOp op) {
-  return getIntegers(op.getInput()).reshape(op.getType());
-}
-
-/// Brings a small integer weight inline, where shape rules can see it.
-static DenseElementsAttr fold(ConstantOp op) {
-  std::optional<ConstantData> data = getExternalData(op.getValue());
-  return data ? readIntegers(op.getType(), data->bytes) : nullptr;
 }
 
 static bool hasFold(Operation *op) {
   return TypeSwitch<Operation *, bool>(op)
       .Case([](ConcatOp concat) { return !concat.getInterleave(); })
       .Case([](GatherOp gather) { return gather.getBatchDims() == 0; })
-      .Case<ConstantOp, ReshapeOp, SplitOp, StridedSliceOp>(
-          [](Operation *) { return true; })
+      .Case<ExpandDimsOp, ReductionProductOp, ReshapeOp, SelectOp, SplitOp,
+            SqueezeOp, StridedSliceOp>([](Operation *) { return true; })
       .Default([](Operation *other) { return findRule(other) != nullptr; });
 }
 
 bool canFold(Operation *op) {
-  // These decompose into ops that fold.
-  return hasFold(op) || isa<DynamicSliceOp, ExpandDimsOp, Flatten2DOp, SliceOp,
-                            SqueezeOp, StackOp>(op);
+  // But for a constant, these decompose into ops that fold.
+  return hasFold(op) ||
+         isa<ConstantOp, DynamicSliceOp, Flatten2DOp, SliceOp, StackOp>(op);
+}
+
+/// Leading entries of `position`, and those on axes of extent 1, are ignored,
+/// as in broadcasting.
+static int64_t getOffset(ArrayRef<int64_t> shape, ArrayRef<int64_t> position) {
+  int64_t offset = 0;
+  for (auto [extent, index] :
+       llvm::zip(shape, position.take_back(shape.size())))
+    offset = offset * extent + (extent == 1 ? 0 : index);
+  return offset;
+}
+
+namespace {
+
+/// Works out the elements of one result. They may come in another width.
+struct Evaluation {
+  using Elements = IntegerFolder::Elements;
+
+  Element get(Value operand, ArrayRef<int64_t> position) const {
+    return folder.lookup(operand, getOffset(shapeOf(operand), position));
+  }
+
+  Elements generate(function_ref<Element(Shape)> element) const {
+    Shape strides = computeStrides(shapeOf(result));
+    return llvm::map_to_vector(
+        llvm::seq(elementCountOf(result)),
+        [&](int64_t i) { return element(delinearize(i, strides)); });
+  }
+
+  Elements operator()(Operation *op) const {
+    Rule rule = findRule(op);
+    return generate([&](const Shape &position) -> Element {
+      SmallVector<APSInt, 2> arguments;
+      for (Value operand :
+           op->getOperands().drop_back(isa<BroadcastToOp>(op))) {
+        Element argument = get(operand, position);
+        if (!argument)
+          return std::nullopt;
+        arguments.push_back(*argument);
+      }
+      return rule(arguments);
+    });
+  }
+
+  Elements keepOrder(Value input) const {
+    return llvm::map_to_vector(
+        llvm::seq(elementCountOf(result)),
+        [&](int64_t i) { return folder.lookup(input, i); });
+  }
+
+  Elements operator()(SelectOp op) const {
+    return generate([&](const Shape &position) -> Element {
+      Element condition = get(op.getCondition(), position);
+      if (!condition)
+        return std::nullopt;
+      return get(condition->isZero() ? op.getFalseValue() : op.getTrueValue(),
+                 position);
+    });
+  }
+
+  Elements operator()(ConcatOp op) const {
+    int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
+    return generate([&](Shape position) {
+      auto input = op.getInputs().begin();
+      for (; position[axis] >= shapeOf(*input)[axis]; ++input)
+        position[axis] -= shapeOf(*input)[axis];
+      return get(*input, position);
+    });
+  }
+
+  Elements operator()(StridedSliceOp op) const {
+    SliceGeometry geometry =
+        *getSliceGeometry(op, shapeOf(op.getInput()), SliceBounds::of(op));
+    return generate([&](const Shape &position) -> Element {
+      Shape source;
+      const int64_t *index = position.begin();
+      for (const SliceAxis &axis : geometry) {
+        if (ShapedType::isDynamic(axis.start) ||
+            ShapedType::isDynamic(axis.size))
+          return std::nullopt;
+        source.push_back(axis.start +
+                         (axis.isDropped ? 0 : *index++ * axis.stride));
+      }
+      return get(op.getInput(), source);
+    });
+  }
+
+  Elements operator()(SplitOp op) const {
+    int64_t axis = *getAxis(op, op.getAxis(), rankOf(result));
+    int64_t start = 0;
+    for (Value piece : op.getPieces().take_front(result.getResultNumber()))
+      start += shapeOf(piece)[axis];
+    return generate([&](Shape position) {
+      position[axis] += start;
+      return get(op.getInput(), position);
+    });
+  }
+
+  Elements operator()(GatherOp op) const {
+    int64_t axis = *getAxis(op, op.getAxis(), rankOf(op.getInput()));
+    int64_t indexRank = rankOf(op.getIndices());
+    return generate([&](Shape position) -> Element {
+      Element index =
+          get(op.getIndices(), ArrayRef(position).slice(axis, indexRank));
+      if (!index)
+        return std::nullopt;
+      if (*index < 0 || *index >= shapeOf(op.getInput())[axis])
+        return APSInt::get(0);
+      position.insert(position.erase(position.begin() + axis,
+                                     position.begin() + axis + indexRank),
+                      index->getExtValue());
+      return get(op.getInput(), position);
+    });
+  }
+
+  Elements operator()(ReductionProductOp op) const {
+    Shape kept(shapeOf(op.getInput())), strides = computeStrides(kept);
+    Shape axes = *getReducedAxes(op, op.getAxes(), std::ssize(kept));
+    for (int64_t axis : axes)
+      kept[axis] = 1;
+    Elements products(elementCountOf(result), APSInt::get(1));
+    for (int64_t i : llvm::seq(elementCountOf(op.getInput()))) {
+      Element &product = products[getOffset(kept, delinearize(i, strides))];
+      Element factor = folder.lookup(op.getInput(), i);
+      product = product && factor
+                    ? Element(*product * APSInt(factor->extend(64), false))
+                    : std::nullopt;
+    }
+    return products;
+  }
+
+  Elements operator()(ShapeOp op) const {
+    return llvm::map_to_vector(shapeOf(op.getInput()), [](int64_t extent) {
+      return ShapedType::isDynamic(extent) ? Element() : APSInt::get(extent);
+    });
+  }
+
+  Elements run() const {
+    return TypeSwitch<Operation *, Elements>(result.getOwner())
+        .Case<ConcatOp, GatherOp, ReductionProductOp, SelectOp, ShapeOp,
+              SplitOp, StridedSliceOp>(*this)
+        .Case<ExpandDimsOp, ReshapeOp, SqueezeOp>(
+            [&](auto op) { return keepOrder(op.getInput()); })
+        .Default(*this);
+  }
+
+  const IntegerFolder &folder;
+  OpResult result;
+};
+
+} // namespace
+
+SmallVector<DenseElementsAttr> IntegerFolder::fold(Operation *op) {
+  SmallVector<DenseElementsAttr> constants(op->getNumResults());
+  if (!(hasFold(op) || isa<ShapeOp>(op)) || !canInferResultTypes(op))
+    return constants;
+  for (auto [result, constant] : llvm::zip(op->getResults(), constants)) {
+    auto type = cast<ShapedType>(result.getType());
+    unsigned width = type.getElementTypeBitWidth();
+    Elements elements = Evaluation{*this, result}.run();
+    SmallVector<APInt> known;
+    for (Element &element : elements) {
+      if (!element)
+        continue;
+      known.push_back(width == 1 ? APInt(1, !element->isZero())
+                                 : element->extOrTrunc(width));
+      element = APSInt(known.back(), !type.getElementType().isSignedInteger());
+    }
+    if (known.size() == elements.size())
+      constant = DenseElementsAttr::get(type, known);
+    else if (!known.empty())
+      partlyKnown[result] = elements;
+  }
+  return constants;
 }
 
 SmallVector<DenseElementsAttr> foldIntegers(Operation *op) {
-  if (auto shape = dyn_cast<ShapeOp>(op))
-    return {fold(shape)};
   if (!llvm::all_of(op->getResultTypes(), isFoldableType) ||
-      !llvm::all_of(op->getOperands(), isConstantInts) || !hasFold(op))
+      !(isa<ShapeOp>(op) || llvm::all_of(op->getOperands(), isConstantInts)))
     return {};
-  if (auto split = dyn_cast<SplitOp>(op))
-    return fold(split);
-  DenseElementsAttr result =
-      TypeSwitch<Operation *, DenseElementsAttr>(op)
-          .Case<ConcatOp, ConstantOp, GatherOp, ReshapeOp, StridedSliceOp>(
-              [](auto known) { return fold(known); })
-          .Default(foldElementwise);
-  return SmallVector<DenseElementsAttr>(result ? 1 : 0, result);
+  SmallVector<DenseElementsAttr> constants = IntegerFolder().fold(op);
+  // A small weight comes inline, where shape rules can see it.
+  if (auto weight = dyn_cast<ConstantOp>(op))
+    if (std::optional<ConstantData> data = getExternalData(weight.getValue()))
+      constants = {readIntegers(weight.getType(), data->bytes)};
+  if (llvm::is_contained(constants, nullptr))
+    constants.clear();
+  return constants;
 }
 
 } // namespace mps

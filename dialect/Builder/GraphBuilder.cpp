@@ -6,11 +6,11 @@ using namespace mlir;
 
 namespace mps {
 
-Operation *GraphBuilder::build(StringRef mnemonic, ArrayRef<Value> operands,
-                               ArrayRef<NamedAttribute> attributes,
+Operation *GraphBuilder::build(StringRef mnemonic, ArrayRef<Term> operands,
+                               Attributes attributes,
                                TypeRange resultElementTypes) {
   OperationState state(getLoc(), ("mps." + mnemonic).str());
-  state.addOperands(presentValues(operands));
+  state.addOperands(presentValues(llvm::to_vector_of<Value>(operands)));
   state.addAttributes(attributes);
   for (Type type : resultElementTypes)
     state.addTypes(UnrankedTensorType::get(type));
@@ -18,27 +18,35 @@ Operation *GraphBuilder::build(StringRef mnemonic, ArrayRef<Value> operands,
     state.addAttribute(
         "operandSegmentSizes",
         getDenseI32ArrayAttr(llvm::map_to_vector(
-            operands, [](Value operand) { return operand ? 1 : 0; })));
+            operands, [](Term operand) { return operand ? 1 : 0; })));
   Operation *op = OpBuilder::create(state);
   if (!canInferResultTypes(op))
     return op;
-  // A failure has been reported, and leaves an op that will not verify.
-  InferredTypes types = llvm::cast<GraphOp>(op).inferResultTypes();
+  InferredTypes types = cast<GraphOp>(op).inferResultTypes();
+  sawFailure |= failed(types);
   if (succeeded(types))
     for (auto [result, type] : llvm::zip(op->getResults(), *types))
       result.setType(type);
   return op;
 }
 
-Value GraphBuilder::apply(StringRef mnemonic, ArrayRef<Value> operands,
-                          ArrayRef<NamedAttribute> attributes) {
-  return build(mnemonic, operands, attributes, elementTypeOf(operands.front()))
-      ->getResult(0);
+Terms GraphBuilder::emit(StringRef mnemonic, ArrayRef<Term> operands,
+                         Attributes attributes, TypeRange resultElementTypes) {
+  return getAll(
+      build(mnemonic, operands, attributes, resultElementTypes)->getResults());
 }
 
-Value GraphBuilder::scalar(double number, Type elementType) {
+Terms GraphBuilder::getAll(ValueRange values) {
+  return llvm::map_to_vector(values, [&](Value value) { return get(value); });
+}
+
+Term GraphBuilder::constant(TypedAttr value) {
+  return get(ConstantOp::create(*this, value.getType(), value));
+}
+
+Term GraphBuilder::scalar(double number, Type elementType) {
   if (auto complex = dyn_cast<ComplexType>(elementType))
-    return cast(scalar(number, complex.getElementType()), elementType);
+    return scalar(number, complex.getElementType()).cast(elementType);
   Attribute value;
   if (isa<FloatType>(elementType))
     value = getFloatAttr(elementType, number);
@@ -50,34 +58,29 @@ Value GraphBuilder::scalar(double number, Type elementType) {
       DenseElementsAttr::get(RankedTensorType::get({}, elementType), value));
 }
 
-Value GraphBuilder::constant(TypedAttr value) {
-  return ConstantOp::create(*this, value.getType(), value);
+Term GraphBuilder::ints(const IntList &list) {
+  if (std::optional<Shape> numbers = list.getNumbers())
+    return constant(DenseElementsAttr::get(
+        RankedTensorType::get(std::ssize(*numbers), getSi64()),
+        ArrayRef(*numbers)));
+  Terms pieces;
+  for (const auto &[numbers, tensor] : list.parts) {
+    Term piece = tensor ? tensor.toIndex() : ints(numbers);
+    bool isVector = piece.hasRank() && piece.rank() == 1;
+    pieces.push_back(isVector ? piece : piece.reshape(-1));
+  }
+  return concat(pieces, 0);
 }
 
-Value GraphBuilder::ints(ArrayRef<int64_t> values) {
-  auto type = RankedTensorType::get(std::ssize(values),
-                                    getIntegerType(64, /*isSigned=*/true));
-  return constant(DenseElementsAttr::get(type, values));
+Term GraphBuilder::range(const IntList &count) {
+  Term shape = ints(count);
+  return shape.apply("get_coordinates", ints(0)).toIndex();
 }
 
-Value GraphBuilder::cast(Value input, Type elementType) {
-  if (elementTypeOf(input) == elementType)
-    return input;
-  return build("cast", input,
-               getNamedAttr("resultElementType", TypeAttr::get(elementType)),
-               elementType)
-      ->getResult(0);
-}
-
-Value GraphBuilder::reshape(Value input, ArrayRef<int64_t> shape) {
-  return shapeOf(input) == shape ? input
-                                 : apply("reshape", {input, ints(shape)});
-}
-
-Value GraphBuilder::permute(Value input, ArrayRef<int64_t> permutation) {
-  return llvm::is_sorted(permutation)
-             ? input
-             : apply("permute", {input, ints(permutation)});
+Term GraphBuilder::positions(ArrayRef<int64_t> shape, int64_t axis) {
+  Shape line(shape.size(), 1);
+  line[axis] = shape[axis];
+  return ints(line).apply("get_coordinates", ints(axis));
 }
 
 } // namespace mps

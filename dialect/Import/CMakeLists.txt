@@ -4,12 +4,7 @@ mps_add_room(MPSDialect
     Constants.cpp
     ControlFlow.cpp
     Deferred.cpp
-    Einsum.cpp
-    Emitter.cpp
-    Formulas.cpp
-    KnownIntegers.cpp
     Module.cpp
-    Tensor.cpp
     Windows.cpp
     CoreML/Activation.cpp
     CoreML/Call.cpp

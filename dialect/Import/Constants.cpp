@@ -9,6 +9,13 @@ namespace mps::importer {
 /// A larger constant is a weight, and stays out of the IR.
 static constexpr int64_t maxInlineElements = 128;
 
+template <typename T>
+static T unwrap(llvm::Expected<T> result) {
+  if (!result)
+    reject(llvm::toString(result.takeError()));
+  return std::move(*result);
+}
+
 Bytes DataFiles::read(StringRef name, uint64_t offset,
                       std::optional<uint64_t> length) {
   std::shared_ptr<llvm::MemoryBuffer> &file = files[name];
@@ -44,8 +51,8 @@ RankedTensorType getCheckedType(ArrayRef<int64_t> shape, Type element,
   return RankedTensorType::get(shape, element);
 }
 
-Tensor makeConstant(Emitter &emitter, RankedTensorType type, const Bytes &bytes,
-                    const Twine &subject) {
+Term makeConstant(GraphBuilder &builder, RankedTensorType type,
+                  const Bytes &bytes, const Twine &subject) {
   Type element = type.getElementType();
   unsigned width = element.isInteger(1) ? 8 : getBitWidth(element);
   uint64_t needed = llvm::divideCeil(type.getNumElements() * width, 8);
@@ -56,13 +63,13 @@ Tensor makeConstant(Emitter &emitter, RankedTensorType type, const Bytes &bytes,
   ArrayRef<char> data(bytes.data.data(), bytes.data.size());
   TypedAttr value;
   if (type.getNumElements() > maxInlineElements || width < 8) {
-    auto *dialect = emitter.getContext()->getLoadedDialect<MPSDialect>();
+    auto *dialect = builder.getContext()->getLoadedDialect<MPSDialect>();
     Weight &weight = dialect->getWeights().add(
         "weight",
         UnmanagedAsmResourceBlob::allocateWithAlign(
             data, 1, [owner = bytes.owner](void *, size_t, size_t) {}));
     weight.isMapped = bytes.isMapped;
-    value = BufferTensorAttr::get(emitter.getContext(), type,
+    value = BufferTensorAttr::get(builder.getContext(), type,
                                   WeightHandle(&weight, dialect));
   } else if (element.isInteger(1)) {
     value = DenseElementsAttr::get(
@@ -70,7 +77,7 @@ Tensor makeConstant(Emitter &emitter, RankedTensorType type, const Bytes &bytes,
   } else {
     value = DenseElementsAttr::getFromRawBuffer(type, data);
   }
-  return emitter.wrap(emitter.constant(value));
+  return builder.constant(value);
 }
 
 } // namespace mps::importer

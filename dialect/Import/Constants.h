@@ -3,7 +3,7 @@
 #ifndef MPS_DIALECT_IMPORT_CONSTANTS_H
 #define MPS_DIALECT_IMPORT_CONSTANTS_H
 
-#include "dialect/Import/Tensor.h"
+#include "dialect/Import/ImportBuilder.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace mps::importer {
@@ -42,8 +42,8 @@ mlir::RankedTensorType getCheckedType(llvm::ArrayRef<int64_t> shape,
                                       const llvm::Twine &subject);
 
 /// A bool takes a byte. Elements of 2 or 4 bits are packed, the first lowest.
-Tensor makeConstant(Emitter &emitter, mlir::RankedTensorType type,
-                    const Bytes &bytes, const llvm::Twine &subject);
+Term makeConstant(GraphBuilder &builder, mlir::RankedTensorType type,
+                  const Bytes &bytes, const llvm::Twine &subject);
 
 } // namespace mps::importer
 

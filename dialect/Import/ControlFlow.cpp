@@ -6,18 +6,13 @@ using namespace mlir;
 
 namespace mps::importer {
 
-static SmallVector<Value> getValues(ArrayRef<Tensor> tensors) {
-  return llvm::map_to_vector(tensors, [](Tensor x) { return x.getValue(); });
+static SmallVector<Value> getValues(ArrayRef<Term> terms) {
+  return llvm::to_vector_of<Value>(terms);
 }
 
-static Results wrapAll(Emitter &emitter, ValueRange values) {
-  return llvm::map_to_vector(values,
-                             [&](Value value) { return emitter.wrap(value); });
-}
-
-static void terminate(Emitter &emitter, StringRef name,
-                      ArrayRef<Tensor> values) {
-  emitter.OpBuilder::create(emitter.getLoc(), emitter.getStringAttr(name),
+static void terminate(ImportBuilder &builder, StringRef name,
+                      ArrayRef<Term> values) {
+  builder.OpBuilder::create(builder.getLoc(), builder.getStringAttr(name),
                             getValues(values));
 }
 
@@ -25,18 +20,18 @@ namespace {
 
 /// The conversion of a region, which may be given up.
 struct Attempt {
-  explicit Attempt(Emitter &emitter)
-      : emitter(emitter), loc(emitter.getLoc()),
-        checkpoint(emitter.known.getCheckpoint()) {}
+  explicit Attempt(ImportBuilder &builder)
+      : builder(builder), loc(builder.getLoc()),
+        checkpoint(builder.folder.getCheckpoint()) {}
 
   void discard(Region &region) {
-    emitter.known.rollBack(checkpoint);
-    emitter.setLoc(loc);
+    builder.folder.rollBack(checkpoint);
+    builder.setLoc(loc);
     region.dropAllReferences();
     region.getBlocks().clear();
   }
 
-  Emitter &emitter;
+  ImportBuilder &builder;
   Location loc;
   size_t checkpoint;
 };
@@ -56,54 +51,54 @@ static Type join(Type first, Type second) {
 
 /// Stands in for a branch that cannot take these shapes, and fails with that
 /// reason only if it is run.
-static Results failWhenRun(Tensor condition, const Failure &failure,
-                           ArrayRef<Tensor> others) {
-  Emitter &emitter = condition.getEmitter();
-  Location outer = emitter.getLoc();
-  emitter.setLoc(NameLoc::get(emitter.getStringAttr(failure.message)));
+static Terms failWhenRun(Term condition, const BuildFailure &failure,
+                         ArrayRef<Term> others) {
+  GraphBuilder &builder = condition.getBuilder();
+  Location outer = builder.getLoc();
+  builder.setLoc(NameLoc::get(builder.getStringAttr(failure.message)));
   // The one element of the condition fits neither extent.
-  Tensor misfit = condition.apply(
-      "reshape", select(condition.reshape({1}), emitter.integers(2), 3));
-  emitter.setLoc(outer);
-  return llvm::map_to_vector(others, [&](Tensor other) {
+  Term misfit = condition.apply(
+      "reshape", select(condition.reshape(1), builder.ints(2), 3));
+  builder.setLoc(outer);
+  return llvm::map_to_vector(others, [&](Term other) {
     return misfit.castLike(other).apply("squeeze");
   });
 }
 
-Results buildIf(Tensor condition, function_ref<Results(bool)> branch) {
+Terms buildIf(ImportBuilder &builder, Term condition,
+              function_ref<Terms(bool)> branch) {
   // The other branch need not even be valid for these shapes.
   if (std::optional<Shape> known = condition.getIntegers();
       known && known->size() == 1)
     return branch(known->front() != 0);
 
-  Emitter &emitter = condition.getEmitter();
-  OperationState state(emitter.getLoc(), "mps.if");
+  OperationState state(builder.getLoc(), "mps.if");
   state.addOperands(condition.getValue());
-  std::array<Results, 2> branches;
-  std::optional<std::pair<size_t, Failure>> invalid;
+  std::array<Terms, 2> branches;
+  std::optional<std::pair<size_t, BuildFailure>> invalid;
   for (size_t i : {0, 1}) {
-    OpBuilder::InsertionGuard guard(emitter);
+    OpBuilder::InsertionGuard guard(builder);
     Region &region = *state.addRegion();
-    emitter.createBlock(&region);
-    Attempt attempt(emitter);
+    builder.createBlock(&region);
+    Attempt attempt(builder);
     try {
       branches[i] = branch(/*isTrue=*/i == 0);
-      terminate(emitter, "mps.yield", branches[i]);
-    } catch (Failure &failure) {
+      terminate(builder, "mps.yield", branches[i]);
+    } catch (BuildFailure &failure) {
       attempt.discard(region);
       // With known shapes, the condition may rule this branch out.
       failure.dependsOnShapes = true;
-      if (!emitter.binding || failure.isUnsupported || invalid)
+      if (!builder.binding || failure.isUnsupported || invalid)
         throw;
       invalid = {i, failure};
     }
   }
   if (invalid) {
     auto &[i, failure] = *invalid;
-    OpBuilder::InsertionGuard guard(emitter);
-    emitter.createBlock(state.regions[i].get());
+    OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(state.regions[i].get());
     branches[i] = branches[1 - i];
-    terminate(emitter, "mps.yield",
+    terminate(builder, "mps.yield",
               failWhenRun(condition, failure, branches[i]));
   }
   require(branches[0].size() == branches[1].size(),
@@ -112,7 +107,7 @@ Results buildIf(Tensor condition, function_ref<Results(bool)> branch) {
     require(a.type() == b.type(), "the branches give different types");
     state.addTypes(join(a.getValue().getType(), b.getValue().getType()));
   }
-  return wrapAll(emitter, emitter.OpBuilder::create(state)->getResults());
+  return builder.getAll(builder.OpBuilder::create(state)->getResults());
 }
 
 static Type loosen(Type type) {
@@ -123,30 +118,30 @@ static Type loosen(Type type) {
 /// Converts the body into `region`, whose block takes the index, the condition
 /// and the carried values. Those are taken to keep their shapes, and the body
 /// is converted again, on vaguer ones, until that proves true.
-static Trip buildTrip(Emitter &emitter, Region &region,
-                      ArrayRef<Tensor> entering, LoopBody body) {
+static Trip buildTrip(ImportBuilder &builder, Region &region,
+                      ArrayRef<Term> entering, LoopBody body) {
   // The attempts of nested loops multiply.
   constexpr unsigned maxHopefulDepth = 3, maxHopefulAttempts = 2;
-  llvm::SaveAndRestore nested(emitter.loopDepth, emitter.loopDepth + 1);
-  Location loc = emitter.getLoc();
+  llvm::SaveAndRestore nested(builder.loopDepth, builder.loopDepth + 1);
+  Location loc = builder.getLoc();
   SmallVector<Type> types(ValueRange(getValues(entering)).getTypes());
-  unsigned hopes = emitter.loopDepth > maxHopefulDepth ? 0 : maxHopefulAttempts;
+  unsigned hopes = builder.loopDepth > maxHopefulDepth ? 0 : maxHopefulAttempts;
   for (;; hopes = std::max(hopes, 1U) - 1) {
     if (hopes == 0)
       llvm::transform(types, types.begin(), loosen);
-    Block *block = emitter.createBlock(
+    Block *block = builder.createBlock(
         &region, {}, types, SmallVector<Location>(types.size(), loc));
-    Results arguments = wrapAll(emitter, block->getArguments());
-    Attempt attempt(emitter);
+    Terms arguments = builder.getAll(block->getArguments());
+    Attempt attempt(builder);
     try {
       Trip trip = body(arguments[0], arguments[1],
-                       ArrayRef<Tensor>(arguments).drop_front(2));
+                       ArrayRef<Term>(arguments).drop_front(2));
       for (auto [type, next] :
            llvm::zip(llvm::drop_begin(types, 2), trip.carried))
         type = join(type, next.getValue().getType());
       if (llvm::equal(types, block->getArgumentTypes()))
         return trip;
-    } catch (const Failure &) {
+    } catch (const BuildFailure &) {
       // The body need not be valid for the first shapes, if it never runs.
       if (std::exchange(hopes, 0) == 0)
         throw;
@@ -155,12 +150,12 @@ static Trip buildTrip(Emitter &emitter, Region &region,
   }
 }
 
-Results buildLoop(Emitter &emitter, Tensor count, Tensor condition,
-                  ArrayRef<Tensor> initial, LoopBody body) {
-  Location loc = emitter.getLoc();
-  Results entering = {emitter.number(0, emitter.getSi64()),
-                      condition ? condition.reshape({})
-                                : emitter.number(1, emitter.getI1Type())};
+Terms buildLoop(ImportBuilder &builder, Term count, Term condition,
+                ArrayRef<Term> initial, LoopBody body) {
+  Location loc = builder.getLoc();
+  Terms entering = {builder.scalar(0, builder.getSi64()),
+                    condition ? condition.reshape({})
+                              : builder.scalar(1, builder.getI1Type())};
   llvm::append_range(entering, initial);
   OperationState state(loc, "mps.while");
   Block &test = state.addRegion()->emplaceBlock();
@@ -168,51 +163,49 @@ Results buildLoop(Emitter &emitter, Tensor count, Tensor condition,
 
   Trip trip;
   {
-    OpBuilder::InsertionGuard guard(emitter);
-    trip = buildTrip(emitter, stepRegion, entering, body);
+    OpBuilder::InsertionGuard guard(builder);
+    trip = buildTrip(builder, stepRegion, entering, body);
     Block &step = stepRegion.front();
-    Results arguments = wrapAll(emitter, step.getArguments());
-    Results leaving = {arguments[0] + 1, trip.condition
-                                             ? trip.condition.reshape({})
-                                             : arguments[1]};
+    Terms arguments = builder.getAll(step.getArguments());
+    Terms leaving = {arguments[0] + 1, trip.condition
+                                           ? trip.condition.reshape({})
+                                           : arguments[1]};
     llvm::append_range(leaving, trip.carried);
     // A scanned output is carried as a growing vector, with its slices' shape.
-    for (Tensor slice : trip.scanned) {
+    for (Term slice : trip.scanned) {
       Value vector =
           step.addArgument(RankedTensorType::get(dynamic, slice.type()), loc);
-      step.addArgument(RankedTensorType::get(slice.rank(), emitter.getSi64()),
+      step.addArgument(RankedTensorType::get(slice.rank(), builder.getSi64()),
                        loc);
-      leaving.append({concat({emitter.wrap(vector), slice.reshape({-1})}, 0),
-                      slice.dims()});
+      leaving.append(
+          {concat({builder.get(vector), slice.reshape(-1)}, 0), slice.dims()});
     }
-    terminate(emitter, "mps.yield", leaving);
+    terminate(builder, "mps.yield", leaving);
 
-    emitter.setInsertionPointToEnd(&test);
+    builder.setInsertionPointToEnd(&test);
     for (Type type : step.getArgumentTypes())
       test.addArgument(type, loc);
-    Results tested = wrapAll(emitter, test.getArguments());
-    Tensor goesOn =
+    Terms tested = builder.getAll(test.getArguments());
+    Term goesOn =
         count ? tested[1] & (tested[0] < count.reshape({})) : tested[1];
     tested.insert(tested.begin(), goesOn);
-    terminate(emitter, "mps.condition", tested);
+    terminate(builder, "mps.condition", tested);
   }
 
-  for (Tensor slice : trip.scanned) {
+  for (Term slice : trip.scanned) {
     Shape shape(slice.shape());
     llvm::replace(shape, dynamic, int64_t{0});
-    entering.append(
-        {slice.constant(0).broadcast({0}), emitter.integers(shape)});
+    entering.append({slice.constant(0).broadcast(0), builder.ints(shape)});
   }
   state.addOperands(getValues(entering));
   llvm::append_range(state.types, stepRegion.getArgumentTypes());
-  Results last =
-      wrapAll(emitter, emitter.OpBuilder::create(state)->getResults());
-  Results results(ArrayRef<Tensor>(last).slice(2, initial.size()));
+  Terms last = builder.getAll(builder.OpBuilder::create(state)->getResults());
+  Terms results(ArrayRef<Term>(last).slice(2, initial.size()));
   for (auto [index, slice] : llvm::enumerate(trip.scanned)) {
     size_t i = 2 + initial.size() + 2 * index;
     bool isStatic = !llvm::is_contained(slice.shape(), dynamic);
     results.push_back(last[i].reshape(
-        {last[0], isStatic ? emitter.integers(slice.shape()) : last[i + 1]}));
+        {last[0], isStatic ? builder.ints(slice.shape()) : last[i + 1]}));
   }
   return results;
 }

@@ -3,29 +3,29 @@
 #ifndef MPS_DIALECT_IMPORT_CONTROLFLOW_H
 #define MPS_DIALECT_IMPORT_CONTROLFLOW_H
 
-#include "dialect/Import/Tensor.h"
+#include "dialect/Import/ImportBuilder.h"
 
 namespace mps::importer {
 
 /// Builds only one branch if the condition is known.
-Results buildIf(Tensor condition, llvm::function_ref<Results(bool)> branch);
+Terms buildIf(ImportBuilder &builder, Term condition,
+              llvm::function_ref<Terms(bool)> branch);
 
 struct Trip {
   /// Null to go on.
-  Tensor condition;
-  Results carried;
+  Term condition;
+  Terms carried;
   /// Stacked over the trips, along a new first axis.
-  Results scanned;
+  Terms scanned;
 };
 
-using LoopBody =
-    llvm::function_ref<Trip(Tensor, Tensor, llvm::ArrayRef<Tensor>)>;
+using LoopBody = llvm::function_ref<Trip(Term, Term, llvm::ArrayRef<Term>)>;
 
 /// Runs `body` on a rank-0 index, the condition and the carried values. A null
 /// `count` is no limit, and a null `condition` is true. Gives the carried
 /// values, then the scanned ones.
-Results buildLoop(Emitter &emitter, Tensor count, Tensor condition,
-                  llvm::ArrayRef<Tensor> initial, LoopBody body);
+Terms buildLoop(ImportBuilder &builder, Term count, Term condition,
+                llvm::ArrayRef<Term> initial, LoopBody body);
 
 } // namespace mps::importer
 

@@ -8,11 +8,11 @@ using namespace mlir;
 
 namespace mps::importer {
 
-FunctionBuilder::FunctionBuilder(Emitter &emitter, StringRef name)
-    : emitter(emitter), function(func::FuncOp::create(
-                            emitter, name, emitter.getFunctionType({}, {}))),
-      guard(emitter) {
-  emitter.setInsertionPointToEnd(function.addEntryBlock());
+FunctionBuilder::FunctionBuilder(ImportBuilder &builder, StringRef name)
+    : builder(builder), function(func::FuncOp::create(
+                            builder, name, builder.getFunctionType({}, {}))),
+      guard(builder) {
+  builder.setInsertionPointToEnd(function.addEntryBlock());
 }
 
 static void addName(Builder &builder, SmallVectorImpl<DictionaryAttr> &names,
@@ -21,21 +21,21 @@ static void addName(Builder &builder, SmallVectorImpl<DictionaryAttr> &names,
       (key + Twine(names.size())).str(), builder.getStringAttr(name))));
 }
 
-Tensor FunctionBuilder::addInput(StringRef name, Type type) {
-  if (emitter.binding && emitter.binding->first == function.getName())
+Term FunctionBuilder::addInput(StringRef name, Type type) {
+  if (builder.binding && builder.binding->first == function.getName())
     type = cast<TensorType>(type).clone(
-        emitter.binding->second[inputNames.size()]);
-  addName(emitter, inputNames, "mps.arg", name);
-  return emitter.wrap(function.front().addArgument(type, emitter.getLoc()));
+        builder.binding->second[inputNames.size()]);
+  addName(builder, inputNames, "mps.arg", name);
+  return builder.get(function.front().addArgument(type, builder.getLoc()));
 }
 
-Tensor FunctionBuilder::addState(StringRef name, Type type) {
+Term FunctionBuilder::addState(StringRef name, Type type) {
   stateIndices.push_back(std::ssize(inputNames));
   return addInput(name, type).apply("variable_from_tensor");
 }
 
-void FunctionBuilder::addOutput(StringRef name, Tensor value) {
-  addName(emitter, outputNames, "mps.output", name);
+void FunctionBuilder::addOutput(StringRef name, Term value) {
+  addName(builder, outputNames, "mps.output", name);
   results.push_back(value.getValue());
 }
 
@@ -58,24 +58,24 @@ static void eraseUnused(Block &block) {
 }
 
 void FunctionBuilder::setSignature(TypeRange resultTypes) {
-  function.setType(emitter.getFunctionType(function.front().getArgumentTypes(),
+  function.setType(builder.getFunctionType(function.front().getArgumentTypes(),
                                            resultTypes));
   function.setAllArgAttrs(inputNames);
   function.setAllResultAttrs(outputNames);
   if (!stateIndices.empty())
     function->setAttr("mps.stateInputIndices",
-                      emitter.getI64ArrayAttr(stateIndices));
+                      builder.getI64ArrayAttr(stateIndices));
 }
 
 func::FuncOp FunctionBuilder::finish() {
-  func::ReturnOp::create(emitter, results);
+  func::ReturnOp::create(builder, results);
   setSignature(TypeRange(results));
-  emitter.known.rollBack(0);
+  builder.folder.rollBack(0);
   eraseUnused(function.front());
   return function;
 }
 
-bool FunctionBuilder::canDefer(const Failure &failure) const {
+bool FunctionBuilder::canDefer(const BuildFailure &failure) const {
   return failure.dependsOnShapes &&
          llvm::any_of(func::FuncOp(function).front().getArgumentTypes(),
                       [](Type type) {
@@ -84,25 +84,25 @@ bool FunctionBuilder::canDefer(const Failure &failure) const {
 }
 
 func::FuncOp
-FunctionBuilder::defer(const Failure &failure,
+FunctionBuilder::defer(const BuildFailure &failure,
                        ArrayRef<std::pair<StringRef, Type>> outputs) {
   SmallVector<Type> types;
   for (auto [name, elementType] : outputs) {
     if (!elementType)
-      throw Failure{
+      throw BuildFailure{
           failure.message +
               "; that would do for known input shapes, if the output '" +
               name.str() + "' had a type",
           true};
-    addName(emitter, outputNames, "mps.output", name);
+    addName(builder, outputNames, "mps.output", name);
     types.push_back(UnrankedTensorType::get(elementType));
   }
   setSignature(types);
-  emitter.known.rollBack(0);
-  emitter.setLoc(function.getLoc());
+  builder.folder.rollBack(0);
+  builder.setLoc(function.getLoc());
   function.eraseBody();
   function.setPrivate();
-  function->setAttr(deferralAttrName, emitter.getStringAttr(failure.message));
+  function->setAttr(deferralAttrName, builder.getStringAttr(failure.message));
   return function;
 }
 
@@ -135,14 +135,14 @@ struct KeptImporter final : DialectInterface::Base<KeptImporter> {
 } // namespace
 
 static llvm::Expected<OwningOpRef<Operation *>> build(Importer &importer) {
-  Emitter &emitter = importer.emitter;
-  emitter.setLoc(UnknownLoc::get(emitter.getContext()));
-  OwningOpRef<Operation *> root(ModuleOp::create(emitter.getLoc()));
-  emitter.setInsertionPointToEnd(&root->getRegion(0).front());
+  ImportBuilder &builder = importer.builder;
+  builder.setLoc(UnknownLoc::get(builder.getContext()));
+  OwningOpRef<Operation *> root(ModuleOp::create(builder.getLoc()));
+  builder.setInsertionPointToEnd(&root->getRegion(0).front());
   try {
     importer.addFunctions();
-  } catch (const Failure &failure) {
-    emitter.known.rollBack(0);
+  } catch (const BuildFailure &failure) {
+    builder.folder.rollBack(0);
     return failure.isUnsupported ? makeUnsupportedError(failure.message)
                                  : makeInputError(failure.message);
   }
@@ -170,7 +170,7 @@ rebuildModule(FunctionOpInterface function, ArrayRef<Shape> shapes) {
                             ->getLoadedDialect<MPSDialect>()
                             ->getRegisteredInterface<KeptImporter>()
                             ->importer;
-  importer.emitter.binding = {function.getName(), shapes};
+  importer.builder.binding = {function.getName(), shapes};
   importer.warnings.clear();
   return build(importer);
 }

@@ -4,7 +4,7 @@
 #define MPS_DIALECT_IMPORT_MODULE_H
 
 #include "dialect/Formats/Summary.h"
-#include "dialect/Import/Tensor.h"
+#include "dialect/Import/ImportBuilder.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mps::importer {
@@ -13,26 +13,26 @@ namespace mps::importer {
 /// the builder is destroyed.
 class FunctionBuilder {
 public:
-  FunctionBuilder(Emitter &emitter, llvm::StringRef name);
+  FunctionBuilder(ImportBuilder &builder, llvm::StringRef name);
 
-  Tensor addInput(llvm::StringRef name, mlir::Type type);
+  Term addInput(llvm::StringRef name, mlir::Type type);
   /// Gives the variable of an input that is updated in place.
-  Tensor addState(llvm::StringRef name, mlir::Type type);
-  void addOutput(llvm::StringRef name, Tensor value);
+  Term addState(llvm::StringRef name, mlir::Type type);
+  void addOutput(llvm::StringRef name, Term value);
   mlir::func::FuncOp finish();
 
   /// Whether the inputs' shapes, once known, may get past `failure`.
-  bool canDefer(const Failure &failure) const;
+  bool canDefer(const BuildFailure &failure) const;
   /// Stands in for addOutput and finish, and leaves a function with no body;
   /// see Deferred.h. `outputs` has names and element types.
   mlir::func::FuncOp
-  defer(const Failure &failure,
+  defer(const BuildFailure &failure,
         llvm::ArrayRef<std::pair<llvm::StringRef, mlir::Type>> outputs);
 
 private:
   void setSignature(mlir::TypeRange resultTypes);
 
-  Emitter &emitter;
+  ImportBuilder &builder;
   mlir::func::FuncOp function;
   mlir::OpBuilder::InsertionGuard guard;
   llvm::SmallVector<mlir::DictionaryAttr> inputNames, outputNames;
@@ -40,18 +40,18 @@ private:
   llvm::SmallVector<mlir::Value> results;
 };
 
-/// Converts the functions of one model, at the emitter's insertion point.
+/// Converts the functions of one model, at the builder's insertion point.
 class Importer {
 public:
   explicit Importer(mlir::MLIRContext *context)
-      : emitter(mlir::UnknownLoc::get(context), context) {}
+      : builder(mlir::UnknownLoc::get(context), context) {}
   virtual ~Importer() = default;
 
   /// This is called again for each set of shapes that a deferred function
   /// meets, and must then read no file that it did not read the first time.
   virtual void addFunctions() = 0;
 
-  Emitter emitter;
+  ImportBuilder builder;
   std::vector<std::string> warnings;
 };
 

@@ -3,7 +3,7 @@
 #ifndef MPS_DIALECT_IMPORT_WINDOWS_H
 #define MPS_DIALECT_IMPORT_WINDOWS_H
 
-#include "dialect/Import/Tensor.h"
+#include "dialect/Import/ImportBuilder.h"
 
 namespace mps::importer {
 
@@ -13,28 +13,28 @@ struct Sliding {
   PaddingStyle style = PaddingStyle::EXPLICIT;
 };
 
-int64_t getSpatialRank(Tensor x);
+int64_t getSpatialRank(Term x);
 
-Tensor convolveWindows(Tensor x, Tensor weights, const Sliding &sliding,
-                       int64_t groups);
+Term convolveWindows(Term x, Term weights, const Sliding &sliding,
+                     int64_t groups);
 
 /// `size` lists the result's spatial extents, or is null for the natural ones.
 /// `extension` adds cells at the end of each axis before the padding comes off.
-Tensor convolveTransposed(Tensor x, Tensor weights, const Sliding &sliding,
-                          int64_t groups, Tensor size,
-                          llvm::ArrayRef<int64_t> extension);
+Term convolveTransposed(Term x, Term weights, const Sliding &sliding,
+                        int64_t groups, Term size,
+                        llvm::ArrayRef<int64_t> extension);
 
 /// `bias` has an entry for each channel, or is null.
-Tensor addBias(Tensor y, Tensor bias);
+Term addBias(Term y, Term bias);
 
-Results poolWindows(llvm::StringRef mnemonic, Tensor x, const Sliding &sliding,
-                    const Shape &kernel, bool roundsUp, Attributes extra = {},
-                    mlir::TypeRange moreResults = {});
+Terms poolWindows(llvm::StringRef mnemonic, Term x, const Sliding &sliding,
+                  const Shape &kernel, bool roundsUp, Attributes extra = {},
+                  mlir::TypeRange moreResults = {});
 
 /// Keeps the windows along a spatial axis of `pooled` that start before the
 /// cell `end` of the padded input. mps keeps all when it rounds their count up.
-Tensor keepWindowsBefore(Tensor pooled, int64_t axis, Tensor end,
-                         const Sliding &sliding);
+Term keepWindowsBefore(Term pooled, int64_t axis, Term end,
+                       const Sliding &sliding);
 
 } // namespace mps::importer
 

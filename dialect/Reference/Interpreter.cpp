@@ -233,7 +233,10 @@ Interpreter::evaluate(Operation *op, const Values &operands, Frame &frame) {
     results = Values(llvm::map_range(bound->getResultTypes(),
                                      [](Type type) { return Grid(type); }));
   } else {
-    GraphReturnOp::create(builder, DecompositionTable::get().expand(bound));
+    auto expansion = DecompositionTable::get().expand(bound);
+    if (failed(expansion))
+      return failure();
+    GraphReturnOp::create(builder, *expansion);
     bound->erase();
     Frame exact;
     exact.isExact = true;

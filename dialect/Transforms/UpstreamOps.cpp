@@ -50,13 +50,16 @@ static FailureOr<Value> rewriteConstant(Operation *op, TensorType type) {
     return op->emitOpError("needs a value of its result's type");
   GraphBuilder builder(op);
   if (auto integer = dyn_cast<IntegerAttr>(value))
-    return builder.constant(DenseElementsAttr::get(type, integer.getValue()));
+    return builder.constant(DenseElementsAttr::get(type, integer.getValue()))
+        .getValue();
   if (auto real = dyn_cast<FloatAttr>(value))
-    return builder.constant(DenseElementsAttr::get(type, real.getValue()));
+    return builder.constant(DenseElementsAttr::get(type, real.getValue()))
+        .getValue();
   if (auto dense = dyn_cast<DenseIntElementsAttr>(value))
-    return builder.constant(
-        DenseElementsAttr::getFromRawBuffer(type, dense.getRawData()));
-  return builder.constant(typed);
+    return builder
+        .constant(DenseElementsAttr::getFromRawBuffer(type, dense.getRawData()))
+        .getValue();
+  return builder.constant(typed).getValue();
 }
 
 /// The glue between a tensor of one element and a scalar.

@@ -1,5 +1,6 @@
 #include "lowering/Driver/Compiler.h"
 
+#include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ConstantData.h"
 #include "dialect/IR/MovementOps.h"
@@ -10,7 +11,6 @@
 #include "lowering/Driver/KernelCompiler.h"
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Driver/StepLabels.h"
-#include "dialect/Builder/FoldIntegers.h"
 #include "lowering/Sched/Passes.h"
 #include "runtime/Core/Archive.h"
 
@@ -51,7 +51,7 @@ static void bindArguments(FunctionOpInterface copy,
           builder.constant(readIntegers(given, getBytes(*tensor))));
     } else if (given.getElementType() != declared) {
       // The cast keeps the graph well typed until widening removes it.
-      Value narrow = builder.cast(argument, declared);
+      Value narrow = builder.get(argument).cast(declared);
       argument.replaceAllUsesExcept(narrow, narrow.getDefiningOp());
     }
   }

@@ -1,12 +1,12 @@
 #include "lowering/Driver/Segments.h"
 
+#include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
-#include "dialect/Builder/FoldIntegers.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -190,9 +190,8 @@ static void countNonZeros(NonZeroOp op) {
   if (op.getCount())
     return;
   GraphBuilder builder(op);
-  Value ones = builder.cast(builder.cast(op.getInput(), builder.getI1Type()),
-                            builder.getIntegerType(64, /*isSigned=*/true));
-  op.getCountMutable().assign(builder.apply("reduction_sum", ones));
+  Term ones = builder.get(op.getInput()).cast(builder.getI1Type()).toIndex();
+  op.getCountMutable().assign(ones.apply("reduction_sum").getValue());
 }
 
 static void makePersistent(VariableOp op) {

@@ -1,6 +1,6 @@
+#include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
-#include "dialect/Builder/FoldIntegers.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -40,11 +40,11 @@ static LogicalResult bindResults(Operation *op) {
 }
 
 /// Builds a simpler form of the op before it, if there is one.
-static SmallVector<Value> simplify(Operation *op) {
+static FailureOr<SmallVector<Value>> simplify(Operation *op) {
   GraphBuilder builder(op);
   SmallVector<Value> values =
       llvm::map_to_vector(foldIntegers(op), [&](DenseElementsAttr value) {
-        return builder.constant(value);
+        return builder.constant(value).getValue();
       });
   if (!values.empty() || !DecompositionTable::get().isComposite(op))
     return values;
@@ -61,12 +61,14 @@ static LogicalResult bindBody(Block &body) {
     if (failed(bindResults(op)))
       return failure();
     Operation *previous = op->getPrevNode();
-    SmallVector<Value> replacements = simplify(op);
-    if (replacements.empty()) {
+    FailureOr<SmallVector<Value>> replacements = simplify(op);
+    if (failed(replacements))
+      return failure();
+    if (replacements->empty()) {
       op = op->getNextNode();
       continue;
     }
-    op->replaceAllUsesWith(replacements);
+    op->replaceAllUsesWith(*replacements);
     op->erase();
     // The new ops may be composites too.
     op = previous ? previous->getNextNode() : &body.front();

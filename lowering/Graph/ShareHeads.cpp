@@ -67,8 +67,9 @@ static std::optional<Repetition> findRepetition(ReshapeOp op) {
             shapeOf(broadcast.getInput())) {
       Shape shape(shapeOf(op));
       shape[axis] = heads;
-      return Repetition{GraphBuilder(op).reshape(broadcast.getInput(), shape),
-                        axis, count};
+      return Repetition{
+          GraphBuilder(op).get(broadcast.getInput()).reshape(shape), axis,
+          count};
     }
   }
   return std::nullopt;
@@ -91,9 +92,9 @@ static std::optional<Repetition> findRepetition(Value value, int depth) {
   if (auto permute = dyn_cast<PermuteOp>(op)) {
     Shape order = *getAxes(op, permute.getPermutation(), rankOf(value));
     found->axis = llvm::find(order, found->axis) - order.begin();
-    found->source = builder.permute(found->source, order);
+    found->source = builder.get(found->source).permute(order);
   }
-  found->source = builder.cast(found->source, elementTypeOf(value));
+  found->source = builder.get(found->source).cast(elementTypeOf(value));
   return found;
 }
 
@@ -108,15 +109,14 @@ static void shareHeads(MatmulOp op) {
     return;
   GraphBuilder builder(op);
   auto split = [&](Value tensor, int64_t count) {
-    return builder.reshape(
-        tensor, insertAfter(shapeOf(tensor), found->axis,
-                            shapeOf(found->source)[found->axis], count));
+    return builder.get(tensor).reshape(
+        insertAfter(shapeOf(tensor), found->axis,
+                    shapeOf(found->source)[found->axis], count));
   };
-  Value product = builder.apply(
-      "matmul", {split(lhs, found->count), split(found->source, 1)},
-      {builder.flag("transpose_lhs", op.getTransposeLhs()),
-       builder.flag("transpose_rhs", op.getTransposeRhs())});
-  op.replaceAllUsesWith(builder.reshape(product, shapeOf(op)));
+  Term left = split(lhs, found->count), right = split(found->source, 1);
+  Term product =
+      matmul(left, right, op.getTransposeLhs(), op.getTransposeRhs());
+  op.replaceAllUsesWith(product.reshape(shapeOf(op)).getValue());
   op.erase();
 }
 

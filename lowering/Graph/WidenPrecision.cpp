@@ -43,14 +43,14 @@ struct WidenPrecision final : impl::WidenPrecisionPassBase<WidenPrecision> {
       GraphBuilder builder(&op);
       for (OpOperand &operand : op.getOpOperands())
         if (isNarrow(operand.get()))
-          operand.set(builder.cast(operand.get(),
-                                   getWideType(elementTypeOf(operand.get()))));
+          operand.set(builder.widen(operand.get()));
       llvm::for_each(op.getResults(), widen);
       if (auto castOp = dyn_cast<CastOp>(op))
         castOp.setResultElementType(elementTypeOf(castOp));
     }
     for (auto [op, type] : reinterpreted)
-      op.getInputMutable().assign(GraphBuilder(op).cast(op.getInput(), type));
+      op.getInputMutable().assign(
+          GraphBuilder(op).get(op.getInput()).cast(type));
     function.setType(
         FunctionType::get(&getContext(), body.getArgumentTypes(),
                           body.getTerminator()->getOperandTypes()));

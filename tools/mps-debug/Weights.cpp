@@ -15,7 +15,7 @@ llvm::Expected<Tensor> readHeldValue(Operation *op) {
   OwningOpRef<func::FuncOp> function = func::FuncOp::create(
       builder, "main", builder.getFunctionType({}, value.getType()));
   builder.setInsertionPointToEnd(function->addEntryBlock());
-  func::ReturnOp::create(builder, builder.constant(value));
+  func::ReturnOp::create(builder, builder.constant(value).getValue());
   std::vector<Tensor> results;
   if (llvm::Error error =
           createReferenceEngine(*function, {})->run({}, results))

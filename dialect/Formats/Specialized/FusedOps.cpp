@@ -24,7 +24,7 @@ static LogicalResult checkAttributes(Operation *op) {
 }
 
 static Value roundToResult(GraphBuilder &builder, Value value, Operation *op) {
-  return builder.cast(value, elementTypeOf(op->getResult(0)));
+  return builder.get(value).cast(elementTypeOf(op->getResult(0)));
 }
 
 FailureOr<Value> expandRmsNorm(Operation *op) {
@@ -38,8 +38,8 @@ FailureOr<Value> expandRmsNorm(Operation *op) {
 
   GraphBuilder builder(op);
   Type f32 = builder.getF32Type();
-  Value input = builder.cast(op->getOperand(0), f32);
-  Value epsilon = builder.cast(op->getOperand(1), f32);
+  Value input = builder.get(op->getOperand(0)).toF32();
+  Value epsilon = builder.get(op->getOperand(1)).toF32();
   Type reduced =
       RankedTensorType::get(Shape(rankOf(input), ShapedType::kDynamic), f32);
   Value squares = createDeclared(builder, "square", input, input.getType());
@@ -79,7 +79,7 @@ FailureOr<Value> expandAttention(Operation *op) {
   Type f32 = builder.getF32Type();
   SmallVector<Value> operands;
   for (Value operand : op->getOperands())
-    operands.push_back(builder.cast(operand, f32));
+    operands.push_back(builder.get(operand).toF32());
   auto resultType = RankedTensorType::get(shapeOf(op->getResult(0)), f32);
   Shape shape(resultType.getShape());
   shape.back() = shapeOf(operands[1]).drop_back().back();
@@ -92,8 +92,8 @@ FailureOr<Value> expandAttention(Operation *op) {
       createDeclared(builder, "multiply", {scores, operands.back()}, scoreType);
   if (operands.size() == 5)
     scores = createDeclared(builder, "add", {scores, operands[3]}, scoreType);
-  Value weights = createDeclared(builder, "softmax",
-                                 {scores, builder.ints({-1})}, scoreType);
+  Value weights =
+      createDeclared(builder, "softmax", {scores, builder.ints(-1)}, scoreType);
   return roundToResult(
       builder,
       createDeclared(builder, "matmul", {weights, operands[2]}, resultType),

@@ -68,8 +68,10 @@ static FailureOr<Value> adapt(Operation *op, Value tensor, Type target) {
     return emitUnsupported(op)
            << "takes " << tensor.getType() << " for " << target;
   GraphBuilder builder(op);
-  return builder.cast(builder.reshape(tensor, to.getShape()),
-                      to.getElementType());
+  return builder.get(tensor)
+      .reshape(to.getShape())
+      .cast(to.getElementType())
+      .getValue();
 }
 
 static LogicalResult replace(Operation *op, FailureOr<Value> value) {

@@ -33,8 +33,8 @@ static bool staysWithin(ArrayRef<MovingAxis> axes, int64_t offset,
 }
 
 /// The elements as a permuted slice, or null if they are not evenly spaced.
-static Value readAsSlice(GraphBuilder &builder, Value flat,
-                         ArrayRef<MovingAxis> axes, int64_t offset) {
+static Term readAsSlice(GraphBuilder &builder, Term flat,
+                        ArrayRef<MovingAxis> axes, int64_t offset) {
   Shape order = llvm::to_vector(llvm::seq<int64_t>(std::ssize(axes)));
   llvm::sort(order, [&](int64_t a, int64_t b) {
     return axes[a].stride > axes[b].stride;
@@ -46,33 +46,30 @@ static Value readAsSlice(GraphBuilder &builder, Value flat,
   for (int64_t position = std::ssize(axes); position-- > 0;) {
     MovingAxis axis = axes[order[position]];
     if (step < 0 || axis.stride != step * count)
-      return nullptr;
+      return {};
     count *= axis.extent;
     stored[position] = axis.extent;
     permutation[order[position]] = position;
   }
   if (count != elementCountOf(flat))
-    flat = builder.apply("strided_slice",
-                         {flat, builder.ints(offset),
-                          builder.ints(offset + ((count - 1) * step) + 1),
-                          builder.ints(step)});
-  return builder.permute(builder.reshape(flat, stored), permutation);
+    flat = flat.apply("strided_slice",
+                      {builder.ints(offset),
+                       builder.ints(offset + ((count - 1) * step) + 1),
+                       builder.ints(step)});
+  return flat.reshape(stored).permute(permutation);
 }
 
-static Value readByGather(GraphBuilder &builder, Value flat,
-                          ArrayRef<MovingAxis> axes, int64_t offset) {
-  Value indices = builder.ints(offset);
+static Term readByGather(GraphBuilder &builder, Term flat,
+                         ArrayRef<MovingAxis> axes, int64_t offset) {
+  Term indices = builder.ints(offset);
   for (auto [extent, stride] : axes) {
     Shape steps(extent);
     for (auto [index, step] : llvm::enumerate(steps))
       step = static_cast<int64_t>(index) * stride;
-    int64_t count = elementCountOf(indices);
-    indices = builder.apply(
-        "add", {builder.reshape(indices, {count, 1}), builder.ints(steps)});
+    indices =
+        indices.reshape({elementCountOf(indices), 1}) + builder.ints(steps);
   }
-  return builder.apply("gather_along_axis",
-                       {flat, builder.reshape(indices, elementCountOf(indices)),
-                        builder.ints({0})});
+  return flat.gatherAlong(indices.reshape(elementCountOf(indices)), 0);
 }
 
 FailureOr<Value> readStridedView(GraphBuilder &builder, Operation *view,
@@ -106,8 +103,8 @@ FailureOr<Value> readStridedView(GraphBuilder &builder, Operation *view,
     return view->emitOpError()
            << "reaches outside its source of " << count << " elements";
 
-  Value flat = builder.reshape(stored, count);
-  Value elements = readAsSlice(builder, flat, axes, offset[0]);
+  Term flat = builder.get(stored).reshape(count);
+  Term elements = readAsSlice(builder, flat, axes, offset[0]);
   if (!elements && llvm::any_of(axes, [](MovingAxis axis) {
         return axis.extent > maxGatheredExtent;
       }))
@@ -115,10 +112,7 @@ FailureOr<Value> readStridedView(GraphBuilder &builder, Operation *view,
            << "has uneven strides, and an extent above " << maxGatheredExtent;
   if (!elements)
     elements = readByGather(builder, flat, axes, offset[0]);
-  elements = builder.reshape(elements, distinct);
-  if (shape == ArrayRef(distinct))
-    return elements;
-  return builder.apply("broadcast_to", {elements, builder.ints(shape)});
+  return elements.reshape(distinct).broadcast(shape).getValue();
 }
 
 } // namespace mps

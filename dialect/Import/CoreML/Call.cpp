@@ -7,7 +7,7 @@ using namespace mlir;
 namespace mps::coreml {
 
 Call::Call(Scope &scope, const OperationProto &proto)
-    : emitter(scope.getSource().emitter), scope(scope), proto(proto) {
+    : builder(scope.getSource().builder), scope(scope), proto(proto) {
   for (const OperationProto::Input &input : proto.inputs())
     for (const OperationProto::Binding &binding : input.value().bindings())
       arguments[input.key()].push_back(binding.has_value()
@@ -32,39 +32,38 @@ const Binding &Call::find(StringRef name) {
   return all.front();
 }
 
-static Tensor getTensor(const Binding &binding, StringRef name) {
+static Term getTensor(const Binding &binding, StringRef name) {
   require(binding.tensor && !binding.isState,
           "'" + name + "' must be a tensor");
   return binding.tensor;
 }
 
-Tensor Call::input(StringRef name) { return getTensor(find(name), name); }
+Term Call::input(StringRef name) { return getTensor(find(name), name); }
 
-Tensor Call::optionalLike(StringRef name, Tensor other,
-                          std::optional<double> fallback) {
+Term Call::optionalLike(StringRef name, Term other,
+                        std::optional<double> fallback) {
   if (has(name))
     return inputLike(name, other);
-  return fallback ? other.constant(*fallback) : Tensor();
+  return fallback ? other.constant(*fallback) : Term();
 }
 
-Results Call::inputs(StringRef name) {
-  Results tensors;
+Terms Call::inputs(StringRef name) {
+  Terms tensors;
   for (const Binding &binding : findAll(name))
     tensors.push_back(getTensor(binding, name));
   return tensors;
 }
 
 TensorType Call::getDeclaredType(StringRef name) {
-  return getTensorType(*find(name).type, emitter);
+  return getTensorType(*find(name).type, builder);
 }
 
-Tensor Call::getVariable(StringRef name) {
+Term Call::getVariable(StringRef name) {
   require(find(name).isState, "'" + name + "' must be a state");
   return find(name).tensor;
 }
 
-Tensor Call::getPacked(StringRef name, ArrayRef<int64_t> shape,
-                       unsigned width) {
+Term Call::getPacked(StringRef name, ArrayRef<int64_t> shape, unsigned width) {
   if (!find(name).literal)
     refuse("'" + name + "' that is not a constant");
   return scope.getSource().constants.readPacked(*find(name).literal, shape,
@@ -75,11 +74,11 @@ Shape Call::getInts(StringRef name, std::optional<Shape> fallback) {
   if (fallback && !has(name))
     return *fallback;
   Shape numbers;
-  for (Tensor part : inputs(name)) {
+  for (Term part : inputs(name)) {
     require(!part.isFloat(), "'" + name + "' must be of integers");
-    if (!isConstantInts(part.getValue()))
+    if (!isConstantInts(part))
       refuse("'" + name + "' that is not a constant");
-    for (int64_t number : getConstantInts(part.getValue()))
+    for (int64_t number : getConstantInts(part))
       numbers.push_back(part.type().isInteger(1) ? number != 0 : number);
   }
   return numbers;
@@ -135,10 +134,10 @@ size_t Call::getResultCount() const { return proto.outputs_size(); }
 
 TensorType Call::getResultType(int index) const {
   require(index < proto.outputs_size(), "has too few outputs");
-  return getTensorType(proto.outputs(index).type(), emitter);
+  return getTensorType(proto.outputs(index).type(), builder);
 }
 
-Results Call::inlineBlock(int index, ArrayRef<Tensor> values) {
+Terms Call::inlineBlock(int index, ArrayRef<Term> values) {
   require(index < proto.blocks_size(), "has too few blocks");
   const BlockProto &block = proto.blocks(index);
   require(std::ssize(values) == block.inputs_size(),

@@ -3,7 +3,7 @@
 #ifndef MPS_DIALECT_IMPORT_COREML_CALL_H
 #define MPS_DIALECT_IMPORT_COREML_CALL_H
 
-#include "dialect/Import/Formulas.h"
+#include "dialect/Import/ImportBuilder.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mps::coreml {
@@ -18,7 +18,7 @@ class ValueProto;
 /// What a name stands for.
 struct Binding {
   /// Null for a string or a list.
-  Tensor tensor;
+  Term tensor;
   /// As the model declares it. The tensor's own type may be more exact.
   const TypeProto *type = nullptr;
   /// Set for a constant.
@@ -34,24 +34,24 @@ public:
   Call(Scope &scope, const OperationProto &proto);
 
   bool has(llvm::StringRef name) const { return arguments.contains(name); }
-  Tensor input(llvm::StringRef name = "x");
+  Term input(llvm::StringRef name = "x");
   /// Null if absent.
-  Tensor optional(llvm::StringRef name) {
-    return has(name) ? input(name) : Tensor();
+  Term optional(llvm::StringRef name) {
+    return has(name) ? input(name) : Term();
   }
   /// A parameter in the element type of `other`. Null if absent, unless there
   /// is a fallback.
-  Tensor optionalLike(llvm::StringRef name, Tensor other,
-                      std::optional<double> fallback = {});
-  Tensor inputLike(llvm::StringRef name, Tensor other) {
+  Term optionalLike(llvm::StringRef name, Term other,
+                    std::optional<double> fallback = {});
+  Term inputLike(llvm::StringRef name, Term other) {
     return input(name).castLike(other);
   }
-  Results inputs(llvm::StringRef name);
+  Terms inputs(llvm::StringRef name);
   mlir::TensorType getDeclaredType(llvm::StringRef name);
-  Tensor getVariable(llvm::StringRef name);
+  Term getVariable(llvm::StringRef name);
   /// The bytes of a constant, as unsigned numbers of `width` bits.
-  Tensor getPacked(llvm::StringRef name, llvm::ArrayRef<int64_t> shape,
-                   unsigned width);
+  Term getPacked(llvm::StringRef name, llvm::ArrayRef<int64_t> shape,
+                 unsigned width);
 
   // These must be constants. One with no fallback is required.
   Shape getInts(llvm::StringRef name, std::optional<Shape> fallback = {});
@@ -74,12 +74,12 @@ public:
   /// The type that the model declares.
   mlir::TensorType getResultType(int index = 0) const;
   /// Converts one of the op's blocks at the insertion point.
-  Results inlineBlock(int index, llvm::ArrayRef<Tensor> values = {});
+  Terms inlineBlock(int index, llvm::ArrayRef<Term> values = {});
   void warn(const llvm::Twine &message);
 
   void checkAllRead() const;
 
-  Emitter &emitter;
+  ImportBuilder &builder;
 
 private:
   llvm::ArrayRef<Binding> findAll(llvm::StringRef name);
@@ -93,7 +93,7 @@ private:
 
 /// A result is rounded to its declared type afterwards, so a formula may leave
 /// it in f32, or an index in si64.
-using Conversion = std::function<Results(Call &)>;
+using Conversion = std::function<Terms(Call &)>;
 using ConversionTable = llvm::StringMap<Conversion>;
 
 void addActivations(ConversionTable &table);

@@ -7,51 +7,46 @@ using namespace mlir;
 
 namespace mps::coreml {
 
-static Tensor applyScale(Call &call, StringRef mnemonic, Tensor x,
-                         Tensor zeroPoint) {
-  Emitter &emitter = call.emitter;
+static Term applyScale(Call &call, StringRef mnemonic, Term x, Term zeroPoint) {
+  GraphBuilder &builder = call.builder;
   Type type =
       call.getResultType(call.getResultCount() > 1 ? 1 : 0).getElementType();
   int64_t axis = call.getInt("axis", -1);
   require(std::abs(axis) <= maxRank, "'axis' is out of range");
-  return emitter.emit(mnemonic, {x, call.input("scale"), zeroPoint, {}},
-                      {emitter.getNamedAttr("dtype", TypeAttr::get(type)),
-                       emitter.integer("axis", axis)},
+  return builder.emit(mnemonic, {x, call.input("scale"), zeroPoint, {}},
+                      {builder.getNamedAttr("dtype", TypeAttr::get(type)),
+                       builder.integer("axis", axis)},
                       type)[0];
 }
 
-/// Repeats each entry of a parameter over its block of `data`.
-static Tensor spreadBlocks(Tensor blocks, Tensor data) {
+/// A parameter in f32, with each entry repeated over its block of `data`.
+static Term spread(Term blocks, Term data) {
   for (int64_t axis = 0; axis < blocks.ofRank(data.rank()).rank(); ++axis) {
     int64_t count = blocks.staticExtent(axis), extent = data.staticExtent(axis);
     require(count > 0 && extent % count == 0, "the blocks do not fit the data");
-    int64_t blockExtent = extent / count;
-    if (count > 1)
-      blocks =
-          blocks.gather(data.getEmitter().range(extent) / blockExtent, axis);
   }
-  return blocks.toF32();
+  return spreadBlocks(blocks.toF32(), data.shape());
 }
 
-static Tensor shiftAndScale(Call &call, Tensor data) {
-  Tensor offset = call.optional("offset");
+static Term shiftAndScale(Call &call, Term data) {
+  Term offset = call.optional("offset");
   if (!data.isFloat())
     return applyScale(call, "dequantize", data, offset);
-  return (offset ? data.toF32() - spreadBlocks(offset, data) : data.toF32()) *
-         spreadBlocks(call.input("scale"), data);
+  return (offset ? data.toF32() - spread(offset, data) : data.toF32()) *
+         spread(call.input("scale"), data);
 }
 
-static Tensor lookUp(Call &call, Tensor indices) {
-  Tensor palettes = call.input("lut");
+static Term lookUp(Call &call, Term indices) {
+  Term palettes = call.input("lut");
   SmallVector<NamedAttribute> attributes;
   if (call.has("vector_axis"))
-    attributes.push_back(call.emitter.integer(
+    attributes.push_back(call.builder.integer(
         "axis", indices.normalize(call.getInt("vector_axis"))));
-  return call.emitter.emit("dequantize_lut", {indices, palettes}, attributes,
+  return call.builder.emit("dequantize_lut", {indices, palettes}, attributes,
                            palettes.type())[0];
 }
 
-static Results convertLutToDense(Call &call) {
+static Terms convertLutToDense(Call &call) {
   if (!call.has("shape"))
     return lookUp(call, call.input("indices"));
   // In iOS 16 the size of the one palette tells how the indices are packed.
@@ -63,34 +58,32 @@ static Results convertLutToDense(Call &call) {
 }
 
 /// Puts `values`, in order, where the mask is set, and 0 elsewhere.
-static Tensor expand(Tensor values, Tensor mask) {
-  Emitter &emitter = mask.getEmitter();
+static Term expand(Term values, Term mask) {
+  GraphBuilder &builder = mask.getBuilder();
   if (getBitWidth(values.type()) < 8)
     values =
-        values.cast(emitter.getIntegerType(8, values.type().isSignedInteger()));
-  Tensor flags = mask.reshape({-1}).cast(getSi32(emitter.getContext()));
-  Tensor places = flags.apply("cumulative_sum", emitter.integers(0),
-                              emitter.flag("exclusive", true));
+        values.cast(builder.getIntegerType(8, values.type().isSignedInteger()));
+  Term flags = mask.reshape(-1).cast(getSi32(builder.getContext()));
+  Term places = flags.apply("cumulative_sum", builder.ints(0),
+                            builder.flag("exclusive", true));
   return select(flags != 0, values.ofRank(1).gather(places, 0), 0)
-      .reshape({mask.dims()});
+      .reshape(mask.dims());
 }
 
 /// The inverse of expand, given the number of values.
-static Tensor compress(Tensor dense, Tensor mask, Tensor count) {
-  Emitter &emitter = mask.getEmitter();
-  Tensor places = emitter.emit("non_zero", {mask.reshape({-1}), count}, {},
-                               getSi32(emitter.getContext()))[0];
-  return dense.reshape({-1}).gather(places.squeeze(1), 0);
+static Term compress(Term dense, Term mask, Term count) {
+  Term places = mask.reshape(-1).apply("non_zero", count);
+  return dense.reshape(-1).gather(places.squeeze(1), 0);
 }
 
-static Results convertLutToSparse(Call &call) {
-  Tensor mask = call.input("indices_mask"),
-         indices = call.input("indices_nonzero_data");
-  Tensor dense = lookUp(call, expand(indices, mask));
-  Tensor vectorSize = call.input("lut").dim(-1);
+static Terms convertLutToSparse(Call &call) {
+  Term mask = call.input("indices_mask"),
+       indices = call.input("indices_nonzero_data");
+  Term dense = lookUp(call, expand(indices, mask));
+  Term vectorSize = call.input("lut").dim(-1);
   if (call.has("vector_axis")) {
     int64_t axis = call.getInt("vector_axis");
-    mask = mask.gather(call.emitter.range(dense.dim(axis)) / vectorSize, axis);
+    mask = mask.gather(call.builder.range(dense.dim(axis)) / vectorSize, axis);
   }
   return {mask, compress(dense, mask, indices.dim(0) * vectorSize)};
 }
@@ -109,8 +102,8 @@ void addCompression(ConversionTable &table) {
   };
   table["constexpr_lut_to_dense"] = convertLutToDense;
   table["constexpr_lut_to_sparse"] = convertLutToSparse;
-  table["constexpr_sparse_blockwise_shift_scale"] = [](Call &call) -> Results {
-    Tensor mask = call.input("data_mask"), values = call.input("nonzero_data");
+  table["constexpr_sparse_blockwise_shift_scale"] = [](Call &call) -> Terms {
+    Term mask = call.input("data_mask"), values = call.input("nonzero_data");
     return {mask, compress(shiftAndScale(call, expand(values, mask)), mask,
                            values.dim(0))};
   };

@@ -162,19 +162,19 @@ static Bytes unpack(StringRef packed, uint64_t count, unsigned width) {
   return {*bytes, bytes};
 }
 
-Tensor ConstantReader::readPacked(const ValueProto &value,
-                                  ArrayRef<int64_t> shape, unsigned width) {
+Term ConstantReader::readPacked(const ValueProto &value,
+                                ArrayRef<int64_t> shape, unsigned width) {
   Type element =
-      emitter.getIntegerType(isOddWidth(width) ? 8 : width, /*isSigned=*/false);
+      builder.getIntegerType(isOddWidth(width) ? 8 : width, /*isSigned=*/false);
   RankedTensorType type = getConstantType(shape, element, "a constant");
   Bytes bytes = getBytes(value, element);
   if (isOddWidth(width))
     bytes = unpack(bytes.data, type.getNumElements(), width);
-  return makeConstant(emitter, type, bytes, "a constant");
+  return makeConstant(builder, type, bytes, "a constant");
 }
 
-Tensor ConstantReader::read(const ValueProto &value) {
-  TensorType type = getTensorType(value.type(), emitter);
+Term ConstantReader::read(const ValueProto &value) {
+  TensorType type = getTensorType(value.type(), builder);
   require(type.hasStaticShape(), "a constant has no fixed shape");
   TypedAttr unshared;
   TypedAttr &known =
@@ -182,13 +182,13 @@ Tensor ConstantReader::read(const ValueProto &value) {
           ? weights[{value.blob().file_name(), value.blob().offset()}]
           : unshared;
   if (known && known.getType() == type)
-    return emitter.wrap(emitter.constant(known));
+    return builder.constant(known);
 
   unsigned width = getIntegerWidth(value.type().tensor().data_type());
-  Tensor result =
+  Term result =
       isOddWidth(width)
           ? readPacked(value, type.getShape(), width)
-          : makeConstant(emitter, cast<RankedTensorType>(type),
+          : makeConstant(builder, cast<RankedTensorType>(type),
                          getBytes(value, type.getElementType()), "a constant");
   known = result.getValue().getDefiningOp<ConstantOp>().getValue();
   return result;

@@ -24,20 +24,20 @@ bool isSymbolic(const TypeProto &type);
 class ConstantReader {
 public:
   /// `folder` holds the model's file. Weights keep `model` alive.
-  ConstantReader(Emitter &emitter, std::shared_ptr<const ModelProto> model,
+  ConstantReader(GraphBuilder &builder, std::shared_ptr<const ModelProto> model,
                  llvm::StringRef folder)
-      : emitter(emitter), model(std::move(model)), files(folder) {}
+      : builder(builder), model(std::move(model)), files(folder) {}
 
-  Tensor read(const ValueProto &value);
+  Term read(const ValueProto &value);
   /// Takes the bytes of `value` for unsigned numbers of `width` bits.
-  Tensor readPacked(const ValueProto &value, llvm::ArrayRef<int64_t> shape,
-                    unsigned width);
+  Term readPacked(const ValueProto &value, llvm::ArrayRef<int64_t> shape,
+                  unsigned width);
 
 private:
   Bytes getBytes(const ValueProto &value, mlir::Type element);
   Bytes readBlob(const ValueProto &value);
 
-  Emitter &emitter;
+  GraphBuilder &builder;
   std::shared_ptr<const ModelProto> model;
   DataFiles files;
   /// Functions that share a part of the weight file share a weight.

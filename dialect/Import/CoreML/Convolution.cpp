@@ -35,11 +35,11 @@ struct Filtering {
   explicit Filtering(Call &call);
 
   /// Adds the bias, and gives the result the rank of the op's input.
-  Tensor finish(Tensor sums) const {
+  Term finish(Term sums) const {
     return addBias(isLine ? sums.squeeze(2) : sums, bias);
   }
 
-  Tensor x, weights, bias;
+  Term x, weights, bias;
   Sliding sliding;
   /// The one spatial axis has been given a second before it.
   bool isLine;
@@ -68,43 +68,43 @@ Filtering::Filtering(Call &call)
   bias = call.optionalLike("bias", x);
 }
 
-static Results convertConv(Call &call) {
+static Terms convertConv(Call &call) {
   Filtering op(call);
   return op.finish(
       convolveWindows(op.x, op.weights, op.sliding, call.getCount("groups")));
 }
 
-static Results convertConvTranspose(Call &call) {
+static Terms convertConvTranspose(Call &call) {
   Filtering op(call);
-  Tensor size;
+  Term size;
   if (call.has("output_shape")) {
     Shape shape = call.getSizes("output_shape", call.input().rank(), 0);
     if (op.isLine)
       shape.insert(shape.begin() + 2, 1);
-    size = call.emitter.integers(ArrayRef(shape).drop_front(2));
+    size = call.builder.ints(ArrayRef(shape).drop_front(2));
   }
   return op.finish(convolveTransposed(op.x, op.weights, op.sliding,
                                       call.getCount("groups"), size,
                                       Shape(getSpatialRank(op.x), 0)));
 }
 
-static Results pool(Call &call, StringRef mnemonic, Attributes extra = {}) {
-  Tensor x = call.input();
+static Terms pool(Call &call, StringRef mnemonic, Attributes extra = {}) {
+  Term x = call.input();
   require(call.has("kernel_sizes"), "'kernel_sizes' is missing");
   Sliding sliding = readSliding(call);
   Shape kernel = call.getSizes("kernel_sizes", getSpatialRank(x), 1);
   bool roundsUp =
       call.getFlag("ceil_mode") && sliding.style == PaddingStyle::EXPLICIT;
-  Tensor y = poolWindows(mnemonic, x, sliding, kernel, roundsUp, extra).front();
+  Term y = poolWindows(mnemonic, x, sliding, kernel, roundsUp, extra).front();
   // Only on a padded axis is a last window that starts beyond the input
   // dropped.
   for (int64_t i = 0; roundsUp && i < std::ssize(kernel); ++i) {
     int64_t padding = sliding.before[i] + sliding.after[i];
     if (padding == 0)
       continue;
-    Tensor lastStart = (y.dim(i + 2) - 1) * sliding.strides[i];
+    Term lastStart = (y.dim(i + 2) - 1) * sliding.strides[i];
     int64_t margin = (padding + 1) / 2;
-    Tensor end = maximum(x.dim(i + 2) + margin, lastStart);
+    Term end = maximum(x.dim(i + 2) + margin, lastStart);
     y = keepWindowsBefore(y, i, end, sliding);
   }
   return y;
@@ -114,7 +114,7 @@ void addConvolutions(ConversionTable &table) {
   table["avg_pool"] = [](Call &call) {
     return pool(
         call, "pooling_average",
-        call.emitter.flag("include_zero_padding",
+        call.builder.flag("include_zero_padding",
                           !call.getFlag("exclude_padding_from_average")));
   };
   table["conv"] = convertConv;

@@ -36,10 +36,10 @@ static Conversion withEpsilon(StringRef mnemonic, double fallback) {
   };
 }
 
-static Results convertFloorDiv(Call &call) {
-  Tensor x = call.input().widen(), y = call.input("y").widen();
-  Tensor remainder = x % y;
-  Tensor borrow = ((remainder != 0) & ((remainder < 0) != (y < 0))).castLike(x);
+static Terms convertFloorDiv(Call &call) {
+  Term x = call.input().widen(), y = call.input("y").widen();
+  Term remainder = x % y;
+  Term borrow = ((remainder != 0) & ((remainder < 0) != (y < 0))).castLike(x);
   if (!x.isFloat())
     return x / y - borrow;
   // The quotient may be rounded up to a whole number, as 1 / 0.1f is. The
@@ -62,11 +62,11 @@ void addElementwise(ConversionTable &table) {
     return call.input().cast(call.getResultType().getElementType());
   };
   table["clip"] = [](Call &call) {
-    Tensor x = call.input();
+    Term x = call.input();
     return clip(x, call.inputLike("alpha", x), call.inputLike("beta", x));
   };
   table["exp2"] = [](Call &call) {
-    Tensor x = call.input();
+    Term x = call.input();
     return x.isFloat() ? x.apply("exponent_base_2")
                        : x.constant(2).apply("power", x);
   };

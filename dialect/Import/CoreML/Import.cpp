@@ -139,14 +139,14 @@ static void readAllWeights(const BlockProto &block, ConstantReader &constants) {
 static void buildFunction(Source &source, StringRef name,
                           const FunctionProto &proto,
                           const Features &features) {
-  Emitter &emitter = source.emitter;
+  ImportBuilder &builder = source.builder;
   auto body =
       llvm::find_if(proto.bodies(), [&](const FunctionProto::Entry &entry) {
         return entry.key() == proto.opset();
       });
   require(body != proto.bodies().end(),
           "the function '" + name + "' has no body");
-  FunctionBuilder function(emitter, name);
+  FunctionBuilder function(builder, name);
   Scope scope(source);
   for (const PortProto &input : proto.inputs()) {
     const TypeProto &type = input.type();
@@ -154,8 +154,8 @@ static void buildFunction(Source &source, StringRef name,
         input.name(),
         {type.has_state()
              ? function.addState(input.name(),
-                                 getTensorType(type.state().wrapped(), emitter))
-             : function.addInput(input.name(), getTensorType(type, emitter)),
+                                 getTensorType(type.state().wrapped(), builder))
+             : function.addInput(input.name(), getTensorType(type, builder)),
          &type, nullptr, type.has_state()});
   }
   llvm::StringSet<> outputs;
@@ -166,13 +166,13 @@ static void buildFunction(Source &source, StringRef name,
       if (outputs.insert(output).second)
         function.addOutput(output, value);
     built = function.finish();
-  } catch (const Failure &failure) {
+  } catch (const BuildFailure &failure) {
     if (!function.canDefer(failure))
       throw;
     readAllWeights(body->value(), source.constants);
     built = function.defer(
         failure,
-        getDeclaredOutputs(proto, body->value(), emitter).getArrayRef());
+        getDeclaredOutputs(proto, body->value(), builder).getArrayRef());
   }
   addDefaults(built, features);
 }
@@ -200,7 +200,7 @@ struct ProgramImporter final : Importer {
                   const std::shared_ptr<const ModelProto> &model,
                   StringRef folder)
       : Importer(context), model(model),
-        source{emitter, {emitter, model, folder}, warnings} {}
+        source{builder, {builder, model, folder}, warnings} {}
 
   void addFunctions() override {
     source.opCount = 0;

@@ -6,8 +6,8 @@ using namespace mlir;
 
 namespace mps::coreml {
 
-static Tensor getAxis(Call &call) {
-  return call.emitter.integers(call.getInt("axis", 0));
+static Term getAxis(Call &call) {
+  return call.builder.ints(call.getInt("axis", 0));
 }
 
 /// No mps op can fail on its data, so the user is told what happens instead.
@@ -18,45 +18,43 @@ static void checkValidation(Call &call) {
               "range reads 0 or is dropped");
 }
 
-static Tensor getIndices(Call &call, Tensor x) {
+static Term getIndices(Call &call, Term x) {
   checkValidation(call);
   return wrapIndices(call.input("indices"), x.dim(call.getInt("axis", 0)));
 }
 
-static Tensor getPoints(Call &call, Tensor x) {
+static Term getPoints(Call &call, Term x) {
   checkValidation(call);
   return getCoordinates(x, call.input("indices"), call.getInt("batch_dims", 0));
 }
 
 static NamedAttribute getBatchRank(Call &call) {
-  return call.emitter.integer("batch_dims",
+  return call.builder.integer("batch_dims",
                               call.getSizes("batch_dims", 1, 0)[0]);
 }
 
 static NamedAttribute getMode(Call &call) {
   StringRef mode = call.getChoice(
       "mode", {"add", "update", "sub", "mul", "div", "max", "min"});
-  return call.emitter.mode(
+  return call.builder.mode(
       symbolizeScatterMode(mode).value_or(ScatterMode::set));
 }
 
-static Results convertOneHot(Call &call) {
+static Terms convertOneHot(Call &call) {
   int64_t axis = call.getInt("axis", -1);
-  Tensor indices = call.input("indices").toIndex().unsqueeze(axis);
-  Tensor one = call.emitter.number(1, call.getResultType().getElementType());
-  return select(indices == call.emitter.range(call.input("one_hot_vector_size"))
-                               .along(axis, indices),
+  Term indices = call.input("indices");
+  Term one = call.builder.scalar(1, call.getResultType().getElementType());
+  return select(findHot(indices, call.input("one_hot_vector_size"), axis),
                 call.optionalLike("on_value", one, 1),
                 call.optionalLike("off_value", one, 0));
 }
 
-static Results convertSlidingWindows(Call &call) {
-  Tensor x = call.input();
+static Terms convertSlidingWindows(Call &call) {
+  Term x = call.input();
   int64_t axis = call.getInt("axis"), size = call.getCount("size"),
           stride = call.getCount("stride");
-  Tensor starts =
-      call.emitter.range((x.dim(axis) - size) / stride + 1) * stride;
-  return x.gather(starts.unsqueeze(1) + call.emitter.range(size), axis);
+  return takeWindows(x, axis, call.builder.ints(size),
+                     call.builder.ints(stride));
 }
 
 void addIndexing(ConversionTable &table) {
@@ -66,17 +64,14 @@ void addIndexing(ConversionTable &table) {
                               getBatchRank(call));
   };
   table["gather_along_axis"] = [](Call &call) {
-    return gatherAlong(call.input(), getIndices(call, call.input()),
-                       call.getInt("axis", 0));
+    return call.input().gatherAlong(getIndices(call, call.input()),
+                                    call.getInt("axis", 0));
   };
   table["gather_nd"] = [](Call &call) {
     return call.input().apply("gather_nd", getPoints(call, call.input()),
                               getBatchRank(call));
   };
-  table["non_zero"] = [](Call &call) {
-    return call.emitter.emit("non_zero", call.input(), {},
-                             getSi32(call.emitter.getContext()));
-  };
+  table["non_zero"] = [](Call &call) { return call.input().apply("non_zero"); };
   table["one_hot"] = convertOneHot;
   table["reverse_sequence"] = [](Call &call) {
     return reverseSequences(call.input(), call.input("lengths"),
@@ -85,13 +80,13 @@ void addIndexing(ConversionTable &table) {
   };
   for (StringRef name : {"scatter", "scatter_along_axis"})
     table[name] = [name](Call &call) {
-      Tensor data = call.input("data");
+      Term data = call.input("data");
       return data.apply(
           name, {call.input("updates"), getIndices(call, data), getAxis(call)},
           getMode(call));
     };
   table["scatter_nd"] = [](Call &call) {
-    Tensor data = call.input("data");
+    Term data = call.input("data");
     return data.apply("scatter_nd",
                       {call.input("updates"), getPoints(call, data)},
                       getMode(call));

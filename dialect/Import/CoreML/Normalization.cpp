@@ -5,7 +5,7 @@ using namespace mlir;
 namespace mps::coreml {
 
 /// `x`, in f32 if a parameter is of another type.
-static Tensor getOperand(Call &call) {
+static Term getOperand(Call &call) {
   for (StringRef name : {"gamma", "beta", "mean", "variance"})
     if (call.has(name) && call.input(name).type() != call.input().type())
       return call.input().widen();
@@ -13,17 +13,17 @@ static Tensor getOperand(Call &call) {
 }
 
 static NamedAttribute getEpsilon(Call &call) {
-  return call.emitter.real("epsilon", call.getNumber("epsilon", 1e-5));
+  return call.builder.real("epsilon", call.getNumber("epsilon", 1e-5));
 }
 
-static Tensor getPerChannel(Call &call, StringRef name, Tensor x,
-                            std::optional<double> fallback = {}) {
+static Term getPerChannel(Call &call, StringRef name, Term x,
+                          std::optional<double> fallback = {}) {
   return fallback && !call.has(name) ? x.constant(*fallback)
                                      : call.inputLike(name, x).along(1, x);
 }
 
-static Results convertBatchNorm(Call &call) {
-  Tensor x = getOperand(call);
+static Terms convertBatchNorm(Call &call) {
+  Term x = getOperand(call);
   return x.apply(
       "normalization",
       {getPerChannel(call, "mean", x), getPerChannel(call, "variance", x),
@@ -31,17 +31,17 @@ static Results convertBatchNorm(Call &call) {
       getEpsilon(call));
 }
 
-static Results convertInstanceNorm(Call &call) {
-  Tensor x = getOperand(call);
+static Terms convertInstanceNorm(Call &call) {
+  Term x = getOperand(call);
   return x.apply("instance_norm",
-                 {call.emitter.integers(axesBetween(2, x.rank())),
+                 {call.builder.ints(axesBetween(2, x.rank())),
                   getPerChannel(call, "gamma", x, 1),
                   getPerChannel(call, "beta", x, 0)},
                  getEpsilon(call));
 }
 
-static Results convertLayerNorm(Call &call) {
-  Tensor x = getOperand(call);
+static Terms convertLayerNorm(Call &call) {
+  Term x = getOperand(call);
   Shape axes = call.getInts("axes", axesBetween(0, x.rank()));
   if (axes.empty())
     refuse("a norm over no axes");
@@ -57,14 +57,13 @@ static Results convertLayerNorm(Call &call) {
     return call.has(name) ? call.inputLike(name, x).unsqueeze(others)
                           : x.constant(fallback);
   };
-  return x.apply(
-      "layer_norm",
-      {call.emitter.integers(axes), read("gamma", 1), read("beta", 0)},
-      getEpsilon(call));
+  return x.apply("layer_norm",
+                 {call.builder.ints(axes), read("gamma", 1), read("beta", 0)},
+                 getEpsilon(call));
 }
 
-static Results convertLocalResponseNorm(Call &call) {
-  Tensor x = call.input().widen();
+static Terms convertLocalResponseNorm(Call &call) {
+  Term x = call.input().widen();
   // coremltools' tests take rank 3 for one image, with its channels first. The
   // op's definition says otherwise.
   Shape batch(x.rank() == 3 ? 1 : 0, 0);
@@ -80,7 +79,7 @@ void addNormalization(ConversionTable &table) {
   table["batch_norm"] = convertBatchNorm;
   table["instance_norm"] = convertInstanceNorm;
   table["l2_norm"] = [](Call &call) {
-    Tensor x = call.input().ofRank(3, maxRank).widen();
+    Term x = call.input().ofRank(3, maxRank).widen();
     return x / ((x * x).sum({-3, -2, -1}) + call.getNumber("epsilon", 1e-6))
                    .apply("square_root");
   };

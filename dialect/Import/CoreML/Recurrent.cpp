@@ -21,24 +21,23 @@ static NamedAttribute getActivation(Call &call, StringRef slot,
   StringRef name = call.getChoice(
       parameter, {parameter == "recurrent_activation" ? "sigmoid" : "tanh",
                   "sigmoid", "tanh", "relu"});
-  return call.emitter.choice<RNNActivationAttr>(
+  return call.builder.choice<RNNActivationAttr>(
       slot, *symbolizeRNNActivation(name.upper()));
 }
 
 /// Runs forwards over `x`, with the weights whose names end in `suffix`. Gives
 /// the states of every step, and then an LSTM's cells.
-static Results runLayer(Call &call, const CellKind &kind, Tensor x,
-                        StringRef suffix, ArrayRef<Tensor> initial) {
-  Emitter &emitter = call.emitter;
+static Terms runLayer(Call &call, const CellKind &kind, Term x,
+                      StringRef suffix, ArrayRef<Term> initial) {
+  GraphBuilder &builder = call.builder;
   auto read = [&](StringRef name) {
-    Tensor gates = call.inputLike((name + suffix).str(), x);
+    Term gates = call.inputLike((name + suffix).str(), x);
     return gates.reshape({std::ssize(kind.gateOrder), -1})
-        .gather(emitter.integers(kind.gateOrder), 0)
-        .reshape({gates.dims()});
+        .gather(builder.ints(kind.gateOrder), 0)
+        .reshape(gates.dims());
   };
-  SmallVector<Tensor> operands = {
-      x, read("weight_hh"), read("weight_ih"),
-      call.has(("bias" + suffix).str()) ? read("bias") : Tensor()};
+  Terms operands = {x, read("weight_hh"), read("weight_ih"),
+                    call.has(("bias" + suffix).str()) ? read("bias") : Term()};
   llvm::append_range(operands, initial);
   operands.emplace_back(); // The mask.
   SmallVector<NamedAttribute> attributes;
@@ -47,14 +46,14 @@ static Results runLayer(Call &call, const CellKind &kind, Tensor x,
   if (kind.mnemonic != "singlegate_rnn")
     operands.emplace_back(); // The secondary bias, or the peepholes.
   if (kind.mnemonic == "lstm")
-    attributes.push_back(emitter.flag("produce_cell", true));
-  return emitter.emit(kind.mnemonic, operands, attributes,
+    attributes.push_back(builder.flag("produce_cell", true));
+  return builder.emit(kind.mnemonic, operands, attributes,
                       SmallVector<Type>(initial.size(), x.type()));
 }
 
-static Results convertRecurrent(Call &call, const CellKind &kind) {
-  Tensor x = call.input().ofRank(3);
-  Results initial = call.inputLike("initial_h", x);
+static Terms convertRecurrent(Call &call, const CellKind &kind) {
+  Term x = call.input().ofRank(3);
+  Terms initial = call.inputLike("initial_h", x);
   if (kind.mnemonic == "lstm")
     initial.push_back(call.inputLike("initial_c", x));
   StringRef direction =
@@ -63,30 +62,27 @@ static Results convertRecurrent(Call &call, const CellKind &kind) {
   for (StringRef name : {"weight_ih_back", "weight_hh_back", "bias_back"})
     if (count == 1)
       call.ignore(name);
-  auto flip = [&](Tensor sequence) {
-    return sequence.apply("reverse", call.emitter.integers(0));
-  };
 
   // For each output, its part from each direction.
-  SmallVector<Results> parts(1 + initial.size());
+  SmallVector<Terms> parts(1 + initial.size());
   for (int64_t side = 0; side < count; ++side) {
-    Results own;
-    for (Tensor state : initial) {
-      Tensor width = state.ofRank(2).dim(1) / count;
+    Terms own;
+    for (Term state : initial) {
+      Term width = state.ofRank(2).dim(1) / count;
       own.push_back(count == 1
                         ? state
                         : state.slice(1, width * side, width * (side + 1)));
     }
-    Results steps =
-        runLayer(call, kind, side == 1 || direction == "reverse" ? flip(x) : x,
-                 side == 1 ? "_back" : "", own);
+    Terms steps = runLayer(
+        call, kind, side == 1 || direction == "reverse" ? x.reverse(0) : x,
+        side == 1 ? "_back" : "", own);
     // A layer that only runs in reverse leaves its steps in the order taken.
-    parts[0].push_back(side == 1 ? flip(steps[0]) : steps[0]);
+    parts[0].push_back(side == 1 ? steps[0].reverse(0) : steps[0]);
     for (auto [i, states] : llvm::enumerate(steps))
       parts[i + 1].push_back(states.slice(0, -1, INT64_MAX).squeeze(0));
   }
-  Results results;
-  for (const Results &sides : parts)
+  Terms results;
+  for (const Terms &sides : parts)
     results.push_back(concat(sides, -1));
   if (!call.getFlag("output_sequence"))
     results[0] = results[1].unsqueeze(0);

@@ -6,26 +6,14 @@ using namespace mlir;
 
 namespace mps::coreml {
 
-static Tensor getAxes(Call &call) {
-  return call.emitter.integers(
-      call.getInts("axes", axesBetween(0, call.input().rank())));
+static Reducer readReducer(Call &call) {
+  return {call.builder.ints(
+              call.getInts("axes", axesBetween(0, call.input().rank()))),
+          call.getFlag("keep_dims")};
 }
 
-static Tensor getAxis(Call &call, int64_t fallback) {
-  return call.emitter.integers(call.getInt("axis", fallback));
-}
-
-static SmallVector<NamedAttribute> getKeeping(Call &call) {
-  if (call.getFlag("keep_dims"))
-    return {call.emitter.flag("keep_dims")};
-  return {};
-}
-
-static Tensor reduce(Call &call, StringRef mnemonic, Tensor x) {
-  SmallVector<NamedAttribute> attributes = getKeeping(call);
-  if (x.isFloat() && (mnemonic == "max" || mnemonic == "min"))
-    attributes.push_back(call.emitter.flag("propagate_nans"));
-  return x.apply(("reduction_" + mnemonic).str(), getAxes(call), attributes);
+static Term getAxis(Call &call, int64_t fallback) {
+  return call.builder.ints(call.getInt("axis", fallback));
 }
 
 static constexpr std::pair<StringRef, StringRef> plainReductions[] = {
@@ -35,46 +23,30 @@ static constexpr std::pair<StringRef, StringRef> plainReductions[] = {
     {"reduce_prod", "product"},
     {"reduce_sum", "sum"}};
 
-/// Each takes `x`, in f32 if that is a narrower float.
-static constexpr std::pair<StringRef, Tensor (*)(Call &, Tensor)> formulas[] = {
-    {"reduce_l1_norm",
-     [](Call &call, Tensor x) {
-       return reduce(call, "sum", x.apply("absolute"));
-     }},
-    {"reduce_l2_norm",
-     [](Call &call, Tensor x) {
-       return reduce(call, "sum", x * x).apply("square_root");
-     }},
-    {"reduce_log_sum",
-     [](Call &call, Tensor x) {
-       return reduce(call, "sum", x).apply("logarithm");
-     }},
-    {"reduce_log_sum_exp",
-     [](Call &call, Tensor x) {
-       return logSumExp(x, getAxes(call), getKeeping(call));
-     }},
-    {"reduce_sum_square",
-     [](Call &call, Tensor x) { return reduce(call, "sum", x * x); }}};
+static constexpr std::pair<StringRef, Reducer::Formula> formulas[] = {
+    {"reduce_l1_norm", &Reducer::l1Norm},
+    {"reduce_l2_norm", &Reducer::l2Norm},
+    {"reduce_log_sum", &Reducer::logSum},
+    {"reduce_log_sum_exp", &Reducer::logSumExp},
+    {"reduce_sum_square", &Reducer::sumOfSquares}};
 
-static Results findIndices(Call &call, StringRef mnemonic,
-                           Attributes attributes) {
+static Term findExtreme(Call &call, StringRef kind) {
   call.ignore("output_dtype");
-  return call.emitter.emit(mnemonic, {call.input(), getAxis(call, -1)},
-                           attributes, getSi32(call.emitter.getContext()));
+  return Reducer{getAxis(call, -1), call.getFlag("keep_dims")}(kind,
+                                                               call.input());
 }
 
-static Results convertTopK(Call &call) {
-  Emitter &emitter = call.emitter;
-  Tensor x = call.input();
+static Terms convertTopK(Call &call) {
+  GraphBuilder &builder = call.builder;
+  Term x = call.input();
   call.ignore("sort");
   call.ignore("output_indices_dtype");
-  Tensor count = call.has("k") ? call.input("k") : emitter.integers(1);
-  if (isConstantInts(count.getValue()) && call.getInt("k", 1) == -1)
+  Term count = call.has("k") ? call.input("k") : builder.ints(1);
+  if (isConstantInts(count) && call.getInt("k", 1) == -1)
     count = x.dim(call.getInt("axis", -1));
-  Results results =
-      emitter.emit(call.getFlag("ascending") ? "bottom_k" : "top_k",
-                   {x, getAxis(call, -1), count}, {},
-                   {x.type(), getSi32(emitter.getContext())});
+  Terms results = builder.emit(call.getFlag("ascending") ? "bottom_k" : "top_k",
+                               {x, getAxis(call, -1), count}, {},
+                               {x.type(), getSi32(builder.getContext())});
   if (!call.getFlag("return_indices", true))
     results.pop_back();
   return results;
@@ -83,28 +55,29 @@ static Results convertTopK(Call &call) {
 void addReductions(ConversionTable &table) {
   for (auto row : plainReductions)
     table[row.first] = [row](Call &call) {
-      return reduce(call, row.second, call.input());
+      return readReducer(call)(row.second, call.input());
     };
   for (auto row : formulas)
     table[row.first] = [row](Call &call) {
-      return row.second(call, call.input().widen());
+      return std::invoke(row.second, readReducer(call), call.input().widen());
     };
   table["argsort"] = [](Call &call) {
-    return findIndices(
-        call, "arg_sort",
-        call.emitter.flag("descending", !call.getFlag("ascending")));
+    call.ignore("output_dtype");
+    return call.input().apply(
+        "arg_sort", getAxis(call, -1),
+        call.builder.flag("descending", !call.getFlag("ascending")));
   };
   table["cumsum"] = [](Call &call) {
     return call.input().apply(
         "cumulative_sum", getAxis(call, 0),
-        {call.emitter.flag("exclusive", call.getFlag("exclusive")),
-         call.emitter.flag("reverse", call.getFlag("reverse"))});
+        {call.builder.flag("exclusive", call.getFlag("exclusive")),
+         call.builder.flag("reverse", call.getFlag("reverse"))});
   };
   table["reduce_argmax"] = [](Call &call) {
-    return findIndices(call, "reduction_argmax", getKeeping(call));
+    return findExtreme(call, "argmax");
   };
   table["reduce_argmin"] = [](Call &call) {
-    return findIndices(call, "reduction_argmin", getKeeping(call));
+    return findExtreme(call, "argmin");
   };
   table["topk"] = convertTopK;
 }

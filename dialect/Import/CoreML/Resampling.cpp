@@ -11,7 +11,7 @@ static StringRef getSamplingMode(Call &call) {
 }
 
 /// The scales and offsets of the two samplings that mps has no flag for.
-static Tensor getScalesAndOffsets(Tensor from, Tensor to, StringRef sampling) {
+static Term getScalesAndOffsets(Term from, Term to, StringRef sampling) {
   if (sampling == "offset_corners")
     return concat({to / atLeast(from - 1, 1), from * 0 - 0.5}, 0);
   // A single cell samples the middle.
@@ -21,37 +21,34 @@ static Tensor getScalesAndOffsets(Tensor from, Tensor to, StringRef sampling) {
 }
 
 /// `sizes` has an entry for each of the last axes.
-static Tensor resize(Tensor x, Tensor sizes, ResizeMode mode,
-                     StringRef sampling) {
-  Emitter &emitter = x.getEmitter();
+static Term resize(Term x, Term sizes, ResizeMode mode, StringRef sampling) {
+  GraphBuilder &builder = x.getBuilder();
   int64_t kept = x.rank() - sizes.staticExtent(0);
   require(kept >= 0, "resizes more axes than there are");
-  Tensor mapping;
+  Term mapping;
   if (sampling == "offset_corners" || sampling == "align_corners")
-    mapping = concat({concat({emitter.integers(Shape(kept, 1)),
-                              emitter.integers(Shape(kept, 0))},
-                             0)
+    mapping = concat({builder.ints({Shape(kept, 1), Shape(kept, 0)})
                           .toF32()
                           .reshape({2, kept}),
                       getScalesAndOffsets(x.dims(kept).toF32(), sizes.toF32(),
                                           sampling)
                           .reshape({2, -1})},
                      1)
-                  .reshape({-1});
+                  .reshape(-1);
   return x.apply(
-      "resize", {emitter.list({x.dims(0, kept), sizes}), mapping},
-      {emitter.choice<ResizeModeAttr>("mode", mode),
-       emitter.choice<NearestRoundingModeAttr>(
+      "resize", {builder.ints({x.dims(0, kept), sizes}), mapping},
+      {builder.choice<ResizeModeAttr>("mode", mode),
+       builder.choice<NearestRoundingModeAttr>(
            "nearest_rounding_mode",
            sampling == "default" ? NearestRoundingMode::FLOOR
                                  : NearestRoundingMode::ROUND_PREFER_CEIL),
-       emitter.flag("center_result", sampling == "unalign_corners"),
-       emitter.flag("align_corners", sampling == "strict_align_corners")});
+       builder.flag("center_result", sampling == "unalign_corners"),
+       builder.flag("align_corners", sampling == "strict_align_corners")});
 }
 
-static Tensor getTargetSizes(Call &call) {
-  return call.emitter.integers({call.getCount("target_size_height"),
-                                call.getCount("target_size_width")});
+static Term getTargetSizes(Call &call) {
+  return call.builder.ints({call.getCount("target_size_height"),
+                            call.getCount("target_size_width")});
 }
 
 static double getScale(Call &call, int64_t axis) {
@@ -89,8 +86,8 @@ static Fraction findFraction(double scale) {
 
 /// The floor of the extent times the scale. coremltools takes that product in
 /// f32 or in f64, depending on NumPy's version, and may then declare one less.
-static Tensor getScaledSize(Call &call, int64_t axis) {
-  Tensor x = call.input();
+static Term getScaledSize(Call &call, int64_t axis) {
+  Term x = call.input();
   double scale = getScale(call, axis);
   TensorType type = call.getResultType();
   if (x.extent(axis) != dynamic && type.hasRank() &&
@@ -99,20 +96,20 @@ static Tensor getScaledSize(Call &call, int64_t axis) {
     double product = x.extent(axis) * scale;
     if (declared == std::floor(product) ||
         declared == std::floor(static_cast<float>(product)))
-      return call.emitter.integers(declared);
+      return call.builder.ints(declared);
   }
   Fraction fraction = findFraction(scale);
   return x.dim(axis) * fraction.numerator / fraction.denominator;
 }
 
-static Tensor getScaledSizes(Call &call) {
-  return call.emitter.list({getScaledSize(call, -2), getScaledSize(call, -1)});
+static Term getScaledSizes(Call &call) {
+  return call.builder.ints({getScaledSize(call, -2), getScaledSize(call, -1)});
 }
 
 /// The cells that PyTorch reads along an axis, by its own f32 arithmetic. Those
 /// of Core ML are unknown.
-static Tensor getNearestCells(Call &call, int64_t axis) {
-  Tensor from = call.input().dim(axis), to = getScaledSize(call, axis);
+static Term getNearestCells(Call &call, int64_t axis) {
+  Term from = call.input().dim(axis), to = getScaledSize(call, axis);
   double scale = getScale(call, axis);
   Fraction fraction = findFraction(scale);
   double step = fraction.denominator / fraction.numerator;
@@ -123,13 +120,13 @@ static Tensor getNearestCells(Call &call, int64_t axis) {
         size->front() > 0)
       step = extent / size->front();
   }
-  Tensor index = call.emitter.range(to);
-  Tensor cells = minimum((index.toF32() * step).toIndex(), from - 1);
+  Term index = call.builder.range(to);
+  Term cells = minimum((index.toF32() * step).toIndex(), from - 1);
   return select(to == from, index, select(to == from * 2, index / 2, cells));
 }
 
-static Results convertUpsampleNearest(Call &call) {
-  Tensor x = call.input();
+static Terms convertUpsampleNearest(Call &call) {
+  Term x = call.input();
   if (llvm::all_of(Shape{-2, -1}, [&](int64_t axis) {
         return std::fmod(getScale(call, axis), 1) == 0;
       }))
@@ -138,7 +135,7 @@ static Results convertUpsampleNearest(Call &call) {
       .gather(getNearestCells(call, -1), -1);
 }
 
-static Results convertUpsampleBilinear(Call &call) {
+static Terms convertUpsampleBilinear(Call &call) {
   bool aligns = call.getFlag("align_corners", true),
        centres = call.getFlag("half_pixel_centers", !aligns);
   if (aligns && centres)
@@ -148,10 +145,10 @@ static Results convertUpsampleBilinear(Call &call) {
                 aligns ? "strict_align_corners" : unaligned);
 }
 
-static Results convertResize(Call &call) {
-  Tensor x = call.input();
+static Terms convertResize(Call &call) {
+  Term x = call.input();
   int64_t count = call.getCount("resized_dims");
-  Tensor sizes =
+  Term sizes =
       call.input("shape").ofRank(1).toIndex().slice(0, -count, INT64_MAX);
   bool isLinear = call.getChoice("interpolation_mode",
                                  {"linear", "nearest_neighbor"}) == "linear";
@@ -166,9 +163,9 @@ static Results convertResize(Call &call) {
                 isLinear ? sampling : "unalign_corners");
 }
 
-static Results convertResample(Call &call) {
-  Emitter &emitter = call.emitter;
-  Tensor x = call.input().widen(), points = call.input("coordinates").toF32();
+static Terms convertResample(Call &call) {
+  GraphBuilder &builder = call.builder;
+  Term x = call.input().widen(), points = call.input("coordinates").toF32();
   StringRef range = call.getChoice(
       "coordinates_mode", {"unnormalized", "normalized_minus_one_to_one",
                            "normalized_zero_to_one"});
@@ -186,10 +183,10 @@ static Results convertResample(Call &call) {
       call.getChoice("sampling_mode", {"bilinear", "nearest"}) == "nearest";
   return x.apply(
       "sample_grid", {points, call.optionalLike("padding_value", x)},
-      {emitter.flag("normalize_coordinates", range != "unnormalized"),
-       emitter.flag("align_corners", call.getFlag("align_corners")),
-       emitter.choice<PaddingModeAttr>("padding_mode", padding),
-       emitter.choice<ResizeModeAttr>("sampling_mode",
+      {builder.flag("normalize_coordinates", range != "unnormalized"),
+       builder.flag("align_corners", call.getFlag("align_corners")),
+       builder.choice<PaddingModeAttr>("padding_mode", padding),
+       builder.choice<ResizeModeAttr>("sampling_mode",
                                       isNearest ? ResizeMode::NEAREST
                                                 : ResizeMode::BILINEAR)});
 }

@@ -36,8 +36,7 @@ Binding Scope::lookup(StringRef name) const {
 }
 
 Binding Scope::bind(const ValueProto &literal) {
-  return {isSymbolic(literal.type()) ? Tensor()
-                                     : source.constants.read(literal),
+  return {isSymbolic(literal.type()) ? Term() : source.constants.read(literal),
           &literal.type(), &literal};
 }
 
@@ -58,12 +57,12 @@ static StringRef getName(const OperationProto &op) {
 
 /// Rounds `x` to its declared type, checks its shape against that, and takes
 /// from it the extents that could not be inferred.
-static Tensor conform(Tensor x, TensorType declared) {
+static Term conform(Term x, TensorType declared) {
   Type element = declared.getElementType();
   require(x.isFloat() == isa<FloatType>(element) &&
               x.type().isInteger(1) == element.isInteger(1),
           "a result is not of its declared type");
-  Tensor result = x.cast(element);
+  Term result = x.cast(element);
   if (!declared.hasRank())
     return result;
   Shape shape(declared.getShape());
@@ -74,7 +73,7 @@ static Tensor conform(Tensor x, TensorType declared) {
     // Core ML often has a vector of one element where a scalar is meant.
     if (x.rank() != declared.getRank() && multiplyExtents(x.shape()) == 1 &&
         multiplyExtents(shape) == 1)
-      return result.reshape({x.getEmitter().integers(shape)});
+      return result.reshape({x.getBuilder().ints(shape)});
     require(succeeded(verifyCompatibleShape(x.shape(), shape)),
             "gives " + formatShape(x.shape()) + ", but declares " +
                 formatShape(declared.getShape()));
@@ -98,7 +97,7 @@ void Scope::convert(const OperationProto &op) {
   }
 
   Call call(*this, op);
-  Results results = getConversions().at(op.type())(call);
+  Terms results = getConversions().at(op.type())(call);
   call.checkAllRead();
   require(std::ssize(results) == op.outputs_size(),
           "needs " + Twine(results.size()) + " outputs");
@@ -110,22 +109,22 @@ void Scope::convert(const OperationProto &op) {
             &port.type()});
 }
 
-Results Scope::convert(const BlockProto &block) {
-  Emitter &emitter = source.emitter;
-  Location outer = emitter.getLoc();
+Terms Scope::convert(const BlockProto &block) {
+  GraphBuilder &builder = source.builder;
+  Location outer = builder.getLoc();
   for (const OperationProto &op : block.operations()) {
-    emitter.setLoc(NameLoc::get(emitter.getStringAttr(getName(op))));
+    builder.setLoc(NameLoc::get(builder.getStringAttr(getName(op))));
     try {
       convert(op);
-    } catch (Failure &failure) {
+    } catch (BuildFailure &failure) {
       failure.message =
           op.type() + " '" + getName(op).str() + "': " + failure.message;
       throw;
     }
   }
-  emitter.setLoc(outer);
+  builder.setLoc(outer);
 
-  Results results;
+  Terms results;
   for (const std::string &name : block.outputs()) {
     Binding output = lookup(name);
     if (!output.tensor || output.isState)

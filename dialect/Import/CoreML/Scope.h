@@ -10,7 +10,7 @@ namespace mps::coreml {
 
 /// What all the scopes of a model share.
 struct Source {
-  Emitter &emitter;
+  ImportBuilder &builder;
   ConstantReader constants;
   std::vector<std::string> &warnings;
   /// Counts a block's ops each time that it is converted.
@@ -30,7 +30,7 @@ public:
   Binding bind(const ValueProto &literal);
 
   /// Gives the outputs of a block whose inputs have been defined.
-  Results convert(const BlockProto &block);
+  Terms convert(const BlockProto &block);
 
   Source &getSource() const { return source; }
 

@@ -13,9 +13,9 @@ struct Bounds {
 
   static bool has(uint64_t mask, int64_t axis) { return mask >> axis & 1; }
   /// Reads the slice, or replaces it if there is an update.
-  Tensor apply(Tensor update = {}) const;
+  Term apply(Term update = {}) const;
 
-  Tensor x, begin, end;
+  Term x, begin, end;
   Shape strides;
   uint64_t beginMask, endMask, squeezeMask;
 };
@@ -46,34 +46,32 @@ Bounds::Bounds(Call &call)
 
 /// Where a start is computed at run time, mps only moves the window. NumPy
 /// brings a start that lies before the walk to its first element.
-static Tensor clampStarts(const Bounds &bounds) {
-  SmallVector<Extent> lowest, highest;
+static Term clampStarts(const Bounds &bounds) {
+  IntList lowest, highest;
   for (auto [axis, stride] : llvm::enumerate(bounds.strides)) {
     bool isRange = !Bounds::has(bounds.squeezeMask, axis);
-    Tensor extent = bounds.x.dim(axis);
-    lowest.push_back(isRange && stride > 0 ? Extent(-extent) : INT32_MIN);
-    highest.push_back(isRange && stride < 0 ? Extent(extent - 1) : INT32_MAX);
+    Term extent = bounds.x.dim(axis);
+    lowest.append(isRange && stride > 0 ? IntList(-extent) : INT32_MIN);
+    highest.append(isRange && stride < 0 ? IntList(extent - 1) : INT32_MAX);
   }
-  Emitter &emitter = bounds.x.getEmitter();
-  return minimum(maximum(bounds.begin.toIndex(), emitter.list(lowest)),
-                 emitter.list(highest));
+  GraphBuilder &builder = bounds.x.getBuilder();
+  return minimum(maximum(bounds.begin.toIndex(), builder.ints(lowest)),
+                 builder.ints(highest));
 }
 
-Tensor Bounds::apply(Tensor update) const {
-  Emitter &emitter = x.getEmitter();
+Term Bounds::apply(Term update) const {
+  GraphBuilder &builder = x.getBuilder();
   return x.apply(update ? "strided_slice_update" : "strided_slice",
-                 {update,
-                  isConstantInts(begin.getValue()) ? begin : clampStarts(*this),
-                  end, emitter.integers(strides)},
-                 {emitter.integer("begin_mask", beginMask),
-                  emitter.integer("end_mask", endMask),
-                  emitter.integer("shrink_axis_mask", squeezeMask)});
+                 {update, isConstantInts(begin) ? begin : clampStarts(*this),
+                  end, builder.ints(strides)},
+                 {builder.integer("begin_mask", beginMask),
+                  builder.integer("end_mask", endMask),
+                  builder.integer("shrink_axis_mask", squeezeMask)});
 }
 
-static Results convertSliceByIndex(Call &call) {
+static Terms convertSliceByIndex(Call &call) {
   Bounds bounds(call);
-  if (isConstantInts(bounds.begin.getValue()) &&
-      isConstantInts(bounds.end.getValue()))
+  if (isConstantInts(bounds.begin) && isConstantInts(bounds.end))
     return bounds.apply();
 
   // An index that comes at run time is a gather's. As a slice's bound it would
@@ -83,32 +81,32 @@ static Results convertSliceByIndex(Call &call) {
   ranges.endMask |= bounds.squeezeMask;
   ranges.squeezeMask = 0;
   int64_t count = std::ssize(bounds.strides);
-  Tensor zeros = call.emitter.integers(Shape(count, 0));
+  Term zeros = call.builder.ints(Shape(count, 0));
   if (llvm::countr_one(ranges.beginMask) >= count)
     ranges.begin = zeros;
   if (llvm::countr_one(ranges.endMask) >= count)
     ranges.end = zeros;
-  Tensor y = ranges.apply();
+  Term y = ranges.apply();
   for (int64_t axis : llvm::reverse(llvm::seq(count))) {
     if (!Bounds::has(bounds.squeezeMask, axis))
       continue;
-    Tensor index =
+    Term index =
         (Bounds::has(bounds.beginMask, axis) ? zeros : bounds.begin).at(axis);
     y = y.gather(wrapIndices(index.squeeze(0), bounds.x.dim(axis)), axis);
   }
   return y;
 }
 
-static Results convertSliceBySize(Call &call) {
-  Tensor x = call.input(), begin = call.input("begin").toIndex(),
-         size = call.input("size").toIndex();
+static Terms convertSliceBySize(Call &call) {
+  Term x = call.input(), begin = call.input("begin").toIndex(),
+       size = call.input("size").toIndex();
   // A size of -1 takes the rest.
-  Tensor rest = select(begin < 0, -begin, x.dims() - begin);
+  Term rest = select(begin < 0, -begin, x.dims() - begin);
   return x.apply("dynamic_slice", {begin, select(size < 0, rest, size)});
 }
 
-static Results convertCrop(Call &call) {
-  Tensor x = call.input();
+static Terms convertCrop(Call &call) {
+  Term x = call.input();
   for (auto [axis, name] : {std::pair(-2, "crop_height"), {-1, "crop_width"}}) {
     Shape amounts = call.getSizes(name, 2, 0);
     x = x.slice(axis, amounts[0], amounts[1] == 0 ? INT64_MAX : -amounts[1]);

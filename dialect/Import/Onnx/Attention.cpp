@@ -6,45 +6,45 @@ using namespace mlir;
 namespace mps::onnx {
 
 /// From [batch, length, heads * size] to [batch, heads, length, size].
-static Tensor splitHeads(Tensor x, int64_t headCount) {
+static Term splitHeads(Term x, int64_t headCount) {
   return x.ofRank(3)
       .reshape({x.dims(0, 2), headCount, x.dim(2) / headCount})
       .moveAxis(2, 1);
 }
 
-static Tensor mergeHeads(Tensor x) {
+static Term mergeHeads(Term x) {
   return x.moveAxis(1, 2).reshape({x.dim(0), x.dim(2), x.dim(1) * x.dim(3)});
 }
 
 /// Repeats each head in place, until there are `count`.
-static Tensor repeatHeads(Tensor x, Tensor count) {
+static Term repeatHeads(Term x, Term count) {
   if ((x.dim(1) == count).getIntegers() == Shape{1})
     return x;
-  return x.gather(x.getEmitter().range(count) / (count / x.dim(1)), 1);
+  return x.gather(x.getBuilder().range(count) / (count / x.dim(1)), 1);
 }
 
 /// What Attention adds to its scores, or null.
-static Tensor getAttentionBias(Node &node, Tensor query, Tensor key) {
-  Tensor bias;
-  auto allowOnly = [&](Tensor isAllowed) {
-    Tensor term = select(isAllowed, query.constant(0), -infinity);
+static Term getAttentionBias(Node &node, Term query, Term key) {
+  Term bias;
+  auto allowOnly = [&](Term isAllowed) {
+    Term term = select(isAllowed, query.constant(0), -infinity);
     bias = bias ? bias + term : term;
   };
-  if (Tensor mask = node.optional(3)) {
+  if (Term mask = node.optional(3)) {
     if (mask.type().isInteger(1))
       allowOnly(mask);
     else
       bias = mask.castLike(query);
-    Tensor missing = atLeast(key.dim(2) - mask.dim(-1), 0);
+    Term missing = atLeast(key.dim(2) - mask.dim(-1), 0);
     if (missing.getIntegers() != Shape{0})
       bias = bias.pad(-1, 0, missing, -infinity);
   }
 
-  Tensor keyPosition = node.emitter.range(key.dim(2));
-  Tensor queryPosition = query.positions(2);
-  if (Tensor past = node.optional(4))
+  Term keyPosition = node.builder.range(key.dim(2));
+  Term queryPosition = query.positions(2);
+  if (Term past = node.optional(4))
     queryPosition = queryPosition + past.dim(2);
-  if (Tensor lengths = node.optional(6)) {
+  if (Term lengths = node.optional(6)) {
     require(!node.optional(4), "has both a past and nonpad_kv_seqlen");
     queryPosition = queryPosition + lengths.along(0, query) - query.dim(2);
     allowOnly(keyPosition < lengths.along(0, query));
@@ -52,15 +52,15 @@ static Tensor getAttentionBias(Node &node, Tensor query, Tensor key) {
   if (node.getFlag("is_causal"))
     allowOnly(keyPosition <= queryPosition);
   if (int64_t size = node.getInt("left_window_size", -1); size >= 0)
-    allowOnly(queryPosition - keyPosition <= node.emitter.integers(size));
+    allowOnly(queryPosition - keyPosition <= node.builder.ints(size));
   if (int64_t size = node.getInt("right_window_size", -1); size >= 0)
-    allowOnly(keyPosition - queryPosition <= node.emitter.integers(size));
+    allowOnly(keyPosition - queryPosition <= node.builder.ints(size));
   return bias;
 }
 
-static Results convertAttention(Node &node) {
-  Tensor query = node.input(0).ofRank(3, 4), key = node.input(1),
-         value = node.input(2);
+static Terms convertAttention(Node &node) {
+  Term query = node.input(0).ofRank(3, 4), key = node.input(1),
+       value = node.input(2);
   bool isPacked = query.rank() == 3;
   for (StringRef name : {"q_num_heads", "kv_num_heads", "softmax_precision"})
     node.ignore(name);
@@ -75,23 +75,23 @@ static Results convertAttention(Node &node) {
   }
 
   query = query.widen();
-  Tensor scale = node.has("scale")
-                     ? query.constant(node.getFloat("scale"))
-                     : query.dim(3).toF32().apply("reciprocal_square_root");
-  SmallVector<Tensor> stages = {
-      matmul(query * scale, repeatHeads(key.ofRank(4).widen(), query.dim(1)),
-             /*transposeLhs=*/false, /*transposeRhs=*/true)};
+  Term scale = node.has("scale")
+                   ? query.constant(node.getFloat("scale"))
+                   : query.dim(3).toF32().apply("reciprocal_square_root");
+  Terms stages = {matmul(query * scale,
+                         repeatHeads(key.ofRank(4).widen(), query.dim(1)),
+                         /*transposeLhs=*/false, /*transposeRhs=*/true)};
   float cap = node.getFloat("softcap", 0);
   stages.push_back(cap > 0 ? (stages[0] / cap).apply("tanh") * cap : stages[0]);
-  Tensor bias = getAttentionBias(node, query, key);
+  Term bias = getAttentionBias(node, query, key);
   stages.push_back(bias ? stages[1] + bias : stages[1]);
-  stages.push_back(stages[2].apply("softmax", node.emitter.integers(-1)));
+  stages.push_back(stages[2].softmax(-1));
   // A query that may see no key gives zeros.
   if (bias)
     stages[3] =
         select(bias.reduce("reduction_max", -1) != -infinity, stages[3], 0);
 
-  Tensor y =
+  Term y =
       matmul(stages[3], repeatHeads(value.ofRank(4).widen(), query.dim(1)));
   int64_t mode = node.getInt("qk_matmul_output_mode", 0);
   require(mode >= 0 && mode <= 3, "qk_matmul_output_mode is out of range");
@@ -99,36 +99,36 @@ static Results convertAttention(Node &node) {
           stages[mode].castLike(node.input(0))};
 }
 
-static Results convertLinearAttention(Node &node) {
-  Emitter &emitter = node.emitter;
+static Terms convertLinearAttention(Node &node) {
+  GraphBuilder &builder = node.builder;
   node.ignore("chunk_size");
   int64_t queryHeads = node.getCount("q_num_heads"),
           keyHeads = node.getCount("kv_num_heads");
   int64_t stateHeads =
       node.getInt("v_num_heads", 0) ? node.getCount("v_num_heads") : keyHeads;
-  Tensor outputHeads = emitter.integers(std::max(queryHeads, stateHeads));
-  Tensor query =
+  Term outputHeads = builder.ints(std::max(queryHeads, stateHeads));
+  Term query =
       repeatHeads(splitHeads(node.input(0).widen(), queryHeads), outputHeads);
-  Tensor key = repeatHeads(splitHeads(node.input(1).widen(), keyHeads),
-                           emitter.integers(stateHeads));
-  Tensor value = splitHeads(node.input(2).widen(), stateHeads);
+  Term key = repeatHeads(splitHeads(node.input(1).widen(), keyHeads),
+                         builder.ints(stateHeads));
+  Term value = splitHeads(node.input(2).widen(), stateHeads);
   StringRef rule = node.getChoice("update_rule",
                                   {"gated_delta", "gated", "delta", "linear"});
-  Tensor decay, rate;
+  Term decay, rate;
   if (rule.starts_with("gated"))
     decay = splitHeads(node.input(4).widen().apply("exponent"), stateHeads);
   if (rule.ends_with("delta"))
     rate = node.input(5).widen().ofRank(3).moveAxis(2, 1).unsqueeze(3);
-  Tensor past = node.optional(3);
-  Tensor initial = past ? past.widen()
-                        : key.constant(0).broadcast(
-                              {key.dims(0, 2), key.dim(3), value.dim(3)});
+  Term past = node.optional(3);
+  Term initial = past ? past.widen()
+                      : key.constant(0).broadcast(
+                            {key.dims(0, 2), key.dim(3), value.dim(3)});
 
-  Results results = buildLoop(
-      emitter, query.dim(2), {}, initial,
-      [&](Tensor index, Tensor, ArrayRef<Tensor> carried) {
-        auto getRow = [&](Tensor x) { return x.gather(index.unsqueeze(0), 2); };
-        Tensor state = carried[0], update = getRow(value);
+  Terms results = buildLoop(
+      node.builder, query.dim(2), {}, initial,
+      [&](Term index, Term, ArrayRef<Term> carried) {
+        auto getRow = [&](Term x) { return x.gather(index.unsqueeze(0), 2); };
+        Term state = carried[0], update = getRow(value);
         if (decay)
           state = state * getRow(decay).moveAxis(3, 2);
         if (rate)
@@ -143,47 +143,46 @@ static Results convertLinearAttention(Node &node) {
         return trip;
       });
   float scale = node.getFloat("scale", 0);
-  Tensor y = results[1]
-                 .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
-                 .moveAxis(0, 2) *
-             (scale != 0 ? key.constant(scale)
-                         : key.dim(3).toF32().apply("reciprocal_square_root"));
+  Term y = results[1]
+               .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
+               .moveAxis(0, 2) *
+           (scale != 0 ? key.constant(scale)
+                       : key.dim(3).toF32().apply("reciprocal_square_root"));
   Type stateType = (past ? past : node.input(0)).type();
   return {mergeHeads(y).castLike(node.input(0)), results[0].cast(stateType),
           node.wants(2) ? results[2]
                               .reshape({query.dim(2), initial.dims()})
                               .moveAxis(0, 1)
                               .cast(stateType)
-                        : Tensor()};
+                        : Term()};
 }
 
-static Results convertRotaryEmbedding(Node &node) {
-  Tensor input = node.input(0).ofRank(3, 4);
+static Terms convertRotaryEmbedding(Node &node) {
+  Term input = node.input(0).ofRank(3, 4);
   node.ignore("num_heads");
-  Tensor x = input.rank() == 3
-                 ? splitHeads(input.widen(), node.getCount("num_heads"))
-                 : input.widen();
-  Tensor width =
-      node.getInt("rotary_embedding_dim", 0)
-          ? node.emitter.integers(node.getCount("rotary_embedding_dim"))
-          : x.dim(3);
-  Tensor half = width / 2;
+  Term x = input.rank() == 3
+               ? splitHeads(input.widen(), node.getCount("num_heads"))
+               : input.widen();
+  Term width = node.getInt("rotary_embedding_dim", 0)
+                   ? node.builder.ints(node.getCount("rotary_embedding_dim"))
+                   : x.dim(3);
+  Term half = width / 2;
   auto readCache = [&](size_t index) {
-    Tensor cache = node.input(index).widen(), positions = node.optional(3);
+    Term cache = node.input(index).widen(), positions = node.optional(3);
     return (positions ? cache.gather(positions, 0) : cache)
         .slice(-1, 0, half)
         .unsqueeze(1);
   };
-  Tensor cos = readCache(1), sin = readCache(2);
+  Term cos = readCache(1), sin = readCache(2);
   bool isInterleaved = node.getFlag("interleaved");
-  Tensor real = isInterleaved ? x.slice(3, 0, width, 2) : x.slice(3, 0, half);
-  Tensor imaginary =
+  Term real = isInterleaved ? x.slice(3, 0, width, 2) : x.slice(3, 0, half);
+  Term imaginary =
       isInterleaved ? x.slice(3, 1, width, 2) : x.slice(3, half, width);
   int64_t pairAxis = isInterleaved ? 4 : 3;
-  Tensor rotated = concat({(real * cos - imaginary * sin).unsqueeze(pairAxis),
-                           (real * sin + imaginary * cos).unsqueeze(pairAxis)},
-                          pairAxis);
-  Tensor y = concat(
+  Term rotated = concat({(real * cos - imaginary * sin).unsqueeze(pairAxis),
+                         (real * sin + imaginary * cos).unsqueeze(pairAxis)},
+                        pairAxis);
+  Term y = concat(
       {rotated.reshape({x.dims(0, 3), width}), x.slice(3, width, INT64_MAX)},
       3);
   return (input.rank() == 3 ? mergeHeads(y) : y).castLike(input);

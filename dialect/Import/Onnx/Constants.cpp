@@ -99,12 +99,12 @@ Bytes ConstantReader::getBytes(const TensorProto &tensor,
   return {*bytes, bytes};
 }
 
-Tensor ConstantReader::read(const TensorProto &tensor) {
-  Type element = getElementType(tensor.data_type(), emitter);
+Term ConstantReader::read(const TensorProto &tensor) {
+  Type element = getElementType(tensor.data_type(), builder);
   std::string subject = "the tensor '" + tensor.name() + "'";
   RankedTensorType type = getConstantType(
       llvm::to_vector_of<int64_t>(tensor.dims()), element, subject);
-  return makeConstant(emitter, type, getBytes(tensor, type), subject);
+  return makeConstant(builder, type, getBytes(tensor, type), subject);
 }
 
 } // namespace mps::onnx

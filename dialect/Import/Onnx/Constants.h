@@ -19,17 +19,17 @@ std::string getTypeName(int64_t code);
 class ConstantReader {
 public:
   /// External data is looked for in `folder`. Weights keep `file` alive.
-  ConstantReader(Emitter &emitter, std::shared_ptr<const ModelFile> file,
+  ConstantReader(GraphBuilder &builder, std::shared_ptr<const ModelFile> file,
                  llvm::StringRef folder)
-      : emitter(emitter), file(std::move(file)), files(folder) {}
+      : builder(builder), file(std::move(file)), files(folder) {}
 
-  Tensor read(const TensorProto &tensor);
+  Term read(const TensorProto &tensor);
 
 private:
   Bytes getBytes(const TensorProto &tensor, mlir::RankedTensorType type);
   Bytes mapExternal(const TensorProto &tensor, mlir::RankedTensorType type);
 
-  Emitter &emitter;
+  GraphBuilder &builder;
   std::shared_ptr<const ModelFile> file;
   DataFiles files;
 };

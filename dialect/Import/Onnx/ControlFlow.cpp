@@ -5,67 +5,66 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-static Results convertIf(Node &node) {
+static Terms convertIf(Node &node) {
   node.ignore("then_branch");
   node.ignore("else_branch");
-  return buildIf(node.input(0), [&](bool isTrue) {
+  return buildIf(node.builder, node.input(0), [&](bool isTrue) {
     return node.inlineGraph(isTrue ? "then_branch" : "else_branch", {});
   });
 }
 
-static Trip divide(Tensor condition, ArrayRef<Tensor> outputs,
+static Trip divide(Term condition, ArrayRef<Term> outputs,
                    size_t carriedCount) {
   require(outputs.size() >= carriedCount, "the body has too few outputs");
-  return {condition, Results(outputs.take_front(carriedCount)),
-          Results(outputs.drop_front(carriedCount))};
+  return {condition, Terms(outputs.take_front(carriedCount)),
+          Terms(outputs.drop_front(carriedCount))};
 }
 
-static Results convertLoop(Node &node) {
+static Terms convertLoop(Node &node) {
   return buildLoop(
-      node.emitter, node.optional(0), node.optional(1), node.inputs(2),
-      [&](Tensor index, Tensor condition, ArrayRef<Tensor> carried) {
-        Results arguments = {index, condition};
+      node.builder, node.optional(0), node.optional(1), node.inputs(2),
+      [&](Term index, Term condition, ArrayRef<Term> carried) {
+        Terms arguments = {index, condition};
         llvm::append_range(arguments, carried);
-        Results outputs = node.inlineGraph("body", arguments);
+        Terms outputs = node.inlineGraph("body", arguments);
         require(!outputs.empty(), "the body has no condition");
-        return divide(outputs[0], ArrayRef<Tensor>(outputs).drop_front(),
+        return divide(outputs[0], ArrayRef<Term>(outputs).drop_front(),
                       carried.size());
       });
 }
 
-static Results convertScan(Node &node) {
+static Terms convertScan(Node &node) {
   if (node.opset < 9)
     refuse("the batched form of opset 8");
   size_t inputCount = node.getCount("num_scan_inputs");
   require(inputCount <= node.inputs().size(), "has too few inputs");
-  ArrayRef<Tensor> initial = node.inputs().drop_back(inputCount);
+  ArrayRef<Term> initial = node.inputs().drop_back(inputCount);
   auto getEntry = [&](StringRef name, size_t index) {
     Shape list = node.getInts(name, Shape(index + 1, 0));
     require(index < list.size(), "the attribute '" + name + "' is too short");
     return list[index];
   };
-  auto orient = [&](Tensor x, StringRef name, size_t index) {
-    return getEntry(name, index) ? x.apply("reverse", node.emitter.integers(0))
-                                 : x;
+  auto orient = [&](Term x, StringRef name, size_t index) {
+    return getEntry(name, index) ? x.reverse(0) : x;
   };
-  Results sequences;
+  Terms sequences;
   for (auto [i, x] : llvm::enumerate(node.inputs().take_back(inputCount)))
     sequences.push_back(orient(x.moveAxis(getEntry("scan_input_axes", i), 0),
                                "scan_input_directions", i));
 
-  Results results = buildLoop(
-      node.emitter, sequences[0].dim(0), {}, initial,
-      [&](Tensor index, Tensor, ArrayRef<Tensor> carried) {
+  Terms results = buildLoop(
+      node.builder, sequences[0].dim(0), {}, initial,
+      [&](Term index, Term, ArrayRef<Term> carried) {
         // The state of a scan keeps its shape.
-        Results arguments;
+        Terms arguments;
         for (auto [state, first] : llvm::zip(carried, initial))
-          arguments.push_back(state.reshape({first.dims()}));
-        for (Tensor sequence : sequences)
+          arguments.push_back(state.reshape(first.dims()));
+        for (Term sequence : sequences)
           arguments.push_back(sequence.gather(index, 0));
         return divide({}, node.inlineGraph("body", arguments), carried.size());
       });
   for (auto [i, y] : llvm::enumerate(
-           MutableArrayRef<Tensor>(results).drop_front(initial.size())))
+           MutableArrayRef<Term>(results).drop_front(initial.size())))
     y = orient(y, "scan_output_directions", i)
             .moveAxis(0, getEntry("scan_output_axes", i));
   return results;

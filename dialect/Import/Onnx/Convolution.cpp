@@ -27,22 +27,22 @@ static Sliding readSliding(Node &node, size_t rank) {
   return sliding;
 }
 
-Tensor convolve(Node &node, Tensor input, Tensor weights) {
+Term convolve(Node &node, Term input, Term weights) {
   node.ignore("kernel_shape");
   return convolveWindows(input, weights,
                          readSliding(node, getSpatialRank(input)),
                          node.getCount("group", 1));
 }
 
-static Results convertConvTranspose(Node &node) {
-  Emitter &emitter = node.emitter;
+static Terms convertConvTranspose(Node &node) {
+  GraphBuilder &builder = node.builder;
   auto [x, weights, bias] = readWidened(node);
-  Tensor size;
+  Term size;
   node.ignore("kernel_shape");
   int64_t rank = getSpatialRank(x);
   Sliding sliding = readSliding(node, rank);
   if (node.has("output_shape")) {
-    size = emitter.integers(node.getSizes("output_shape", rank, 0));
+    size = builder.ints(node.getSizes("output_shape", rank, 0));
     if (sliding.style == PaddingStyle::EXPLICIT)
       sliding.style = PaddingStyle::ONNX_SAME_LOWER;
   }
@@ -53,18 +53,18 @@ static Results convertConvTranspose(Node &node) {
       .castLike(node.input(0));
 }
 
-static Results convertCausalConvWithState(Node &node) {
-  Tensor x = node.input(0).ofRank(3), weights = node.input(1).ofRank(3);
+static Terms convertCausalConvWithState(Node &node) {
+  Term x = node.input(0).ofRank(3), weights = node.input(1).ofRank(3);
   Sliding sliding = readSliding(node, 1);
   sliding.dilations = {node.getCount("dilation", 1)};
-  Tensor history = (weights.dim(2) - 1) * sliding.dilations[0];
-  Tensor samples =
+  Term history = (weights.dim(2) - 1) * sliding.dilations[0];
+  Term samples =
       node.optional(3) ? concat({node.input(3), x}, 2) : x.pad(2, history, 0);
-  Tensor y = x.widen();
+  Term y = x.widen();
   if (x.extent(2) != 0)
     y = convolveWindows(samples.widen(), weights.widen(), sliding,
                         weights.staticExtent(0));
-  if (Tensor bias = node.optional(2))
+  if (Term bias = node.optional(2))
     y = addBias(y, bias.widen());
   if (node.getChoice("activation", {"none", "silu", "swish"}) != "none")
     y = y.apply("swish");
@@ -77,30 +77,29 @@ static bool roundsUp(Node &node) {
 }
 
 /// With `padsFirst`, the op sees the padding as zeros of its input.
-static Results pool(Node &node, StringRef mnemonic, Tensor x,
-                    Attributes extra = {}, TypeRange moreResults = {},
-                    bool padsFirst = false) {
+static Terms pool(Node &node, StringRef mnemonic, Term x, Attributes extra = {},
+                  TypeRange moreResults = {}, bool padsFirst = false) {
   int64_t rank = getSpatialRank(x);
   require(node.has("kernel_shape"), "needs a kernel_shape");
   const Sliding sliding = readSliding(node, rank);
   Sliding passed = sliding;
-  Tensor padded = x;
+  Term padded = x;
   for (int64_t i = 0; padsFirst && i < rank; ++i)
     if (sliding.before[i] != 0 || sliding.after[i] != 0)
       padded = padded.pad(i + 2, std::exchange(passed.before[i], 0),
                           std::exchange(passed.after[i], 0));
-  Results results = poolWindows(mnemonic, padded, passed,
-                                node.getSizes("kernel_shape", rank, 1),
-                                roundsUp(node), extra, moreResults);
+  Terms results = poolWindows(mnemonic, padded, passed,
+                              node.getSizes("kernel_shape", rank, 1),
+                              roundsUp(node), extra, moreResults);
   // No window starts beyond the input.
   for (int64_t i = 0; roundsUp(node) && i < rank; ++i)
-    for (Tensor &result : results)
+    for (Term &result : results)
       result = keepWindowsBefore(result, i, x.dim(i + 2) + sliding.before[i],
                                  sliding);
   return results;
 }
 
-static Results convertAveragePool(Node &node) {
+static Terms convertAveragePool(Node &node) {
   bool countsPadding = node.getFlag("count_include_pad");
   // ONNX's tests and ONNX Runtime disagree on the last window's divisor.
   if (countsPadding && node.getFlag("ceil_mode") &&
@@ -111,15 +110,15 @@ static Results convertAveragePool(Node &node) {
   bool padsFirst = countsPadding && roundsUp(node);
   return pool(
       node, "pooling_average", node.input(0),
-      node.emitter.flag("include_zero_padding", countsPadding && !padsFirst),
+      node.builder.flag("include_zero_padding", countsPadding && !padsFirst),
       {}, padsFirst);
 }
 
-static Results convertMaxPool(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor input = node.input(0);
+static Terms convertMaxPool(Node &node) {
+  GraphBuilder &builder = node.builder;
+  Term input = node.input(0);
   // The 8-bit integers, which are all that ONNX allows, are exact in f32.
-  Tensor x = getBitWidth(input.type()) == 8 ? input.toF32() : input;
+  Term x = getBitWidth(input.type()) == 8 ? input.toF32() : input;
   bool isColumnMajor = node.getFlag("storage_order");
   if (!node.wants(1))
     return pool(node, "pooling_max", x)[0].castLike(input);
@@ -127,27 +126,27 @@ static Results convertMaxPool(Node &node) {
   int64_t rank = getSpatialRank(x);
   auto mode = PoolingIndicesMode(
       llvm::to_underlying(PoolingIndicesMode::GLOBAL_FLATTEN_1D) + rank - 1);
-  Results results =
+  Terms results =
       pool(node, "pooling_max", x,
-           emitter.choice<PoolingIndicesModeAttr>("indices_mode", mode),
-           getSi32(emitter.getContext()));
-  Tensor index = results[1].toIndex();
+           builder.choice<PoolingIndicesModeAttr>("indices_mode", mode),
+           getSi32(builder.getContext()));
+  Term index = results[1].toIndex();
   if (isColumnMajor) {
-    Tensor rest = std::exchange(index, index.constant(0));
+    Term rest = std::exchange(index, index.constant(0));
     for (int64_t axis = x.rank() - 1; axis >= 2; --axis) {
       index = index * x.dim(axis) + rest % x.dim(axis);
       rest = rest / x.dim(axis);
     }
   }
-  Tensor plane = x.positions(0) * x.dim(1) + x.positions(1);
+  Term plane = x.positions(0) * x.dim(1) + x.positions(1);
   return {results[0].castLike(input), plane * x.dims(2).product() + index};
 }
 
 /// Any p-norm, from a function that gives the 2-norm.
-static Tensor takeNorm(Node &node, function_ref<Tensor(Tensor)> euclidean) {
-  Tensor x = node.input(0).widen();
+static Term takeNorm(Node &node, function_ref<Term(Term)> euclidean) {
+  Term x = node.input(0).widen();
   double order = node.getCount("p", 2);
-  Tensor norm =
+  Term norm =
       order == 2
           ? euclidean(x)
           : euclidean(x.apply("absolute").apply("power", x.constant(order / 2)))
@@ -167,7 +166,7 @@ void addConvolutions(ConversionTable &table) {
     return node.input(0).mean(axesBetween(2, node.input(0).rank()));
   };
   table["GlobalLpPool"] = [](Node &node) {
-    return takeNorm(node, [](Tensor x) {
+    return takeNorm(node, [](Term x) {
       return (x * x).sum(axesBetween(2, x.rank())).apply("square_root");
     });
   };
@@ -177,7 +176,7 @@ void addConvolutions(ConversionTable &table) {
   };
   table["LpPool"] = [](Node &node) {
     return takeNorm(
-        node, [&](Tensor x) { return pool(node, "pooling_l2_norm", x)[0]; });
+        node, [&](Term x) { return pool(node, "pooling_l2_norm", x)[0]; });
   };
   table["MaxPool"] = convertMaxPool;
 }

@@ -6,60 +6,57 @@ using namespace mlir;
 namespace mps::onnx {
 
 /// Boxes are given by their lowest and highest corners, along the last axis.
-static Tensor getIntersectionOverUnion(Tensor lowA, Tensor highA, Tensor lowB,
-                                       Tensor highB) {
-  auto getArea = [](Tensor sides) {
+static Term getIntersectionOverUnion(Term lowA, Term highA, Term lowB,
+                                     Term highB) {
+  auto getArea = [](Term sides) {
     return atLeast(sides, 0).reduce("reduction_product", -1).squeeze(-1);
   };
-  Tensor shared = getArea(minimum(highA, highB) - maximum(lowA, lowB));
+  Term shared = getArea(minimum(highA, highB) - maximum(lowA, lowB));
   return shared.apply("divide_no_nan",
                       getArea(highA - lowA) + getArea(highB - lowB) - shared);
 }
 
 /// The mps op needs constant thresholds and gives each box one class, so this
 /// is a loop. Each trip picks the best remaining box of every class.
-static Results convertNonMaxSuppression(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor boxes = node.input(0).ofRank(3), scores = node.input(1).ofRank(3);
-  Tensor first = boxes.slice(2, 0, 2), second = boxes.slice(2, 2, 4);
+static Terms convertNonMaxSuppression(Node &node) {
+  GraphBuilder &builder = node.builder;
+  Term boxes = node.input(0).ofRank(3), scores = node.input(1).ofRank(3);
+  Term first = boxes.slice(2, 0, 2), second = boxes.slice(2, 2, 4);
   bool hasCentres = node.getFlag("center_point_box");
-  Tensor low = hasCentres ? first - second / 2 : minimum(first, second);
-  Tensor high = hasCentres ? first + second / 2 : maximum(first, second);
-  Tensor limit = node.optional(2) ? node.input(2) : emitter.integers(0);
-  Tensor threshold = node.optional(3) ? node.input(3) : scores.constant(0);
-  Tensor candidates =
+  Term low = hasCentres ? first - second / 2 : minimum(first, second);
+  Term high = hasCentres ? first + second / 2 : maximum(first, second);
+  Term limit = node.optional(2) ? node.input(2) : builder.ints(0);
+  Term threshold = node.optional(3) ? node.input(3) : scores.constant(0);
+  Term candidates =
       scores > (node.optional(4) ? node.input(4) : scores.constant(-infinity));
-  Tensor never = scores.dim(2);
-  Type si32 = getSi32(emitter.getContext());
+  Term never = scores.dim(2);
 
   // For each box: whether it remains, and the trip that picked it.
-  Results results = buildLoop(
-      emitter, limit, candidates.apply("reduction_or"),
-      {candidates, never.broadcast({scores.dims()})},
-      [&](Tensor trip, Tensor, ArrayRef<Tensor> carried) {
-        Tensor best = emitter
-                          .emit("reduction_argmax",
-                                {select(carried[0], scores, -infinity),
-                                 emitter.integers(2)},
-                                emitter.flag("keep_dims"), si32)[0]
-                          .toIndex();
-        auto getBest = [&](Tensor corners) {
-          return corners.apply("gather", {best, emitter.integers(1)},
-                               emitter.integer("batch_dims", 1));
+  Terms results = buildLoop(
+      node.builder, limit, candidates.apply("reduction_or"),
+      {candidates, never.broadcast(scores.dims())},
+      [&](Term trip, Term, ArrayRef<Term> carried) {
+        Term best = select(carried[0], scores, -infinity)
+                        .reduce("reduction_argmax", 2)
+                        .toIndex();
+        auto getBest = [&](Term corners) {
+          return corners.apply("gather", {best, builder.ints(1)},
+                               builder.integer("batch_dims", 1));
         };
-        Tensor overlap = getIntersectionOverUnion(
+        Term overlap = getIntersectionOverUnion(
             getBest(low), getBest(high), low.unsqueeze(1), high.unsqueeze(1));
-        Tensor isBest = scores.positions(2) == best;
-        Tensor remains =
+        Term isBest = scores.positions(2) == best;
+        Term remains =
             carried[0] & (isBest | (overlap > threshold)).apply("not");
         return Trip{remains.apply("reduction_or"),
                     {remains, select(carried[0] & isBest, trip, carried[1])},
                     {}};
       });
 
-  Results sorted = emitter.emit("sort", {results[1], emitter.integers(2)}, {},
-                                {emitter.getSi64(), si32});
-  Tensor places = emitter.emit("non_zero", sorted[0] < never, {}, si32)[0];
+  Terms sorted =
+      builder.emit("sort", {results[1], builder.ints(2)}, {},
+                   {builder.getSi64(), getSi32(builder.getContext())});
+  Term places = (sorted[0] < never).apply("non_zero");
   return concat({places.slice(1, 0, 2),
                  sorted[1].apply("gather_nd", places).unsqueeze(1)},
                 1)

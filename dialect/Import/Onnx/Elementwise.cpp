@@ -51,8 +51,8 @@ static constexpr Row binaryOps[] = {{"Add", "add"},
 
 /// Before opset 7, an attribute says at which axis of the first operand the
 /// second one starts.
-static Tensor alignSecondOperand(Node &node) {
-  Tensor x = node.input(0), y = node.input(1);
+static Term alignSecondOperand(Node &node) {
+  Term x = node.input(0), y = node.input(1);
   if (node.opset >= 7)
     return y;
   node.ignore("axis");
@@ -62,41 +62,39 @@ static Tensor alignSecondOperand(Node &node) {
       axesBetween(y.rank(), x.rank() - x.normalize(node.getInt("axis"))));
 }
 
-static Results convertExpm1(Node &node) {
-  Tensor x = node.input(0).widen();
-  Tensor power = x.apply("exponent");
+static Terms convertExpm1(Node &node) {
+  Term x = node.input(0).widen();
+  Term power = x.apply("exponent");
   // Near zero the subtraction would cancel, and this identity does not.
   return select(x.apply("absolute") < 1, (x * 0.5).apply("tanh") * (power + 1),
                 power - 1)
       .castLike(node.input(0));
 }
 
-static Tensor combine(Node &node, Tensor (*pair)(Tensor, Tensor)) {
-  Tensor result = node.input(0);
-  for (Tensor next : node.inputs(1))
+static Term combine(Node &node, Term (*pair)(Term, Term)) {
+  Term result = node.input(0);
+  for (Term next : node.inputs(1))
     result = pair(result, next);
   return result;
 }
 
-static Tensor addAll(Node &node) {
-  return combine(node,
-                 [](Tensor x, Tensor y) { return x.widen() + y.widen(); });
+static Term addAll(Node &node) {
+  return combine(node, [](Term x, Term y) { return x.widen() + y.widen(); });
 }
 
-static Results convertPow(Node &node) {
-  Tensor base = node.input(0), exponent = alignSecondOperand(node);
+static Terms convertPow(Node &node) {
+  Term base = node.input(0), exponent = alignSecondOperand(node);
   if ((exponent.getFloats() == SmallVector<double>{2} ||
        exponent.getIntegers() == Shape{2}) &&
       exponent.rank() == 0)
     return base.apply("square");
   if (base.type() == exponent.type() || !(base.isFloat() || exponent.isFloat()))
     return base.apply("power", exponent.castLike(base));
-  Tensor power = base.toF32().apply("power", exponent.toF32());
+  Term power = base.toF32().apply("power", exponent.toF32());
   if (base.isFloat() && !exponent.isFloat()) {
     // A large exponent loses its last bit in f32, and with it the sign.
-    Tensor size =
-        base.toF32().apply("absolute").apply("power", exponent.toF32());
-    Tensor isNegative = (base < 0) | (1 / base < 0);
+    Term size = base.toF32().apply("absolute").apply("power", exponent.toF32());
+    Term isNegative = (base < 0) | (1 / base < 0);
     return select(isNegative & (exponent % 2 != 0), -size, size).castLike(base);
   }
   if (base.isFloat())
@@ -107,25 +105,25 @@ static Results convertPow(Node &node) {
                 power.castLike(base));
 }
 
-static Results convertMod(Node &node) {
-  Tensor x = node.input(0), y = node.input(1);
+static Terms convertMod(Node &node) {
+  Term x = node.input(0), y = node.input(1);
   if (node.getFlag("fmod"))
     return x % y;
   if (!x.isFloat()) {
     // Unlike floor_modulo, these ops fold when they compute a shape.
-    Tensor rest = x - x / y * y;
+    Term rest = x - x / y * y;
     return select(((rest < 0) & (y > 0)) | ((rest > 0) & (y < 0)), rest + y,
                   rest);
   }
-  Tensor rest = x % y;
+  Term rest = x % y;
   return select(rest == 0, select(y < 0, y.constant(-0.0), 0),
                 select((rest < 0) == (y < 0), rest, rest + y));
 }
 
-static Results convertBitShift(Node &node) {
-  Tensor x = node.input(0), amount = node.input(1);
+static Terms convertBitShift(Node &node) {
+  Term x = node.input(0), amount = node.input(1);
   bool isLeft = node.getChoice("direction", {"LEFT", "RIGHT"}) == "LEFT";
-  Tensor beyond = x.constant(0);
+  Term beyond = x.constant(0);
   if (!isLeft && x.type().isSignedInteger())
     beyond = select(x < 0, x.constant(-1), 0);
   return select(
@@ -134,14 +132,14 @@ static Results convertBitShift(Node &node) {
       beyond);
 }
 
-static Results convertClip(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertClip(Node &node) {
+  Term x = node.input(0);
   auto getBound = [&](size_t index, StringRef name) {
     if (node.has(name))
       return x.constant(node.getFloat(name));
-    return node.optional(index) ? node.input(index).reshape({}) : Tensor();
+    return node.optional(index) ? node.input(index).reshape({}) : Term();
   };
-  Tensor low = getBound(1, "min"), high = getBound(2, "max");
+  Term low = getBound(1, "min"), high = getBound(2, "max");
   // A bound that is left out is the type's last finite number.
   if (auto type = dyn_cast<FloatType>(x.type())) {
     double largest =
@@ -154,15 +152,15 @@ static Results convertClip(Node &node) {
   return high ? minimum(x, high) : x;
 }
 
-static Results convertIsInf(Node &node) {
-  Tensor x = node.input(0);
-  Tensor result = x.apply("is_infinite");
+static Terms convertIsInf(Node &node) {
+  Term x = node.input(0);
+  Term result = x.apply("is_infinite");
   if (!node.getFlag("detect_negative", true))
     result = result & (x > 0);
   return node.getFlag("detect_positive", true) ? result : result & (x < 0);
 }
 
-static Tensor convertElements(Node &node, Type type) {
+static Term convertElements(Node &node, Type type) {
   // These concern only the 8-bit floats, which are refused.
   node.ignore("saturate");
   node.ignore("round_mode");
@@ -171,23 +169,23 @@ static Tensor convertElements(Node &node, Type type) {
   return node.input(0).cast(type);
 }
 
-static Results convertBitCast(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertBitCast(Node &node) {
+  Term x = node.input(0);
   Type type = node.getType("to");
   if (x.type().isInteger(1))
-    x = x.cast(node.emitter.getIntegerType(8, /*isSigned=*/false));
+    x = x.cast(node.builder.getIntegerType(8, /*isSigned=*/false));
   if (getBitWidth(type) != getBitWidth(x.type()) || getBitWidth(type) < 8)
     refuse("a bit cast between these types");
-  return node.emitter
+  return node.builder
       .emit("reinterpret_cast", x.unsqueeze(-1),
-            node.emitter.getNamedAttr("resultElementType", TypeAttr::get(type)),
+            node.builder.getNamedAttr("resultElementType", TypeAttr::get(type)),
             type)[0]
       .squeeze(-1);
 }
 
-static Results convertDropout(Node &node) {
-  Tensor x = node.input(0), ratio = node.optional(1),
-         isTraining = node.optional(2);
+static Terms convertDropout(Node &node) {
+  Term x = node.input(0), ratio = node.optional(1),
+       isTraining = node.optional(2);
   for (StringRef name : {"seed", "ratio"})
     node.ignore(name);
   bool dropsNothing = ratio && ratio.getFloats() == SmallVector<double>{0};
@@ -195,8 +193,8 @@ static Results convertDropout(Node &node) {
     refuse("training mode");
   if (node.opset < 7 && !node.getFlag("is_test"))
     refuse("training mode");
-  Type maskType = node.opset < 10 ? x.type() : node.emitter.getI1Type();
-  return {x, node.emitter.number(1, maskType).broadcast({x.dims()})};
+  Type maskType = node.opset < 10 ? x.type() : node.builder.getI1Type();
+  return {x, node.builder.scalar(1, maskType).broadcast(x.dims())};
 }
 
 void addElementwise(ConversionTable &table) {
@@ -232,7 +230,7 @@ void addElementwise(ConversionTable &table) {
   table["Mod"] = convertMod;
   table["Pow"] = convertPow;
   table["Sign"] = [](Node &node) {
-    Tensor x = node.input(0);
+    Term x = node.input(0);
     return select(x.apply("is_nan"), x, x.apply("sign"));
   };
   table["Sum"] = [](Node &node) {
@@ -244,8 +242,8 @@ void addElementwise(ConversionTable &table) {
   // Optional types are refused, so these see only a tensor or nothing.
   table["OptionalGetElement"] = table["Identity"];
   table["OptionalHasElement"] = [](Node &node) {
-    return node.emitter.number(node.optional(0) ? 1 : 0,
-                               node.emitter.getI1Type());
+    return node.builder.scalar(node.optional(0) ? 1 : 0,
+                               node.builder.getI1Type());
   };
 }
 

@@ -3,25 +3,23 @@
 #ifndef MPS_DIALECT_IMPORT_ONNX_FORMULAS_H
 #define MPS_DIALECT_IMPORT_ONNX_FORMULAS_H
 
-#include "dialect/Import/Formulas.h"
 #include "dialect/Import/Onnx/Node.h"
 
 namespace mps::onnx {
 
-Tensor logSoftmax(Tensor x, int64_t axis);
+Term logSoftmax(Term x, int64_t axis);
 /// The two factors of a product and its optional bias, in f32 if they are
 /// narrower floats, so that the op rounds only its result.
-std::array<Tensor, 3> readWidened(Node &node);
+std::array<Term, 3> readWidened(Node &node);
 /// A convolution without bias, under the node's attributes.
-Tensor convolve(Node &node, Tensor input, Tensor weights);
+Term convolve(Node &node, Term input, Term weights);
 
 /// The weight of a cell at this distance, under Keys's cubic kernel.
-Tensor weighCubic(Tensor distance, double a);
+Term weighCubic(Term distance, double a);
 
 /// An entry for each axis of `target`: `values` on the listed `axes`, and
 /// `defaults` on the others. Null axes are the leading ones.
-Tensor spreadOverAxes(Tensor values, Tensor axes, Tensor defaults,
-                      Tensor target);
+Term spreadOverAxes(Term values, Term axes, Term defaults, Term target);
 
 } // namespace mps::onnx
 

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-static Results convertConstant(Node &node) {
+static Terms convertConstant(Node &node) {
   for (StringRef name :
        {"value", "value_float", "value_floats", "value_int", "value_ints"})
     if (node.has(name))
@@ -14,21 +14,21 @@ static Results convertConstant(Node &node) {
   refuse("a sparse or string value");
 }
 
-static Results convertConstantOfShape(Node &node) {
-  Tensor value = node.has("value")
-                     ? node.getTensor("value").reshape({})
-                     : node.emitter.number(0, node.emitter.getF32Type());
+static Terms convertConstantOfShape(Node &node) {
+  Term value = node.has("value")
+                   ? node.getTensor("value").reshape({})
+                   : node.builder.scalar(0, node.builder.getF32Type());
   return value.broadcast({node.input(0)});
 }
 
-static Results convertEyeLike(Node &node) {
-  Tensor x = node.input(0).ofRank(2);
+static Terms convertEyeLike(Node &node) {
+  Term x = node.input(0).ofRank(2);
   return (x.positions(1) - x.positions(0) ==
-          node.emitter.integers(node.getInt("k", 0)))
+          node.builder.ints(node.getInt("k", 0)))
       .cast(node.getType("dtype", x.type()));
 }
 
-static Results convertRange(Node &node) {
+static Terms convertRange(Node &node) {
   node.ignore("stash_type");
   return makeRange(node.input(0), node.input(1), node.input(2))
       .castLike(node.input(0));

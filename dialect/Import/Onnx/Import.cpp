@@ -100,25 +100,25 @@ static void readAllTensors(const Repeated<NodeProto> &nodes, Source &source) {
 }
 
 static void buildMain(Source &source) {
-  Emitter &emitter = source.emitter;
+  ImportBuilder &builder = source.builder;
   const GraphProto &graph = source.model.graph();
-  FunctionBuilder function(emitter, "main");
+  FunctionBuilder function(builder, "main");
 
   Scope scope(source, findOpset(source.model.opset_import(), 0));
   for (const ValueInfoProto *input : listInputs(graph))
     scope.define(
         input->name(),
-        function.addInput(input->name(), getInputType(*input, emitter)));
+        function.addInput(input->name(), getInputType(*input, builder)));
 
-  // Results are known by name, so one that is listed twice is given once.
+  // Terms are known by name, so one that is listed twice is given once.
   llvm::MapVector<StringRef, Type> declared;
   for (const ValueInfoProto &port : graph.output())
     declared.try_emplace(
         port.name(),
-        findElementType(port.type().tensor_type().elem_type(), emitter));
+        findElementType(port.type().tensor_type().elem_type(), builder));
   try {
     scope.convert(graph);
-  } catch (const Failure &failure) {
+  } catch (const BuildFailure &failure) {
     if (!function.canDefer(failure))
       throw;
     readAllTensors(graph.node(), source);
@@ -128,7 +128,7 @@ static void buildMain(Source &source) {
     return;
   }
   for (auto [name, type] : declared) {
-    Tensor output = scope.lookup(name);
+    Term output = scope.lookup(name);
     require(!type || type == output.type(),
             "the output '" + name + "' is not of its declared type");
     function.addOutput(name, output);
@@ -142,7 +142,7 @@ struct GraphImporter final : Importer {
   GraphImporter(MLIRContext *context,
                 const std::shared_ptr<const ModelFile> &file, StringRef folder)
       : Importer(context),
-        source{file->model, emitter, {emitter, file, folder}} {}
+        source{file->model, builder, {builder, file, folder}} {}
 
   void addFunctions() override {
     source.nodeCount = 0;

@@ -4,13 +4,13 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-static Results convertGather(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertGather(Node &node) {
+  Term x = node.input(0);
   int64_t axis = node.getInt("axis", 0);
   return x.gather(wrapIndices(node.input(1), x.dim(axis)), axis);
 }
 
-static bool matchesOffAxis(Tensor x, Tensor indices, int64_t axis) {
+static bool matchesOffAxis(Term x, Term indices, int64_t axis) {
   Shape shape(indices.ofRank(x.rank()).shape());
   shape[axis] = x.extent(axis);
   bool matches = true;
@@ -22,116 +22,110 @@ static bool matchesOffAxis(Tensor x, Tensor indices, int64_t axis) {
 
 /// ONNX lets the indices be smaller than the data off their axis, and mps does
 /// not.
-static Results convertGatherElements(Node &node) {
-  Tensor x = node.input(0), indices = node.input(1);
+static Terms convertGatherElements(Node &node) {
+  Term x = node.input(0), indices = node.input(1);
   int64_t axis = x.normalize(node.getInt("axis", 0));
   if (!matchesOffAxis(x, indices, axis))
     for (int64_t other = 0; other < x.rank(); ++other)
       if (other != axis)
         x = x.slice(other, 0, indices.dim(other));
-  return gatherAlong(x, wrapIndices(indices, x.dim(axis)), axis);
+  return x.gatherAlong(wrapIndices(indices, x.dim(axis)), axis);
 }
 
-static Results convertGatherND(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertGatherND(Node &node) {
+  Term x = node.input(0);
   int64_t batchRank = node.getInt("batch_dims", 0);
   return x.apply("gather_nd", getCoordinates(x, node.input(1), batchRank),
-                 node.emitter.integer("batch_dims", batchRank));
+                 node.builder.integer("batch_dims", batchRank));
 }
 
-using Scatter = function_ref<Tensor(Tensor, Tensor, NamedAttribute)>;
+using Scatter = function_ref<Term(Term, Term, NamedAttribute)>;
 
-static Tensor scatterWithReduction(Node &node, Scatter scatter) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0), updates = node.input(2);
+static Term scatterWithReduction(Node &node, Scatter scatter) {
+  GraphBuilder &builder = node.builder;
+  Term x = node.input(0), updates = node.input(2);
   StringRef reduction =
       node.getChoice("reduction", {"none", "add", "mul", "max", "min", "mean"});
-  auto add = [&](Tensor base, Tensor terms) {
-    return scatter(base, terms, emitter.mode(ScatterMode::add));
+  auto add = [&](Term base, Term terms) {
+    return scatter(base, terms, builder.mode(ScatterMode::add));
   };
   if (reduction == "mean") {
     if (!x.isFloat())
       refuse("the mean of integers");
-    Tensor one = x.widen().constant(1);
+    Term one = x.widen().constant(1);
     return (add(x.widen(), updates.widen()) /
-            add(one.broadcast({x.dims()}), one.broadcast({updates.dims()})))
+            add(one.broadcast(x.dims()), one.broadcast(updates.dims())))
         .castLike(x);
   }
-  Tensor result = scatter(
+  Term result = scatter(
       x, updates,
-      emitter.mode(symbolizeScatterMode(reduction).value_or(ScatterMode::set)));
+      builder.mode(symbolizeScatterMode(reduction).value_or(ScatterMode::set)));
   if (!x.isFloat() || (reduction != "max" && reduction != "min"))
     return result;
   // These modes skip NaN, so it is carried separately.
-  auto keepNans = [](Tensor values) {
+  auto keepNans = [](Term values) {
     return select(values.apply("is_nan"), values, 0);
   };
-  Tensor nans = add(keepNans(x), keepNans(updates));
+  Term nans = add(keepNans(x), keepNans(updates));
   return select(nans.apply("is_nan"), nans, result);
 }
 
-static Results convertScatterElements(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertScatterElements(Node &node) {
+  Term x = node.input(0);
   int64_t axis = x.normalize(node.getInt("axis", 0));
-  Tensor indices = wrapIndices(node.input(1), x.dim(axis));
+  Term indices = wrapIndices(node.input(1), x.dim(axis));
   bool matches = matchesOffAxis(x, indices, axis);
-  SmallVector<Tensor> coordinates;
+  Terms coordinates;
   for (int64_t other = 0; !matches && other < x.rank(); ++other)
     coordinates.push_back((other == axis ? indices : indices.positions(other))
-                              .broadcast({indices.dims()})
+                              .broadcast(indices.dims())
                               .unsqueeze(-1));
-  return scatterWithReduction(node, [&](Tensor base, Tensor updates,
+  return scatterWithReduction(node, [&](Term base, Term updates,
                                         NamedAttribute mode) {
     if (matches)
       return base.apply("scatter_along_axis",
-                        {updates, indices, node.emitter.integers(axis)}, mode);
+                        {updates, indices, node.builder.ints(axis)}, mode);
     return base.apply("scatter_nd", {updates, concat(coordinates, -1)}, mode);
   });
 }
 
-static Results convertScatterND(Node &node) {
-  Tensor coordinates = getCoordinates(node.input(0), node.input(1), 0);
+static Terms convertScatterND(Node &node) {
+  Term coordinates = getCoordinates(node.input(0), node.input(1), 0);
   return scatterWithReduction(
-      node, [&](Tensor base, Tensor updates, NamedAttribute mode) {
+      node, [&](Term base, Term updates, NamedAttribute mode) {
         return base.apply("scatter_nd", {updates, coordinates}, mode);
       });
 }
 
-static Results convertTensorScatter(Node &node) {
-  Tensor cache = node.input(0), update = node.input(1);
+static Terms convertTensorScatter(Node &node) {
+  Term cache = node.input(0), update = node.input(1);
   int64_t axis = cache.normalize(node.getInt("axis", -2));
-  Tensor indices = update.positions(axis);
-  if (Tensor starts = node.optional(2))
+  Term indices = update.positions(axis);
+  if (Term starts = node.optional(2))
     indices = indices + starts.along(0, update);
   if (node.getChoice("mode", {"linear", "circular"}) == "circular")
     indices = indices.apply("floor_modulo", cache.dim(axis));
   return cache.apply(
       "scatter_along_axis",
-      {update, indices.broadcast({update.dims()}), node.emitter.integers(axis)},
-      node.emitter.mode(ScatterMode::set));
+      {update, indices.broadcast(update.dims()), node.builder.ints(axis)},
+      node.builder.mode(ScatterMode::set));
 }
 
-static Tensor findNonZero(Tensor x) {
-  return x.getEmitter()
-      .emit("non_zero", x, {}, getSi32(x.type().getContext()))[0]
-      .toIndex();
-}
+static Term findNonZero(Term x) { return x.apply("non_zero").toIndex(); }
 
-static Results convertCompress(Node &node) {
-  Tensor x = node.has("axis") ? node.input(0) : node.input(0).reshape({-1});
+static Terms convertCompress(Node &node) {
+  Term x = node.has("axis") ? node.input(0) : node.input(0).reshape(-1);
   return x.gather(findNonZero(node.input(1).ofRank(1)).squeeze(1),
                   node.getInt("axis", 0));
 }
 
-static Results convertOneHot(Node &node) {
-  Tensor depth = node.emitter.list({node.input(1)}), values = node.input(2);
+static Terms convertOneHot(Node &node) {
+  Term depth = node.builder.ints({node.input(1)}), values = node.input(2);
   int64_t axis = node.getInt("axis", -1);
-  Tensor indices = node.input(0).toIndex();
+  Term indices = node.input(0).toIndex();
   if (node.opset >= 11)
     indices = wrapIndices(indices, depth);
-  indices = indices.unsqueeze(axis);
-  return select(indices == node.emitter.range(depth).along(axis, indices),
-                values.at(1), values.at(0));
+  return select(findHot(indices, depth, axis), values.at(1), values.at(0));
 }
 
 void addIndexing(ConversionTable &table) {

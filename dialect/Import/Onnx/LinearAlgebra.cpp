@@ -4,9 +4,9 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-std::array<Tensor, 3> readWidened(Node &node) {
+std::array<Term, 3> readWidened(Node &node) {
   std::array operands = {node.input(0), node.input(1), node.optional(2)};
-  for (Tensor &operand : operands) {
+  for (Term &operand : operands) {
     if (!operand)
       continue;
     require(operand.type() == node.input(0).type(),
@@ -16,20 +16,17 @@ std::array<Tensor, 3> readWidened(Node &node) {
   return operands;
 }
 
-static Results convertGemm(Node &node) {
+static Terms convertGemm(Node &node) {
   auto [a, b, c] = readWidened(node);
   b.ofRank(2);
   // Old opsets had to allow what is now the rule.
   node.ignore("broadcast");
-  bool transposesA = node.getFlag("transA") && a.rank() > 1;
+  bool transposesA = node.getFlag("transA");
   bool transposesB = node.getFlag("transB");
   float alpha = node.getFloat("alpha", 1), beta = node.getFloat("beta", 1);
   if (!a.isFloat() && (alpha != std::trunc(alpha) || beta != std::trunc(beta)))
     refuse("a fractional factor on integers");
-  Tensor y = a.isFloat() && a.rank() > 1
-                 ? matmul(a, b, transposesA, transposesB)
-                 : multiplyMatrices(transposesA ? a.moveAxis(-1, -2) : a,
-                                    transposesB ? b.moveAxis(1, 0) : b);
+  Term y = multiplyMatrices(a, b, transposesA, transposesB);
   if (alpha != 1)
     y = y * alpha;
   if (c && beta != 0)
@@ -37,13 +34,13 @@ static Results convertGemm(Node &node) {
   return y.castLike(node.input(0));
 }
 
-static Results convertGroupedMatMul(Node &node) {
-  Tensor groups = node.input(2).ofRank(2);
-  Tensor y = matmul(node.input(0).ofRank(2).unsqueeze({1, 2}).widen(),
-                    node.input(1).ofRank(3).gather(groups, 0).widen(),
-                    /*transposeLhs=*/false, node.getFlag("transB"))
-                 .squeeze(2);
-  if (Tensor bias = node.optional(3))
+static Terms convertGroupedMatMul(Node &node) {
+  Term groups = node.input(2).ofRank(2);
+  Term y = matmul(node.input(0).ofRank(2).unsqueeze({1, 2}).widen(),
+                  node.input(1).ofRank(3).gather(groups, 0).widen(),
+                  /*transposeLhs=*/false, node.getFlag("transB"))
+               .squeeze(2);
+  if (Term bias = node.optional(3))
     y = y + bias.gather(groups, 0).widen();
   return y.castLike(node.input(0));
 }

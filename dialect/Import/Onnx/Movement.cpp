@@ -4,57 +4,55 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-Tensor spreadOverAxes(Tensor values, Tensor axes, Tensor defaults,
-                      Tensor target) {
-  Emitter &emitter = values.getEmitter();
+Term spreadOverAxes(Term values, Term axes, Term defaults, Term target) {
+  GraphBuilder &builder = values.getBuilder();
   int64_t rank = target.rank();
   int64_t count = (axes ? axes : values).ofRank(1).staticExtent(0);
   require(count <= rank && areCompatible(values.ofRank(1).extent(0), count),
           "has a list that does not match its axes");
-  axes = axes ? axes : emitter.integers(axesBetween(0, count));
+  axes = axes ? axes : builder.ints(axesBetween(0, count));
   for (int64_t axis : axes.getIntegers().value_or(Shape()))
     target.normalize(axis);
-  axes = wrapIndices(axes, emitter.integers(rank));
-  Tensor all = emitter.integers(axesBetween(0, rank));
-  Tensor result = defaults.broadcast({rank});
+  axes = wrapIndices(axes, builder.ints(rank));
+  Term all = builder.ints(axesBetween(0, rank));
+  Term result = defaults.broadcast(rank);
   for (int64_t i = 0; i < count; ++i)
     result = select(all == axes.at(i), values.at(i).castLike(defaults), result);
   return result;
 }
 
-static Results convertReshape(Node &node) {
-  Tensor x = node.input(0), shape = node.inputOrInts(1, "shape");
+static Terms convertReshape(Node &node) {
+  Term x = node.input(0), shape = node.inputOrInts(1, "shape");
   require(!!shape, "needs a shape");
   shape.ofRank(1);
   // A zero stands for the input's extent.
   if (!node.getFlag("allowzero") &&
       llvm::is_contained(shape.getIntegers().value_or(Shape{0}), 0)) {
-    Tensor own =
-        node.emitter.list({x.dims(), node.emitter.integers(Shape(maxRank, 0))});
+    Term own =
+        node.builder.ints({x.dims(), node.builder.ints(Shape(maxRank, 0))});
     shape = select(shape == 0, own.slice(0, 0, shape.dim(0)), shape);
   }
   return x.apply("reshape", shape);
 }
 
-static Results convertSlice(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0);
-  Tensor starts = node.inputOrInts(1, "starts"),
-         ends = node.inputOrInts(2, "ends");
-  Tensor axes = node.inputOrInts(3, "axes"), steps = node.optional(4);
+static Terms convertSlice(Node &node) {
+  GraphBuilder &builder = node.builder;
+  Term x = node.input(0);
+  Term starts = node.inputOrInts(1, "starts"),
+       ends = node.inputOrInts(2, "ends");
+  Term axes = node.inputOrInts(3, "axes"), steps = node.optional(4);
   require(starts && ends, "needs starts and ends");
-  auto spread = [&](Tensor values, int64_t fallback) {
-    return spreadOverAxes(values, axes, emitter.integers(fallback), x);
+  auto spread = [&](Term values, int64_t fallback) {
+    return spreadOverAxes(values, axes, builder.ints(fallback), x);
   };
   // The masks keep the extents of the other axes static.
   int64_t wholeAxes = 0;
   if (std::optional<Shape> listed =
-          spread(starts.constant(1).broadcast({starts.dims()}), 0)
-              .getIntegers())
+          spread(starts.constant(1).broadcast(starts.dims()), 0).getIntegers())
     for (auto [axis, isListed] : llvm::enumerate(*listed))
       wholeAxes |= static_cast<uint64_t>(!isListed) << axis;
   starts = spread(starts, 0);
-  steps = steps ? spread(steps, 1) : emitter.integers(Shape(x.rank(), 1));
+  steps = steps ? spread(steps, 1) : builder.ints(Shape(x.rank(), 1));
   // Going backwards, a start before the axis is its first cell. mps takes it to
   // be past the end of the slice.
   Shape none(x.rank(), 0);
@@ -63,74 +61,72 @@ static Results convertSlice(Node &node) {
     starts =
         select((steps < 0) & (starts < -x.dims()), starts.constant(0), starts);
   return x.apply("strided_slice", {starts, spread(ends, INT64_MAX), steps},
-                 {emitter.integer("begin_mask", wholeAxes),
-                  emitter.integer("end_mask", wholeAxes)});
+                 {builder.integer("begin_mask", wholeAxes),
+                  builder.integer("end_mask", wholeAxes)});
 }
 
-static Results convertSplit(Node &node) {
+static Terms convertSplit(Node &node) {
   int64_t count = node.getOutputCount();
   require(count > 0 && node.getInt("num_outputs", count) == count,
           "has the wrong number of outputs");
-  Tensor x = node.input(0), sizes = node.inputOrInts(1, "split");
+  Term x = node.input(0), sizes = node.inputOrInts(1, "split");
   int64_t axis = node.getInt("axis", 0);
   int64_t extent = x.hasRank() ? x.extent(axis) : dynamic;
   // The last pieces may be empty, which mps allows only if they are listed.
   if (!sizes &&
       (extent == dynamic ||
        llvm::divideCeilSigned(extent, count) * (count - 1) >= extent)) {
-    Tensor size = (x.dim(axis) + (count - 1)) / count;
-    Tensor rests =
-        x.dim(axis) - size * node.emitter.integers(axesBetween(0, count));
+    Term size = (x.dim(axis) + (count - 1)) / count;
+    Term rests = x.dim(axis) - size * node.builder.ints(axesBetween(0, count));
     sizes = minimum(atLeast(rests, 0), size);
   }
-  return splitAlong(x, axis, count, sizes);
+  return x.split(axis, count, sizes);
 }
 
 /// Pads one axis by reading it periodically, forwards only or to and fro.
-static Tensor padPeriodically(Tensor x, int64_t axis, Tensor before,
-                              Tensor after, bool reflects) {
+static Term padPeriodically(Term x, int64_t axis, Term before, Term after,
+                            bool reflects) {
   if (before.getIntegers() == Shape{0} && after.getIntegers() == Shape{0})
     return x;
-  Tensor extent = x.dim(axis);
-  Tensor period = reflects ? extent * 2 - 2 : extent;
-  Tensor index = (x.getEmitter().range(before + extent + after) - before)
-                     .apply("floor_modulo", period);
+  Term extent = x.dim(axis);
+  Term period = reflects ? extent * 2 - 2 : extent;
+  Term index = (x.getBuilder().range(before + extent + after) - before)
+                   .apply("floor_modulo", period);
   return x.gather(reflects ? minimum(index, period - index) : index, axis);
 }
 
 /// Takes off what the negative amounts say.
-static Tensor crop(Tensor x, Tensor before, Tensor after) {
-  Emitter &emitter = x.getEmitter();
-  Tensor starts = atLeast(-before, 0);
-  if (emitter.list({starts, atLeast(-after, 0)}).getIntegers() ==
+static Term crop(Term x, Term before, Term after) {
+  GraphBuilder &builder = x.getBuilder();
+  Term starts = atLeast(-before, 0);
+  if (builder.ints({starts, atLeast(-after, 0)}).getIntegers() ==
       Shape(2 * x.rank(), 0))
     return x;
   return x.apply("strided_slice",
-                 {starts, select(after < 0, after, emitter.integers(INT64_MAX)),
-                  emitter.integers(Shape(x.rank(), 1))});
+                 {starts, select(after < 0, after, builder.ints(INT64_MAX)),
+                  builder.ints(Shape(x.rank(), 1))});
 }
 
-static Tensor padWithConstant(Tensor x, Tensor before, Tensor after,
-                              Tensor fill) {
+static Term padWithConstant(Term x, Term before, Term after, Term fill) {
   return crop(x.apply("pad", {atLeast(before, 0), atLeast(after, 0), fill}),
               before, after);
 }
 
-static Results convertPad(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0), pads = node.inputOrInts(1, "pads"),
-         axes = node.optional(3);
-  Tensor fill =
+static Terms convertPad(Node &node) {
+  GraphBuilder &builder = node.builder;
+  Term x = node.input(0), pads = node.inputOrInts(1, "pads"),
+       axes = node.optional(3);
+  Term fill =
       node.has("value") ? x.constant(node.getFloat("value")) : node.optional(2);
   if (node.has("paddings"))
     refuse("the attribute 'paddings'");
   require(!!pads, "needs pads");
   int64_t count = axes ? axes.staticExtent(0) : x.rank();
   pads = pads.reshape({2 * count});
-  Tensor before =
-      spreadOverAxes(pads.slice(0, 0, count), axes, emitter.integers(0), x);
-  Tensor after = spreadOverAxes(pads.slice(0, count, 2 * count), axes,
-                                emitter.integers(0), x);
+  Term before =
+      spreadOverAxes(pads.slice(0, 0, count), axes, builder.ints(0), x);
+  Term after =
+      spreadOverAxes(pads.slice(0, count, 2 * count), axes, builder.ints(0), x);
   StringRef mode =
       node.getChoice("mode", {"constant", "edge", "reflect", "wrap"});
   if (mode == "constant")
@@ -148,7 +144,7 @@ static Results convertPad(Node &node) {
   }
   if (mode == "edge" || reflectsOnce)
     return x.apply("pad", {before, after},
-                   emitter.choice<PaddingModeAttr>(
+                   builder.choice<PaddingModeAttr>(
                        "padding_mode", reflectsOnce
                                            ? PaddingMode::REFLECT
                                            : PaddingMode::CLAMP_TO_EDGE));
@@ -158,27 +154,25 @@ static Results convertPad(Node &node) {
   return x;
 }
 
-static Results convertCenterCropPad(Node &node) {
-  Tensor x = node.input(0);
-  Tensor axes =
-      node.has("axes") ? node.emitter.integers(node.getInts("axes")) : Tensor();
-  Tensor growth = spreadOverAxes(node.input(1), axes, x.dims(), x) - x.dims();
+static Terms convertCenterCropPad(Node &node) {
+  Term x = node.input(0);
+  Term axes =
+      node.has("axes") ? node.builder.ints(node.getInts("axes")) : Term();
+  Term growth = spreadOverAxes(node.input(1), axes, x.dims(), x) - x.dims();
   return padWithConstant(x, growth / 2, growth - growth / 2, {});
 }
 
-static Tensor moveBlocks(Node &node, StringRef mnemonic) {
-  Emitter &emitter = node.emitter;
-  return node.input(0).ofRank(4).apply(
-      mnemonic, {emitter.integers(3), emitter.integers(2), emitter.integers(1)},
-      {emitter.integer("block_size", node.getCount("blocksize")),
-       emitter.flag("pixel_shuffle",
-                    node.getChoice("mode", {"DCR", "CRD"}) == "CRD")});
+static Term moveBlocks(Node &node, StringRef mnemonic) {
+  Term x = node.input(0).ofRank(4);
+  int64_t size = node.getCount("blocksize");
+  return moveDepthBlocks(mnemonic, x, size,
+                         node.getChoice("mode", {"DCR", "CRD"}) == "CRD");
 }
 
-static Results convertTrilu(Node &node) {
-  Tensor x = node.input(0);
-  Tensor diagonal = node.optional(1) ? node.input(1) : node.emitter.integers(0);
-  Tensor offset = x.positions(-1) - x.positions(-2);
+static Terms convertTrilu(Node &node) {
+  Term x = node.input(0);
+  Term diagonal = node.optional(1) ? node.input(1) : node.builder.ints(0);
+  Term offset = x.positions(-1) - x.positions(-2);
   return select(node.getFlag("upper", true) ? offset >= diagonal
                                             : offset <= diagonal,
                 x, 0);
@@ -198,7 +192,7 @@ void addMovement(ConversionTable &table) {
   };
   table["Flatten"] = [](Node &node) {
     return node.input(0).apply("flatten_2d",
-                               node.emitter.integers(node.getInt("axis", 1)));
+                               node.builder.ints(node.getInt("axis", 1)));
   };
   table["Pad"] = convertPad;
   table["Reshape"] = convertReshape;
@@ -221,14 +215,15 @@ void addMovement(ConversionTable &table) {
     return node.input(0).apply("tile", node.input(1));
   };
   table["Transpose"] = [](Node &node) {
-    Tensor x = node.input(0);
-    return x.permute(node.has("perm")
-                         ? node.getInts("perm")
-                         : Shape(llvm::reverse(axesBetween(0, x.rank()))));
+    Term x = node.input(0);
+    Shape order = node.has("perm")
+                      ? node.getInts("perm")
+                      : Shape(llvm::reverse(axesBetween(0, x.rank())));
+    return x.apply("permute", node.builder.ints(order));
   };
   table["Trilu"] = convertTrilu;
   table["Unsqueeze"] = [](Node &node) {
-    Tensor axes = node.inputOrInts(1, "axes");
+    Term axes = node.inputOrInts(1, "axes");
     require(!!axes, "needs axes");
     return node.input(0).apply("expand_dims", axes);
   };

@@ -18,30 +18,30 @@ enum class Node::Kind {
   Strings
 };
 
-Node::Node(Scope &scope, SmallVector<Tensor> operands, AttributeMap attributes,
+Node::Node(Scope &scope, Terms operands, AttributeMap attributes,
            SmallVector<bool> wantedOutputs)
-    : emitter(scope.getSource().emitter), opset(scope.getOpset()), scope(scope),
+    : builder(scope.getSource().builder), opset(scope.getOpset()), scope(scope),
       operands(std::move(operands)), attributes(std::move(attributes)),
       wantedOutputs(std::move(wantedOutputs)) {}
 
-Tensor Node::optional(size_t index) {
+Term Node::optional(size_t index) {
   readInputCount = std::max(readInputCount, index + 1);
-  return index < operands.size() ? operands[index] : Tensor();
+  return index < operands.size() ? operands[index] : Term();
 }
 
-Tensor Node::input(size_t index) {
+Term Node::input(size_t index) {
   require(!!optional(index), "input " + Twine(index) + " is missing");
   return operands[index];
 }
 
-ArrayRef<Tensor> Node::inputs(size_t first) {
+ArrayRef<Term> Node::inputs(size_t first) {
   for (size_t i = first; i < operands.size(); ++i)
     input(i);
-  return ArrayRef(operands).drop_front(std::min(first, operands.size()));
+  return ArrayRef<Term>(operands).drop_front(std::min(first, operands.size()));
 }
 
-Tensor Node::inputOrInts(size_t index, StringRef name) {
-  return has(name) ? emitter.integers(getInts(name)) : optional(index);
+Term Node::inputOrInts(size_t index, StringRef name) {
+  return has(name) ? builder.ints(getInts(name)) : optional(index);
 }
 
 const AttributeProto *Node::find(StringRef name, Kind kind, bool isRequired) {
@@ -115,26 +115,26 @@ Type Node::getType(StringRef name, Type fallback) {
   const AttributeProto *attribute = find(name, Kind::Int, !fallback);
   if (fallback && (!attribute || attribute->i() == 0))
     return fallback;
-  return getElementType(attribute->i(), emitter);
+  return getElementType(attribute->i(), builder);
 }
 
-Tensor Node::getTensor(StringRef name) {
+Term Node::getTensor(StringRef name) {
   Kind kind = has(name) ? Kind(attributes[name]->type()) : Kind::Tensor;
   if (kind == Kind::Int)
-    return emitter.integers(getInt(name)).reshape({});
+    return builder.ints(getInt(name)).reshape({});
   if (kind == Kind::Ints)
-    return emitter.integers(getInts(name));
+    return builder.ints(getInts(name));
   if (kind == Kind::Float)
-    return emitter.number(getFloat(name), emitter.getF32Type());
+    return builder.scalar(getFloat(name), builder.getF32Type());
   if (kind != Kind::Floats)
     return scope.getSource().read(find(name, Kind::Tensor, true)->t());
   SmallVector<float> numbers = getFloats(name);
-  return emitter.wrap(emitter.constant(DenseElementsAttr::get(
-      RankedTensorType::get(std::ssize(numbers), emitter.getF32Type()),
-      ArrayRef(numbers))));
+  return builder.constant(DenseElementsAttr::get(
+      RankedTensorType::get(std::ssize(numbers), builder.getF32Type()),
+      ArrayRef(numbers)));
 }
 
-Results Node::inlineGraph(StringRef name, ArrayRef<Tensor> arguments) {
+Terms Node::inlineGraph(StringRef name, ArrayRef<Term> arguments) {
   const GraphProto &graph = find(name, Kind::Graph, true)->g();
   SmallVector<const ValueInfoProto *> inputs = listInputs(graph);
   require(arguments.size() == inputs.size(), "the graph '" + name + "' needs " +

@@ -3,7 +3,7 @@
 #ifndef MPS_DIALECT_IMPORT_ONNX_NODE_H
 #define MPS_DIALECT_IMPORT_ONNX_NODE_H
 
-#include "dialect/Import/Tensor.h"
+#include "dialect/Import/ImportBuilder.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mps::onnx {
@@ -19,15 +19,15 @@ using AttributeMap = llvm::StringMap<const AttributeProto *>;
 /// change the numbers, so checkAllRead refuses it.
 class Node {
 public:
-  Node(Scope &scope, llvm::SmallVector<Tensor> operands,
-       AttributeMap attributes, llvm::SmallVector<bool> wantedOutputs);
+  Node(Scope &scope, Terms operands, AttributeMap attributes,
+       llvm::SmallVector<bool> wantedOutputs);
 
-  Tensor input(size_t index);
+  Term input(size_t index);
   /// Null if absent.
-  Tensor optional(size_t index);
-  llvm::ArrayRef<Tensor> inputs(size_t first = 0);
+  Term optional(size_t index);
+  llvm::ArrayRef<Term> inputs(size_t first = 0);
   /// An input that older opsets spell as a list of integers. Null if absent.
-  Tensor inputOrInts(size_t index, llvm::StringRef name);
+  Term inputOrInts(size_t index, llvm::StringRef name);
 
   size_t getOutputCount() const { return wantedOutputs.size(); }
   bool wants(size_t output) const {
@@ -54,15 +54,15 @@ public:
                             llvm::ArrayRef<llvm::StringRef> choices);
   mlir::Type getType(llvm::StringRef name, mlir::Type fallback = {});
   /// A tensor, number or list of numbers, as a constant.
-  Tensor getTensor(llvm::StringRef name);
+  Term getTensor(llvm::StringRef name);
   /// Converts a graph attribute at the insertion point.
-  Results inlineGraph(llvm::StringRef name, llvm::ArrayRef<Tensor> arguments);
+  Terms inlineGraph(llvm::StringRef name, llvm::ArrayRef<Term> arguments);
   /// For an attribute that has no bearing on our results.
   void ignore(llvm::StringRef name) { readAttributes.insert(name); }
 
   void checkAllRead() const;
 
-  Emitter &emitter;
+  ImportBuilder &builder;
   const int64_t opset;
 
 private:
@@ -70,14 +70,14 @@ private:
   const AttributeProto *find(llvm::StringRef name, Kind kind, bool isRequired);
 
   Scope &scope;
-  llvm::SmallVector<Tensor> operands;
+  Terms operands;
   AttributeMap attributes;
   llvm::SmallVector<bool> wantedOutputs;
   llvm::StringSet<> readAttributes;
   size_t readInputCount = 0;
 };
 
-using Conversion = std::function<Results(Node &)>;
+using Conversion = std::function<Terms(Node &)>;
 using ConversionTable = llvm::StringMap<Conversion>;
 
 void addActivations(ConversionTable &table);

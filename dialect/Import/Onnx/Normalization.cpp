@@ -10,14 +10,14 @@ static float getEpsilon(Node &node) {
   return node.getFloat("epsilon", 1e-5F);
 }
 
-static Tensor getVariance(Tensor x, ArrayRef<int64_t> axes) {
-  return x.getEmitter().emit("reduction_variance",
-                             {x, x.getEmitter().integers(axes), {}},
-                             x.getEmitter().flag("keep_dims"), x.type())[0];
+static Term getVariance(Term x, ArrayRef<int64_t> axes) {
+  return x.getBuilder().emit("reduction_variance",
+                             {x, x.getBuilder().ints(axes), {}},
+                             x.getBuilder().flag("keep_dims"), x.type())[0];
 }
 
-static Results convertBatchNormalization(Node &node) {
-  Tensor x = node.input(0).widen();
+static Terms convertBatchNormalization(Node &node) {
+  Term x = node.input(0).widen();
   // A vector is a batch of one channel.
   bool isVector = x.rank() == 1;
   if (isVector)
@@ -26,7 +26,7 @@ static Results convertBatchNormalization(Node &node) {
   // batch's.
   bool isSpatial = node.getFlag("spatial", true);
   auto read = [&](size_t index) {
-    Tensor parameter = node.input(index).widen();
+    Term parameter = node.input(index).widen();
     return isSpatial || parameter.rank() == 1 ? parameter.along(1, x)
                                               : parameter.ofRank(x.rank() - 1);
   };
@@ -34,8 +34,8 @@ static Results convertBatchNormalization(Node &node) {
   if (node.opset < 7 && !node.getFlag("is_test"))
     refuse("the training mode of an old opset");
 
-  Tensor mean = read(3), variance = read(4);
-  Results results(1);
+  Term mean = read(3), variance = read(4);
+  Terms results(1);
   if (node.getFlag("training_mode")) {
     Shape axes = axesBetween(1, x.rank());
     axes[0] = 0;
@@ -43,81 +43,81 @@ static Results convertBatchNormalization(Node &node) {
     variance = getVariance(x, axes);
     for (auto [index, current] : {std::pair(3, mean), {4, variance}})
       results.push_back((read(index) * momentum + current * (1 - momentum))
-                            .reshape({-1})
+                            .reshape(-1)
                             .castLike(node.input(index)));
   }
   results[0] = x.apply("normalization", {mean, variance, read(1), read(2)},
-                       node.emitter.real("epsilon", getEpsilon(node)))
+                       node.builder.real("epsilon", getEpsilon(node)))
                    .castLike(node.input(0));
   if (isVector)
     results[0] = results[0].squeeze(1);
   return results;
 }
 
-static Results convertLayerNormalization(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertLayerNormalization(Node &node) {
+  Term x = node.input(0);
   Shape axes = axesBetween(x.normalize(node.getInt("axis", -1)), x.rank());
   float epsilon = getEpsilon(node);
-  Tensor bias = node.optional(2) ? node.input(2) : x.constant(0);
+  Term bias = node.optional(2) ? node.input(2) : x.constant(0);
   return {
-      x.apply("layer_norm", {node.emitter.integers(axes), node.input(1), bias},
-              node.emitter.real("epsilon", epsilon)),
+      x.apply("layer_norm", {node.builder.ints(axes), node.input(1), bias},
+              node.builder.real("epsilon", epsilon)),
       x.widen().mean(axes),
       (getVariance(x.widen(), axes) + epsilon).apply("reciprocal_square_root")};
 }
 
-static Results convertRMSNormalization(Node &node) {
-  Tensor x = node.input(0).widen(), scale = node.input(1);
+static Terms convertRMSNormalization(Node &node) {
+  Term x = node.input(0).widen(), scale = node.input(1);
   Shape axes = axesBetween(x.normalize(node.getInt("axis", -1)), x.rank());
-  Tensor inverse = (x.apply("square").mean(axes) + getEpsilon(node))
-                       .apply("reciprocal_square_root");
+  Term inverse = (x.apply("square").mean(axes) + getEpsilon(node))
+                     .apply("reciprocal_square_root");
   return (x * inverse * scale.widen()).castLike(scale);
 }
 
-static Results convertInstanceNormalization(Node &node) {
-  Tensor x = node.input(0);
+static Terms convertInstanceNormalization(Node &node) {
+  Term x = node.input(0);
   return x.apply("instance_norm",
-                 {node.emitter.integers(axesBetween(2, x.rank())),
+                 {node.builder.ints(axesBetween(2, x.rank())),
                   node.input(1).along(1, x), node.input(2).along(1, x)},
-                 node.emitter.real("epsilon", getEpsilon(node)));
+                 node.builder.real("epsilon", getEpsilon(node)));
 }
 
-static Results convertGroupNormalization(Node &node) {
-  Tensor x = node.input(0).widen();
+static Terms convertGroupNormalization(Node &node) {
+  Term x = node.input(0).widen();
   int64_t groupCount = node.getCount("num_groups");
-  Tensor groups = x.reshape(
+  Term groups = x.reshape(
       {x.dim(0), groupCount, x.dim(1) / groupCount, x.dims(2).product()});
   // Before opset 21 the parameters have an entry for each group.
   auto read = [&](size_t index) {
     return node.input(index).widen().reshape({groupCount, -1, 1});
   };
   return groups
-      .apply("instance_norm", {node.emitter.integers({2, 3}), read(1), read(2)},
-             node.emitter.real("epsilon", getEpsilon(node)))
-      .reshape({x.dims()})
+      .apply("instance_norm", {node.builder.ints({2, 3}), read(1), read(2)},
+             node.builder.real("epsilon", getEpsilon(node)))
+      .reshape(x.dims())
       .castLike(node.input(0));
 }
 
-static Results convertMeanVarianceNormalization(Node &node) {
-  Tensor x = node.input(0).widen();
+static Terms convertMeanVarianceNormalization(Node &node) {
+  Term x = node.input(0).widen();
   Shape axes = node.getInts("axes", {0, 2, 3});
   if (axes.empty())
     axes = axesBetween(0, x.rank());
-  Tensor deviation = getVariance(x, axes).apply("square_root");
+  Term deviation = getVariance(x, axes).apply("square_root");
   return ((x - x.mean(axes)) / (deviation + node.getFloat("epsilon", 1e-9F)))
       .castLike(node.input(0));
 }
 
-static Results convertLpNormalization(Node &node) {
-  Tensor x = node.input(0).widen();
+static Terms convertLpNormalization(Node &node) {
+  Term x = node.input(0).widen();
   int64_t axis = node.getInt("axis", -1), order = node.getInt("p", 2);
   require(order == 1 || order == 2, "p must be 1 or 2");
-  Tensor norm = order == 1 ? x.apply("absolute").sum(axis)
-                           : (x * x).sum(axis).apply("square_root");
+  Term norm = order == 1 ? x.apply("absolute").sum(axis)
+                         : (x * x).sum(axis).apply("square_root");
   return x.apply("divide_no_nan", norm).castLike(node.input(0));
 }
 
-static Results convertLRN(Node &node) {
+static Terms convertLRN(Node &node) {
   int64_t size = node.getCount("size");
   return normalizeLocally(node.input(0).widen(), size, (size - 1) / 2,
                           node.getFloat("alpha", 1e-4F),

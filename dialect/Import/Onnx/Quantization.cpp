@@ -5,10 +5,10 @@ using namespace mlir;
 namespace mps::onnx {
 
 /// A scale or zero point, shaped to broadcast to `x`.
-static Tensor spread(Tensor parameter, Tensor x, int64_t axis,
-                     int64_t blockSize = 0) {
+static Term spread(Term parameter, Term x, int64_t axis,
+                   int64_t blockSize = 0) {
   if (blockSize > 0)
-    return parameter.gather(x.getEmitter().range(x.dim(axis)) / blockSize,
+    return parameter.gather(x.getBuilder().range(x.dim(axis)) / blockSize,
                             axis);
   if (parameter.rank() != 1)
     return parameter;
@@ -16,8 +16,8 @@ static Tensor spread(Tensor parameter, Tensor x, int64_t axis,
                                   : parameter.along(axis, x);
 }
 
-static Tensor subtractZeroPoint(Tensor x, Tensor zeroPoint, int64_t axis,
-                                int64_t blockSize = 0) {
+static Term subtractZeroPoint(Term x, Term zeroPoint, int64_t axis,
+                              int64_t blockSize = 0) {
   Type si32 = getSi32(x.type().getContext());
   return zeroPoint
              ? x.cast(si32) - spread(zeroPoint.cast(si32), x, axis, blockSize)
@@ -25,38 +25,38 @@ static Tensor subtractZeroPoint(Tensor x, Tensor zeroPoint, int64_t axis,
 }
 
 /// Rounds ties to even, and saturates.
-static Tensor roundTo(Type type, Tensor scaled, Tensor zeroPoint) {
+static Term roundTo(Type type, Term scaled, Term zeroPoint) {
   unsigned width = getBitWidth(type);
   require(isa<IntegerType>(type) && width > 1 && width <= 32,
           "cannot quantise to this type");
   double lowest = type.isSignedInteger() ? llvm::minIntN(width) : 0;
   double highest = lowest + llvm::maxUIntN(width);
-  Tensor rounded = scaled.toF32().apply("rint");
+  Term rounded = scaled.toF32().apply("rint");
   if (zeroPoint)
     rounded = rounded + zeroPoint.toF32();
   return clip(rounded, rounded.constant(lowest), rounded.constant(highest))
       .cast(type);
 }
 
-static Results convertQuantizeLinear(Node &node) {
-  Tensor x = node.input(0), scale = node.input(1), zeroPoint = node.optional(2);
+static Terms convertQuantizeLinear(Node &node) {
+  Term x = node.input(0), scale = node.input(1), zeroPoint = node.optional(2);
   node.ignore("saturate");
   int64_t axis = node.getInt("axis", 1),
           blockSize = node.getInt("block_size", 0);
   Type type = node.getType(
       "output_dtype", zeroPoint
                           ? zeroPoint.type()
-                          : node.emitter.getIntegerType(8, /*isSigned=*/false));
+                          : node.builder.getIntegerType(8, /*isSigned=*/false));
   Type precision = node.getType(
-      "precision", scale.isFloat() ? scale.type() : node.emitter.getF32Type());
+      "precision", scale.isFloat() ? scale.type() : node.builder.getF32Type());
   return roundTo(type,
                  x.cast(precision) /
                      spread(scale, x, axis, blockSize).cast(precision),
-                 zeroPoint ? spread(zeroPoint, x, axis, blockSize) : Tensor());
+                 zeroPoint ? spread(zeroPoint, x, axis, blockSize) : Term());
 }
 
-static Results convertDequantizeLinear(Node &node) {
-  Tensor x = node.input(0), scale = node.input(1);
+static Terms convertDequantizeLinear(Node &node) {
+  Term x = node.input(0), scale = node.input(1);
   int64_t axis = node.getInt("axis", 1),
           blockSize = node.getInt("block_size", 0);
   return (subtractZeroPoint(x, node.optional(2), axis, blockSize).toF32() *
@@ -64,20 +64,20 @@ static Results convertDequantizeLinear(Node &node) {
       .cast(node.getType("output_dtype", scale.type()));
 }
 
-static Results convertDynamicQuantizeLinear(Node &node) {
-  Tensor x = node.input(0);
-  Type type = node.emitter.getIntegerType(8, /*isSigned=*/false);
-  Tensor low = minimum(x.apply("reduction_min"), x.constant(0));
-  Tensor span = atLeast(x.apply("reduction_max"), 0) - low;
-  Tensor scale = select(span != 0, span / 255, 1);
-  Tensor zeroPoint = roundTo(type, -low / scale, {});
+static Terms convertDynamicQuantizeLinear(Node &node) {
+  Term x = node.input(0);
+  Type type = node.builder.getIntegerType(8, /*isSigned=*/false);
+  Term low = minimum(x.apply("reduction_min"), x.constant(0));
+  Term span = atLeast(x.apply("reduction_max"), 0) - low;
+  Term scale = select(span != 0, span / 255, 1);
+  Term zeroPoint = roundTo(type, -low / scale, {});
   return {roundTo(type, x / scale, zeroPoint), scale, zeroPoint};
 }
 
 static constexpr int64_t maxExactTerms = 1 << 16;
 
 /// An operand of an integer product, less its zero point: from -255 to 255.
-static Tensor readFactor(Tensor x, Tensor zeroPoint, int64_t axis) {
+static Term readFactor(Term x, Term zeroPoint, int64_t axis) {
   require(x.type().isInteger(8) && (!zeroPoint || zeroPoint.type() == x.type()),
           "needs integers of 8 bits, with zero points of their type");
   return subtractZeroPoint(x, zeroPoint, axis);
@@ -86,8 +86,8 @@ static Tensor readFactor(Tensor x, Tensor zeroPoint, int64_t axis) {
 /// Applies a sum of products that only takes floats to integers of 9 bits, and
 /// exactly. One operand goes in digits so small that no sum of `termCount`
 /// products can leave the integers that f32 holds.
-static Tensor contractExactly(Tensor x, Tensor y, int64_t termCount,
-                              function_ref<Tensor(Tensor, Tensor)> contract) {
+static Term contractExactly(Term x, Term y, int64_t termCount,
+                            function_ref<Term(Term, Term)> contract) {
   if (termCount == dynamic)
     refuseUnknown("an integer product of an unknown number of terms");
   if (termCount > maxExactTerms)
@@ -96,9 +96,9 @@ static Tensor contractExactly(Tensor x, Tensor y, int64_t termCount,
   int64_t base = 2;
   while (base < 256 && (2 * base - 1) * 255 * termCount <= (1 << 24))
     base *= 2;
-  Tensor sum;
+  Term sum;
   for (int64_t place = 1; place < 256; place *= base) {
-    Tensor part =
+    Term part =
         contract((x / place % base).toF32(), y.toF32()).castLike(x) * place;
     sum = sum ? sum + part : part;
   }
@@ -106,15 +106,15 @@ static Tensor contractExactly(Tensor x, Tensor y, int64_t termCount,
 }
 
 /// For any depth: each block of terms is so short that f32 holds its sum.
-static Tensor multiplyInBlocks(Tensor a, Tensor b) {
+static Term multiplyInBlocks(Term a, Term b) {
   if (b.rank() == 1)
     return multiplyInBlocks(a, b.unsqueeze(1)).squeeze(-1);
   if (a.rank() == 1)
     return multiplyInBlocks(a.unsqueeze(0), b).squeeze(-2);
   constexpr int64_t blockSize = 256;
-  Tensor count = (a.dim(-1) + (blockSize - 1)) / blockSize;
+  Term count = (a.dim(-1) + (blockSize - 1)) / blockSize;
   // Depths that differ are an error, which padding them alike keeps.
-  Tensor missing = count * blockSize - a.dim(-1);
+  Term missing = count * blockSize - a.dim(-1);
   a = a.toF32().pad(-1, 0, missing).reshape({a.dims(0, -1), count, blockSize});
   b = b.toF32()
           .pad(-2, 0, missing)
@@ -125,39 +125,38 @@ static Tensor multiplyInBlocks(Tensor a, Tensor b) {
       .squeeze(-3);
 }
 
-static Tensor multiplyIntegers(Tensor a, Tensor aZero, Tensor b, Tensor bZero) {
+static Term multiplyIntegers(Term a, Term aZero, Term b, Term bZero) {
   int64_t depth = std::max(a.extent(-1), b.extent(b.rank() == 1 ? 0 : -2));
   a = readFactor(a, aZero, -2);
   b = readFactor(b, bZero, -1);
   if (depth == dynamic || depth > maxExactTerms)
     return multiplyInBlocks(a, b);
-  return contractExactly(a, b, depth, multiplyMatrices);
+  return contractExactly(a, b, depth,
+                         [](Term x, Term y) { return multiplyMatrices(x, y); });
 }
 
-static Tensor convolveIntegers(Node &node, Tensor x, Tensor xZero,
-                               Tensor weights, Tensor weightsZero) {
+static Term convolveIntegers(Node &node, Term x, Term xZero, Term weights,
+                             Term weightsZero) {
   return contractExactly(
       readFactor(x, xZero, 1), readFactor(weights, weightsZero, 0),
       multiplyExtents(weights.ofRank(3, maxRank).shape().drop_front()),
-      [&](Tensor digits, Tensor kernel) {
-        return convolve(node, digits, kernel);
-      });
+      [&](Term digits, Term kernel) { return convolve(node, digits, kernel); });
 }
 
 /// The operands of both QLinear ops are x, w and y, each with its scale and
 /// zero point.
-static Tensor requantize(Node &node, Tensor sum, int64_t xAxis, int64_t wAxis) {
-  Tensor factor = spread(node.input(1), sum, xAxis).toF32() *
-                  spread(node.input(4), sum, wAxis).toF32() /
-                  spread(node.input(6), sum, xAxis).toF32();
+static Term requantize(Node &node, Term sum, int64_t xAxis, int64_t wAxis) {
+  Term factor = spread(node.input(1), sum, xAxis).toF32() *
+                spread(node.input(4), sum, wAxis).toF32() /
+                spread(node.input(6), sum, xAxis).toF32();
   return roundTo(node.input(7).type(), sum.toF32() * factor,
                  spread(node.input(7), sum, xAxis));
 }
 
-static Results convertQLinearConv(Node &node) {
-  Tensor sum = convolveIntegers(node, node.input(0), node.input(2),
-                                node.input(3), node.input(5));
-  if (Tensor bias = node.optional(8))
+static Terms convertQLinearConv(Node &node) {
+  Term sum = convolveIntegers(node, node.input(0), node.input(2), node.input(3),
+                              node.input(5));
+  if (Term bias = node.optional(8))
     sum = sum + bias.along(1, sum);
   return requantize(node, sum, 1, 1);
 }

@@ -56,30 +56,30 @@ static SmallVector<Activation> readActivations(Node &node, const CellKind &kind,
 
 /// Takes the gates from ONNX's order to that of mps, and applies each one's
 /// scale. The first axis holds them, and a bias takes the shift too.
-static Tensor arrangeGates(Tensor gates, const CellKind &kind,
-                           ArrayRef<Activation> activations) {
-  Emitter &emitter = gates.getEmitter();
+static Term arrangeGates(Term gates, const CellKind &kind,
+                         ArrayRef<Activation> activations) {
+  GraphBuilder &builder = gates.getBuilder();
   int64_t count = std::ssize(kind.gateOrder);
-  Tensor rows = gates.reshape({count, -1})
-                    .gather(emitter.integers(kind.gateOrder), 0)
-                    .widen();
+  Term rows = gates.reshape({count, -1})
+                  .gather(builder.ints(kind.gateOrder), 0)
+                  .widen();
   if (!llvm::all_of(activations, std::mem_fn(&Activation::isPlain))) {
-    Results scaled;
+    Terms scaled;
     for (auto [i, activation] : llvm::enumerate(activations.take_front(count)))
       scaled.push_back(rows.at(i) * activation.scale +
                        (gates.rank() == 1 ? activation.shift : 0));
     rows = concat(scaled, 0);
   }
-  return rows.reshape({gates.dims()});
+  return rows.reshape(gates.dims());
 }
 
 /// Runs one direction forwards over `x`. Gives the states of every step, and
 /// then an LSTM's cells.
-static Results runLayer(Node &node, const CellKind &kind, Tensor x,
-                        int64_t direction, ArrayRef<Activation> listed,
-                        ArrayRef<Tensor> initial) {
-  Emitter &emitter = node.emitter;
-  auto getOwn = [&](Tensor all) {
+static Terms runLayer(Node &node, const CellKind &kind, Term x,
+                      int64_t direction, ArrayRef<Activation> listed,
+                      ArrayRef<Term> initial) {
+  GraphBuilder &builder = node.builder;
+  auto getOwn = [&](Term all) {
     return all.slice(0, direction, direction + 1).squeeze(0);
   };
   SmallVector<Activation> activations;
@@ -88,25 +88,25 @@ static Results runLayer(Node &node, const CellKind &kind, Tensor x,
     activations.push_back(
         listed[direction * kind.defaultActivations.size() + index]);
     attributes.push_back(
-        emitter.choice<RNNActivationAttr>(slot, activations.back().kind));
+        builder.choice<RNNActivationAttr>(slot, activations.back().kind));
   }
   if (activations.size() > kind.gateOrder.size() &&
       !activations.back().isPlain())
     refuse("a HardSigmoid with parameters of its own on the cell");
-  auto reorder = [&](Tensor gates) {
+  auto reorder = [&](Term gates) {
     return arrangeGates(gates, kind, activations);
   };
-  Tensor inputWeight = reorder(getOwn(node.input(1).ofRank(3))),
-         weight = reorder(getOwn(node.input(2).ofRank(3)));
+  Term inputWeight = reorder(getOwn(node.input(1).ofRank(3))),
+       weight = reorder(getOwn(node.input(2).ofRank(3)));
   bool resetsAfter =
       kind.mnemonic == "gru" && node.getFlag("linear_before_reset");
 
-  Tensor bias, secondaryBias;
-  if (Tensor biases = node.optional(3)) {
+  Term bias, secondaryBias;
+  if (Term biases = node.optional(3)) {
     biases = getOwn(biases).widen().reshape({2, -1});
-    Tensor recurrent = biases.at(1).squeeze(0);
+    Term recurrent = biases.at(1).squeeze(0);
     if (resetsAfter) {
-      Tensor hidden = weight.dim(1);
+      Term hidden = weight.dim(1);
       secondaryBias =
           recurrent.slice(0, hidden * 2, INT64_MAX) * activations.back().scale;
       recurrent = recurrent.slice(0, 0, hidden * 2).pad(0, 0, hidden);
@@ -116,37 +116,37 @@ static Results runLayer(Node &node, const CellKind &kind, Tensor x,
     bias = reorder(weight.constant(0).broadcast({weight.dim(0)}));
   }
 
-  SmallVector<Tensor> operands = {x, weight, inputWeight, bias};
-  for (Tensor state : initial)
-    operands.push_back(state ? getOwn(state).widen() : Tensor());
+  Terms operands = {x, weight, inputWeight, bias};
+  for (Term state : initial)
+    operands.push_back(state ? getOwn(state).widen() : Term());
   operands.emplace_back(); // The mask.
   if (kind.mnemonic == "gru") {
     operands.push_back(secondaryBias);
-    attributes.push_back(emitter.flag("reset_after", resetsAfter));
+    attributes.push_back(builder.flag("reset_after", resetsAfter));
   } else if (kind.mnemonic == "lstm") {
     // Those of mps look at the old cell in the output gate too.
     if (node.optional(7) || node.getFlag("input_forget"))
       refuse("peepholes and coupled gates");
     operands.emplace_back();
-    attributes.push_back(emitter.flag("produce_cell", true));
+    attributes.push_back(builder.flag("produce_cell", true));
   }
-  return emitter.emit(kind.mnemonic, operands, attributes,
+  return builder.emit(kind.mnemonic, operands, attributes,
                       SmallVector<Type>(initial.size(), x.type()));
 }
 
-static Results convertRecurrent(Node &node, const CellKind &kind) {
+static Terms convertRecurrent(Node &node, const CellKind &kind) {
   node.ignore("hidden_size");
   bool isBatchFirst = node.getFlag("layout");
-  auto swapBatch = [&](Tensor x) {
+  auto swapBatch = [&](Term x) {
     return x && isBatchFirst ? x.moveAxis(0, 1) : x;
   };
-  Tensor x = swapBatch(node.input(0).ofRank(3)).widen();
-  SmallVector<Tensor> initial = {swapBatch(node.optional(5))};
+  Term x = swapBatch(node.input(0).ofRank(3)).widen();
+  Terms initial = {swapBatch(node.optional(5))};
   if (kind.mnemonic == "lstm")
     initial.push_back(swapBatch(node.optional(6)));
-  Tensor lengths = node.optional(4) ? node.input(4).toIndex()
-                                    : x.dim(0).broadcast({x.dim(1)});
-  Tensor length = lengths.along(1, x);
+  Term lengths = node.optional(4) ? node.input(4).toIndex()
+                                  : x.dim(0).broadcast({x.dim(1)});
+  Term length = lengths.along(1, x);
   StringRef mode =
       node.getChoice("direction", {"forward", "reverse", "bidirectional"});
 
@@ -155,26 +155,25 @@ static Results convertRecurrent(Node &node, const CellKind &kind) {
       readActivations(node, kind, directionCount);
 
   // For each output, its part from each direction.
-  SmallVector<Results> parts(1 + initial.size());
+  SmallVector<Terms> parts(1 + initial.size());
   for (int64_t direction = 0; direction < directionCount; ++direction) {
-    auto orient = [&](Tensor sequence) {
+    auto orient = [&](Term sequence) {
       return mode == "reverse" || direction == 1
                  ? reverseSequences(sequence, lengths, 0, 1)
                  : sequence;
     };
-    Results steps =
+    Terms steps =
         runLayer(node, kind, orient(x), direction, activations, initial);
     parts[0].push_back(
         select(x.positions(0) < length, orient(steps[0]), 0).unsqueeze(1));
     for (auto [i, states] : llvm::enumerate(steps))
-      parts[i + 1].push_back(states.apply(
-          "gather_along_axis", {(length - 1).broadcast({1, states.dims(1)}),
-                                node.emitter.integers(0)}));
+      parts[i + 1].push_back(
+          states.gatherAlong((length - 1).broadcast({1, states.dims(1)}), 0));
   }
-  Results results = concat(parts[0], 1).moveAxis(2, isBatchFirst ? 0 : 2);
-  for (const Results &last : ArrayRef(parts).drop_front())
+  Terms results = concat(parts[0], 1).moveAxis(2, isBatchFirst ? 0 : 2);
+  for (const Terms &last : ArrayRef(parts).drop_front())
     results.push_back(swapBatch(concat(last, 0)));
-  for (Tensor &result : results)
+  for (Term &result : results)
     result = result.castLike(node.input(0));
   return results;
 }

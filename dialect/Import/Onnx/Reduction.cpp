@@ -4,54 +4,22 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-namespace {
+static Reducer readReducer(Node &node) {
+  Term axes = node.inputOrInts(1, "axes");
+  bool isNoop = node.getFlag("noop_with_empty_axes");
+  if (!axes || axes.ofRank(0, 1).dims().getIntegers() == Shape{0})
+    axes = node.builder.ints(axesBetween(0, isNoop ? 0 : node.input(0).rank()));
+  else if (axes.rank() == 1)
+    axes.staticExtent(0);
+  return {axes, node.getFlag("keepdims", true)};
+}
 
-/// The axes of a Reduce node.
-struct Reducer {
-  explicit Reducer(Node &node) : axes(node.inputOrInts(1, "axes")) {
-    bool isNoop = node.getFlag("noop_with_empty_axes");
-    if (!axes || axes.ofRank(0, 1).dims().getIntegers() == Shape{0})
-      axes = node.emitter.integers(
-          axesBetween(0, isNoop ? 0 : node.input(0).rank()));
-    else if (axes.rank() == 1)
-      axes.staticExtent(0);
-    if (node.getFlag("keepdims", true))
-      attributes.push_back(node.emitter.flag("keep_dims"));
-  }
-
-  Tensor operator()(StringRef mnemonic, Tensor x) const {
-    SmallVector<NamedAttribute> all = attributes;
-    if (x.isFloat() && (mnemonic.ends_with("max") || mnemonic.ends_with("min")))
-      all.push_back(x.getEmitter().flag("propagate_nans"));
-    return x.apply(("reduction_" + mnemonic).str(), axes, all);
-  }
-
-  Tensor axes;
-  SmallVector<NamedAttribute> attributes;
-};
-
-} // namespace
-
-static constexpr std::pair<StringRef, Tensor (*)(const Reducer &, Tensor)>
-    formulas[] = {{"ReduceL1",
-                   [](const Reducer &reduce, Tensor x) {
-                     return reduce("sum", x.apply("absolute"));
-                   }},
-                  {"ReduceL2",
-                   [](const Reducer &reduce, Tensor x) {
-                     return reduce("sum", x * x).apply("square_root");
-                   }},
-                  {"ReduceLogSum",
-                   [](const Reducer &reduce, Tensor x) {
-                     return reduce("sum", x).apply("logarithm");
-                   }},
-                  {"ReduceLogSumExp",
-                   [](const Reducer &reduce, Tensor x) {
-                     return logSumExp(x, reduce.axes, reduce.attributes);
-                   }},
-                  {"ReduceSumSquare", [](const Reducer &reduce, Tensor x) {
-                     return reduce("sum", x * x);
-                   }}};
+static constexpr std::pair<StringRef, Reducer::Formula> formulas[] = {
+    {"ReduceL1", &Reducer::l1Norm},
+    {"ReduceL2", &Reducer::l2Norm},
+    {"ReduceLogSum", &Reducer::logSum},
+    {"ReduceLogSumExp", &Reducer::logSumExp},
+    {"ReduceSumSquare", &Reducer::sumOfSquares}};
 
 static constexpr std::pair<StringRef, StringRef> plainReductions[] = {
     {"ReduceMax", "max"},
@@ -60,43 +28,37 @@ static constexpr std::pair<StringRef, StringRef> plainReductions[] = {
     {"ReduceProd", "product"},
     {"ReduceSum", "sum"}};
 
-static Tensor findExtreme(Node &node, StringRef mnemonic) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0);
+static Term findExtreme(Node &node, StringRef mnemonic) {
+  Term x = node.input(0);
   int64_t axis = x.normalize(node.getInt("axis", 0));
   bool isLast = node.getFlag("select_last_index");
   if (isLast)
-    x = x.apply("reverse", emitter.integers(axis));
-  auto findFirst = [&](StringRef name, Tensor values) {
-    return emitter
-        .emit(name, {values, emitter.integers(axis)}, emitter.flag("keep_dims"),
-              getSi32(emitter.getContext()))[0]
-        .toIndex();
-  };
-  Tensor index = findFirst(mnemonic, x);
+    x = x.reverse(axis);
+  Term index = x.reduce(mnemonic, axis).toIndex();
   // A NaN wins, as in NumPy.
   if (x.isFloat())
     index = select(x.apply("is_nan").reduce("reduction_or", axis),
-                   findFirst("reduction_argmax", x.apply("is_nan")), index);
+                   x.apply("is_nan").reduce("reduction_argmax", axis).toIndex(),
+                   index);
   if (isLast)
     index = x.dim(axis) - 1 - index;
   return node.getFlag("keepdims", true) ? index : index.squeeze(axis);
 }
 
-static Tensor accumulate(Node &node, StringRef mnemonic) {
+static Term accumulate(Node &node, StringRef mnemonic) {
   return node.input(0).apply(
       mnemonic, node.input(1),
-      {node.emitter.flag("exclusive", node.getFlag("exclusive")),
-       node.emitter.flag("reverse", node.getFlag("reverse"))});
+      {node.builder.flag("exclusive", node.getFlag("exclusive")),
+       node.builder.flag("reverse", node.getFlag("reverse"))});
 }
 
 /// Each pass doubles the span that every element covers.
-static Results convertLogCumSumExp(Node &node) {
-  Tensor x = node.input(0).widen();
+static Terms convertLogCumSumExp(Node &node) {
+  Term x = node.input(0).widen();
   int64_t axis = node.getInt("axis", 0), length = x.staticExtent(axis);
   for (int64_t span = 1; span < length; span *= 2) {
-    Tensor earlier = x.slice(axis, 0, -span).pad(axis, span, 0, -infinity);
-    Tensor high = maximum(x, earlier);
+    Term earlier = x.slice(axis, 0, -span).pad(axis, span, 0, -infinity);
+    Term high = maximum(x, earlier);
     x = select(high.apply("is_finite"),
                high + log1p((minimum(x, earlier) - high).apply("exponent")),
                high);
@@ -104,31 +66,26 @@ static Results convertLogCumSumExp(Node &node) {
   return x.castLike(node.input(0));
 }
 
-static Results convertTopK(Node &node) {
-  Emitter &emitter = node.emitter;
-  Tensor x = node.input(0);
+static Terms convertTopK(Node &node) {
+  GraphBuilder &builder = node.builder;
+  Term x = node.input(0);
   node.ignore("sorted");
-  Tensor count =
-      node.has("k") ? emitter.integers(node.getInt("k")) : node.input(1);
-  Results results =
-      emitter.emit(node.getFlag("largest", true) ? "top_k" : "bottom_k",
-                   {x, emitter.integers(node.getInt("axis", -1)), count}, {},
-                   {x.type(), getSi32(emitter.getContext())});
+  Term count = node.has("k") ? builder.ints(node.getInt("k")) : node.input(1);
+  Terms results =
+      builder.emit(node.getFlag("largest", true) ? "top_k" : "bottom_k",
+                   {x, builder.ints(node.getInt("axis", -1)), count}, {},
+                   {x.type(), getSi32(builder.getContext())});
   return {results[0], results[1].toIndex()};
 }
 
-static Tensor negativeLogLikelihood(Node &node, Tensor logProbabilities) {
-  Tensor target = node.input(1).toIndex(), weights = node.optional(2);
-  Tensor picked = logProbabilities
-                      .apply("gather_along_axis",
-                             {target.unsqueeze(1), node.emitter.integers(1)})
-                      .squeeze(1);
-  Tensor weight = weights ? weights.widen().gather(target, 0)
-                          : picked.constant(1).broadcast({target.dims()});
-  Tensor loss = -picked * weight;
+static Term negativeLogLikelihood(Node &node, Term logProbabilities) {
+  Term target = node.input(1).toIndex(), weights = node.optional(2);
+  Term picked = logProbabilities.gatherAlong(target.unsqueeze(1), 1).squeeze(1);
+  Term weight = weights ? weights.widen().gather(target, 0)
+                        : picked.constant(1).broadcast(target.dims());
+  Term loss = -picked * weight;
   if (node.has("ignore_index")) {
-    Tensor counts =
-        target != node.emitter.integers(node.getInt("ignore_index"));
+    Term counts = target != node.builder.ints(node.getInt("ignore_index"));
     loss = select(counts, loss, 0);
     weight = select(counts, weight, 0);
   }
@@ -143,11 +100,11 @@ static Tensor negativeLogLikelihood(Node &node, Tensor logProbabilities) {
 void addReductions(ConversionTable &table) {
   for (auto row : plainReductions)
     table[row.first] = [row](Node &node) {
-      return Reducer(node)(row.second, node.input(0));
+      return readReducer(node)(row.second, node.input(0));
     };
   for (auto row : formulas)
     table[row.first] = [row](Node &node) {
-      return row.second(Reducer(node), node.input(0).widen())
+      return std::invoke(row.second, readReducer(node), node.input(0).widen())
           .castLike(node.input(0));
     };
   table["ArgMax"] = [](Node &node) {
@@ -166,8 +123,8 @@ void addReductions(ConversionTable &table) {
   table["NegativeLogLikelihoodLoss"] = [](Node &node) {
     return negativeLogLikelihood(node, node.input(0).widen());
   };
-  table["SoftmaxCrossEntropyLoss"] = [](Node &node) -> Results {
-    Tensor logProbabilities = logSoftmax(node.input(0).widen(), 1);
+  table["SoftmaxCrossEntropyLoss"] = [](Node &node) -> Terms {
+    Term logProbabilities = logSoftmax(node.input(0).widen(), 1);
     return {negativeLogLikelihood(node, logProbabilities),
             logProbabilities.castLike(node.input(0))};
   };

@@ -4,9 +4,9 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-Tensor weighCubic(Tensor distance, double a) {
-  Tensor near = ((a + 2) * distance - (a + 3)) * distance * distance + 1;
-  Tensor far = (((distance - 5) * distance + 8) * distance - 4) * a;
+Term weighCubic(Term distance, double a) {
+  Term near = ((a + 2) * distance - (a + 3)) * distance * distance + 1;
+  Term far = (((distance - 5) * distance + 8) * distance - 4) * a;
   return select(distance <= 1, near, select(distance < 2, far, 0));
 }
 
@@ -16,23 +16,23 @@ namespace {
 class Resizer {
 public:
   explicit Resizer(Node &node, bool isLegacy);
-  Tensor run();
+  Term run();
 
 private:
-  void findSizes(Tensor givenScales, Tensor givenSizes, Tensor axes);
+  void findSizes(Term givenScales, Term givenSizes, Term axes);
   bool keeps(int64_t axis) const;
-  Tensor resizeDirectly() const;
-  Tensor getPositions(int64_t axis) const;
-  Tensor roundPositions(Tensor positions) const;
-  Tensor interpolate(Tensor x, int64_t axis, Tensor positions) const;
+  Term resizeDirectly() const;
+  Term getPositions(int64_t axis) const;
+  Term roundPositions(Term positions) const;
+  Term interpolate(Term x, int64_t axis, Term positions) const;
 
-  Emitter &emitter;
-  Tensor input;
+  GraphBuilder &builder;
+  Term input;
   StringRef mode, transform = "asymmetric", rounding = "floor";
   bool antialiases, excludesOutside;
   float cubicCoefficient, extrapolation;
   /// An entry for each axis. The scales are a ratio, which keeps ties exact.
-  Tensor sizes, numerators, denominators, regionStarts, regionEnds;
+  Term sizes, numerators, denominators, regionStarts, regionEnds;
   std::optional<SmallVector<double>> constantScales;
   Shape resizedAxes;
 };
@@ -40,7 +40,7 @@ private:
 } // namespace
 
 Resizer::Resizer(Node &node, bool isLegacy)
-    : emitter(node.emitter), input(node.input(0)),
+    : builder(node.builder), input(node.input(0)),
       mode(node.getChoice("mode", {"nearest", "linear", "cubic"})),
       antialiases(node.getFlag("antialias")),
       excludesOutside(node.getFlag("exclude_outside")),
@@ -51,7 +51,7 @@ Resizer::Resizer(Node &node, bool isLegacy)
     refuse("interpolation of integers");
   for (int64_t &axis : resizedAxes)
     axis = input.normalize(axis);
-  Tensor axes = emitter.integers(resizedAxes);
+  Term axes = builder.ints(resizedAxes);
   if (isLegacy) {
     findSizes(node.has("scales") ? node.getTensor("scales") : node.input(1), {},
               axes);
@@ -66,40 +66,40 @@ Resizer::Resizer(Node &node, bool isLegacy)
   rounding =
       node.getChoice("nearest_mode", {"round_prefer_floor", "round_prefer_ceil",
                                       "floor", "ceil"});
-  Tensor one = emitter.number(1, emitter.getF32Type());
+  Term one = builder.scalar(1, builder.getF32Type());
   if (transform == "tf_crop_and_resize") {
-    Tensor region = node.input(1).reshape({2, -1});
+    Term region = node.input(1).reshape({2, -1});
     regionStarts =
         spreadOverAxes(region.at(0).squeeze(0), axes, one.constant(0), input);
     regionEnds = spreadOverAxes(region.at(1).squeeze(0), axes, one, input);
   }
-  Tensor givenSizes = node.optional(3);
+  Term givenSizes = node.optional(3);
   if (givenSizes && givenSizes.extent(0) == 0)
     givenSizes = {};
-  findSizes(givenSizes ? Tensor() : node.input(2), givenSizes, axes);
+  findSizes(givenSizes ? Term() : node.input(2), givenSizes, axes);
 
   StringRef policy = node.getChoice("keep_aspect_ratio_policy",
                                     {"stretch", "not_larger", "not_smaller"});
   if (policy == "stretch" || !givenSizes)
     return;
-  Tensor scale =
+  Term scale =
       (numerators / denominators)
           .gather(axes, 0)
           .reduce(policy == "not_larger" ? "reduction_min" : "reduction_max",
                   0);
-  numerators = spreadOverAxes(scale.broadcast({axes.dims()}), axes, one, input);
+  numerators = spreadOverAxes(scale.broadcast(axes.dims()), axes, one, input);
   denominators = one.broadcast({input.rank()});
   sizes = (numerators * input.dims().toF32() + 0.5).toIndex();
 }
 
-void Resizer::findSizes(Tensor givenScales, Tensor givenSizes, Tensor axes) {
+void Resizer::findSizes(Term givenScales, Term givenSizes, Term axes) {
   if (givenSizes) {
     sizes = spreadOverAxes(givenSizes, axes, input.dims(), input);
     numerators = sizes.toF32();
     denominators = input.dims().toF32();
     return;
   }
-  Tensor one = emitter.number(1, emitter.getF32Type());
+  Term one = builder.scalar(1, builder.getF32Type());
   numerators = spreadOverAxes(givenScales, axes, one, input);
   denominators = one.broadcast({input.rank()});
   sizes = (numerators * input.dims().toF32()).toIndex();
@@ -113,11 +113,11 @@ void Resizer::findSizes(Tensor givenScales, Tensor givenSizes, Tensor axes) {
     require(scale > 0 && scale < INT32_MAX, "a scale is out of range");
     (*constantScales)[axis] = scale;
   }
-  SmallVector<Extent> extents;
+  IntList extents;
   for (auto [axis, scale] : llvm::enumerate(*constantScales))
-    extents.push_back(scale == std::floor(scale) ? input.dim(axis) * scale
-                                                 : sizes.at(axis));
-  sizes = emitter.list(extents);
+    extents.append(scale == std::floor(scale) ? input.dim(axis) * scale
+                                              : sizes.at(axis));
+  sizes = builder.ints(extents);
 }
 
 bool Resizer::keeps(int64_t axis) const {
@@ -131,7 +131,7 @@ bool Resizer::keeps(int64_t axis) const {
 }
 
 /// With mps.resize, or null where that would not be the same.
-Tensor Resizer::resizeDirectly() const {
+Term Resizer::resizeDirectly() const {
   bool hasWholeScales =
       constantScales && llvm::all_of(*constantScales, [](double scale) {
         return scale == std::floor(scale);
@@ -141,32 +141,32 @@ Tensor Resizer::resizeDirectly() const {
     return {};
   return input.apply(
       "resize", sizes,
-      {emitter.choice<ResizeModeAttr>("mode", mode == "nearest"
+      {builder.choice<ResizeModeAttr>("mode", mode == "nearest"
                                                   ? ResizeMode::NEAREST
                                                   : ResizeMode::BILINEAR),
-       emitter.choice<NearestRoundingModeAttr>(
+       builder.choice<NearestRoundingModeAttr>(
            "nearest_rounding_mode",
            *symbolizeNearestRoundingMode(rounding.upper())),
-       emitter.flag("center_result", transform.contains("half_pixel")),
-       emitter.flag("align_corners", transform == "align_corners")});
+       builder.flag("center_result", transform.contains("half_pixel")),
+       builder.flag("align_corners", transform == "align_corners")});
 }
 
-Tensor Resizer::getPositions(int64_t axis) const {
-  Tensor index = emitter.range(sizes.at(axis)).toF32();
-  Tensor extent = input.dim(axis).toF32(), size = sizes.at(axis).toF32();
-  Tensor numerator = numerators.at(axis), denominator = denominators.at(axis);
-  Tensor exactSize = extent * numerator / denominator;
+Term Resizer::getPositions(int64_t axis) const {
+  Term index = builder.range(sizes.at(axis)).toF32();
+  Term extent = input.dim(axis).toF32(), size = sizes.at(axis).toF32();
+  Term numerator = numerators.at(axis), denominator = denominators.at(axis);
+  Term exactSize = extent * numerator / denominator;
   if (transform == "asymmetric")
     return index * denominator / numerator;
   if (transform == "align_corners")
     return (index * (extent - 1)).apply("divide_no_nan", size - 1);
   if (transform == "tf_crop_and_resize") {
-    Tensor start = regionStarts.at(axis), span = regionEnds.at(axis) - start;
+    Term start = regionStarts.at(axis), span = regionEnds.at(axis) - start;
     return (start +
             span * select(exactSize != 1, index / (exactSize - 1), 0.5)) *
            (extent - 1);
   }
-  Tensor centres = (index + 0.5) * denominator / numerator;
+  Term centres = (index + 0.5) * denominator / numerator;
   if (transform == "tf_half_pixel_for_nn")
     return centres;
   if (transform == "half_pixel_symmetric")
@@ -177,7 +177,7 @@ Tensor Resizer::getPositions(int64_t axis) const {
                                    : select(size > 1, centres - 0.5, 0);
 }
 
-Tensor Resizer::roundPositions(Tensor positions) const {
+Term Resizer::roundPositions(Term positions) const {
   if (rounding == "round_prefer_floor")
     return (positions - 0.5).apply("ceil");
   if (rounding == "round_prefer_ceil")
@@ -185,27 +185,27 @@ Tensor Resizer::roundPositions(Tensor positions) const {
   return positions.apply(rounding);
 }
 
-Tensor Resizer::interpolate(Tensor x, int64_t axis, Tensor positions) const {
-  Tensor last = input.dim(axis).toF32() - 1;
-  auto read = [&](Tensor cells) {
+Term Resizer::interpolate(Term x, int64_t axis, Term positions) const {
+  Term last = input.dim(axis).toF32() - 1;
+  auto read = [&](Term cells) {
     return x.gather(clip(cells, last.constant(0), last).toIndex(), axis);
   };
   if (mode == "nearest")
     return read(roundPositions(positions));
 
   // Antialiasing widens the kernel by as much as the axis shrinks.
-  Tensor reach = emitter.integers(mode == "cubic" ? 2 : 1),
-         squeeze = last.constant(1);
+  Term reach = builder.ints(mode == "cubic" ? 2 : 1),
+       squeeze = last.constant(1);
   if (antialiases) {
     squeeze = minimum(numerators.at(axis) / denominators.at(axis), squeeze);
     reach = (reach.toF32() / squeeze).apply("ceil").toIndex();
   }
   positions = positions.unsqueeze(1);
-  Tensor cells =
-      positions.apply("floor") + (emitter.range(reach * 2) + 1 - reach).toF32();
-  Tensor distance = (cells - positions).apply("absolute") * squeeze;
-  Tensor weights = mode == "cubic" ? weighCubic(distance, cubicCoefficient)
-                                   : atLeast(1 - distance, 0);
+  Term cells =
+      positions.apply("floor") + (builder.range(reach * 2) + 1 - reach).toF32();
+  Term distance = (cells - positions).apply("absolute") * squeeze;
+  Term weights = mode == "cubic" ? weighCubic(distance, cubicCoefficient)
+                                 : atLeast(1 - distance, 0);
   if (excludesOutside)
     weights = select((cells >= 0) & (cells <= last), weights, 0);
   if (excludesOutside || antialiases)
@@ -216,20 +216,19 @@ Tensor Resizer::interpolate(Tensor x, int64_t axis, Tensor positions) const {
       .squeeze(axis + 1);
 }
 
-Tensor Resizer::run() {
-  if (Tensor direct = resizeDirectly())
+Term Resizer::run() {
+  if (Term direct = resizeDirectly())
     return direct;
-  Tensor x = input.widen(), isInside;
+  Term x = input.widen(), isInside;
   for (int64_t axis = 0; axis < x.rank(); ++axis) {
     if (keeps(axis))
       continue;
-    Tensor positions = getPositions(axis);
+    Term positions = getPositions(axis);
     x = interpolate(x, axis, positions);
     if (transform != "tf_crop_and_resize")
       continue;
-    Tensor fits =
-        ((positions >= 0) & (positions <= input.dim(axis).toF32() - 1))
-            .along(axis, x);
+    Term fits = ((positions >= 0) & (positions <= input.dim(axis).toF32() - 1))
+                    .along(axis, x);
     isInside = isInside ? isInside & fits : fits;
   }
   return (isInside ? select(isInside, x, extrapolation) : x).castLike(input);

@@ -69,10 +69,10 @@ SmallVector<const ValueInfoProto *> listInputs(const GraphProto &graph) {
   return inputs;
 }
 
-Tensor Source::read(const TensorProto &tensor) {
+Term Source::read(const TensorProto &tensor) {
   if (auto known = readTensors.find(&tensor); known != readTensors.end())
-    return emitter.wrap(emitter.constant(known->second));
-  Tensor constant = constants.read(tensor);
+    return builder.constant(known->second);
+  Term constant = constants.read(tensor);
   readTensors[&tensor] =
       constant.getValue().getDefiningOp<ConstantOp>().getValue();
   return constant;
@@ -88,12 +88,12 @@ Scope Scope::nest() const {
   return inner;
 }
 
-void Scope::define(StringRef name, Tensor value) {
+void Scope::define(StringRef name, Term value) {
   require(values.try_emplace(name, value).second,
           "'" + name + "' is defined twice");
 }
 
-Tensor Scope::lookup(StringRef name) const {
+Term Scope::lookup(StringRef name) const {
   for (const Scope *scope = this; scope; scope = scope->parent)
     if (auto found = scope->values.find(name); found != scope->values.end())
       return found->second;
@@ -115,8 +115,8 @@ AttributeMap Scope::resolveAttributes(const NodeProto &node) const {
   return attributes;
 }
 
-Results Scope::call(const FunctionProto &function, ArrayRef<Tensor> arguments,
-                    AttributeMap attributes) const {
+Terms Scope::call(const FunctionProto &function, ArrayRef<Term> arguments,
+                  AttributeMap attributes) const {
   Scope body = nest();
   body.parent = nullptr;
   body.opset = findOpset(function.opset_import(), opset);
@@ -126,16 +126,16 @@ Results Scope::call(const FunctionProto &function, ArrayRef<Tensor> arguments,
   require(std::ssize(arguments) <= function.input_size(),
           "has too many inputs");
   for (auto [index, name] : llvm::enumerate(function.input()))
-    body.define(name, index < arguments.size() ? arguments[index] : Tensor());
+    body.define(name, index < arguments.size() ? arguments[index] : Term());
   body.convert(function.node());
-  Results results;
+  Terms results;
   for (const std::string &name : function.output())
     results.push_back(body.lookup(name));
   return results;
 }
 
 /// Declared extents are not used: exporters often leave those of one trace.
-void Scope::adoptDeclaredRank(StringRef name, Tensor value) const {
+void Scope::adoptDeclaredRank(StringRef name, Term value) const {
   auto found = declaredRanks.find(name);
   if (found != declaredRanks.end() && !value.hasRank() &&
       value.getValue().getDefiningOp() && value.getValue().use_empty())
@@ -146,11 +146,11 @@ void Scope::adoptDeclaredRank(StringRef name, Tensor value) const {
 void Scope::convert(const NodeProto &proto) {
   if (++source.nodeCount > maxNodeCount)
     refuse("more than " + Twine(maxNodeCount) + " nodes after inlining");
-  SmallVector<Tensor> operands;
+  Terms operands;
   for (const std::string &name : proto.input())
-    operands.push_back(name.empty() ? Tensor() : lookup(name));
+    operands.push_back(name.empty() ? Term() : lookup(name));
 
-  Results results;
+  Terms results;
   if (const FunctionProto *function = findFunction(source.model, proto)) {
     results = call(*function, operands, resolveAttributes(proto));
   } else {
@@ -166,7 +166,7 @@ void Scope::convert(const NodeProto &proto) {
     node.ignore("consumed_inputs");
     try {
       results = (*conversion)(node);
-    } catch (const Failure &failure) {
+    } catch (const BuildFailure &failure) {
       if (opset >= oldestCheckedOpset || failure.isUnsupported)
         throw;
       refuse("its form in opset " + Twine(opset) + " (" + failure.message +
@@ -186,25 +186,25 @@ void Scope::convert(const NodeProto &proto) {
 }
 
 void Scope::convert(const Repeated<NodeProto> &nodes) {
-  Emitter &emitter = source.emitter;
-  Location outer = emitter.getLoc();
+  GraphBuilder &builder = source.builder;
+  Location outer = builder.getLoc();
   for (const NodeProto *next : sortNodes(nodes)) {
     const NodeProto &node = *next;
     const std::string &name = node.name().empty() && node.output_size() > 0
                                   ? node.output(0)
                                   : node.name();
-    emitter.setLoc(NameLoc::get(emitter.getStringAttr(name)));
+    builder.setLoc(NameLoc::get(builder.getStringAttr(name)));
     try {
       convert(node);
-    } catch (Failure &failure) {
+    } catch (BuildFailure &failure) {
       failure.message = node.op_type() + " '" + name + "': " + failure.message;
       throw;
     }
   }
-  emitter.setLoc(outer);
+  builder.setLoc(outer);
 }
 
-Results Scope::convert(const GraphProto &graph) {
+Terms Scope::convert(const GraphProto &graph) {
   for (const auto *infos : {&graph.value_info(), &graph.output()})
     for (const ValueInfoProto &info : *infos)
       if (const auto &type = info.type().tensor_type(); type.has_shape())
@@ -212,7 +212,7 @@ Results Scope::convert(const GraphProto &graph) {
   for (const TensorProto &initializer : graph.initializer())
     define(initializer.name(), source.read(initializer));
   convert(graph.node());
-  Results results;
+  Terms results;
   for (const ValueInfoProto &output : graph.output()) {
     results.push_back(lookup(output.name()));
     require(!!results.back(), "the output '" + output.name() + "' is absent");

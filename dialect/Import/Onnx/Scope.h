@@ -14,14 +14,14 @@ using Repeated = google::protobuf::RepeatedPtrField<Message>;
 /// What all the scopes of a model share.
 struct Source {
   const ModelProto &model;
-  Emitter &emitter;
+  ImportBuilder &builder;
   ConstantReader constants;
   /// Counts a function's nodes once for each call.
   int64_t nodeCount = 0;
   /// A graph may be converted more than once, and its weights are read once.
   std::map<const TensorProto *, mlir::TypedAttr> readTensors;
 
-  Tensor read(const TensorProto &tensor);
+  Term read(const TensorProto &tensor);
 };
 
 /// Null if there is none.
@@ -43,11 +43,11 @@ public:
   /// The scope of a subgraph, which sees the values of this one.
   Scope nest() const;
 
-  void define(llvm::StringRef name, Tensor value);
-  Tensor lookup(llvm::StringRef name) const;
+  void define(llvm::StringRef name, Term value);
+  Term lookup(llvm::StringRef name) const;
 
   /// Gives the outputs of a graph whose inputs have been defined.
-  Results convert(const GraphProto &graph);
+  Terms convert(const GraphProto &graph);
 
   Source &getSource() const { return source; }
   int64_t getOpset() const { return opset; }
@@ -56,9 +56,9 @@ private:
   AttributeMap resolveAttributes(const NodeProto &node) const;
   void convert(const Repeated<NodeProto> &nodes);
   void convert(const NodeProto &node);
-  Results call(const FunctionProto &function, llvm::ArrayRef<Tensor> arguments,
-               AttributeMap attributes) const;
-  void adoptDeclaredRank(llvm::StringRef name, Tensor value) const;
+  Terms call(const FunctionProto &function, llvm::ArrayRef<Term> arguments,
+             AttributeMap attributes) const;
+  void adoptDeclaredRank(llvm::StringRef name, Term value) const;
 
   Source &source;
   int64_t opset;
@@ -66,7 +66,7 @@ private:
   unsigned depth = 0;
   /// The attributes of the call that is being inlined.
   AttributeMap parameters;
-  llvm::StringMap<Tensor> values;
+  llvm::StringMap<Term> values;
   llvm::StringMap<int64_t> declaredRanks;
 };
 

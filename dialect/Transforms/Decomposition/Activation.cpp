@@ -5,11 +5,11 @@ using namespace mlir;
 
 namespace mps {
 
-static Term decomposeSoftmaxGradient(DecompositionBuilder &builder,
+static Term decomposeSoftmaxGradient(GraphBuilder &builder,
                                      SoftmaxGradientOp op) {
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
   Term gradient = builder.widen(op.getGradient());
-  Term y = builder.widen(op.getInput()).apply("softmax", {op.getAxis()});
+  Term y = builder.widen(op.getInput()).softmax(axis);
   return y * (gradient - (gradient * y).sum(axis));
 }
 

@@ -11,24 +11,24 @@ static Term multiplyHeads(Term lhs, Term rhs, int64_t groupSize,
                           bool transposeRhs) {
   if (groupSize == 1)
     return matmul(lhs, rhs, /*transposeLhs=*/false, transposeRhs);
-  Shape stacked(lhs.getShape());
+  Shape stacked(lhs.shape());
   stacked.end()[-3] /= groupSize;
   stacked.end()[-2] *= groupSize;
   Term product =
       matmul(lhs.reshape(stacked), rhs, /*transposeLhs=*/false, transposeRhs);
-  Shape split(product.getShape());
+  Shape split(product.shape());
   split.end()[-3] *= groupSize;
   split.end()[-2] /= groupSize;
   return product.reshape(split);
 }
 
-static Term decomposeSdpa(DecompositionBuilder &builder, SdpaOp op) {
+static Term decomposeSdpa(GraphBuilder &builder, SdpaOp op) {
   Term scores =
       multiplyHeads(builder.widen(op.getQuery()), builder.widen(op.getKey()),
                     op.getGroupSize(op.getKey()), /*transposeRhs=*/true) *
       op.getScaleOrDefault();
   int64_t keyAxis = rankOf(op) - 1;
-  int64_t keyCount = scores.getShape().back();
+  int64_t keyCount = scores.shape().back();
   Shape shape(shapeOf(op));
   shape[keyAxis] = keyCount;
   scores = scores.broadcast(shape);
@@ -36,9 +36,9 @@ static Term decomposeSdpa(DecompositionBuilder &builder, SdpaOp op) {
   if (op.getMask())
     scores = scores + builder.widen(op.getMask());
   if (op.getIsCausal())
-    scores = select(getPositions(builder, shape, keyAxis) <=
-                        getPositions(builder, shape, keyAxis - 1),
-                    scores, scores.constant(-HUGE_VAL));
+    scores = select(builder.positions(shape, keyAxis) <=
+                        builder.positions(shape, keyAxis - 1),
+                    scores, -infinity);
   if (op.getSinks()) {
     // A sink is one more key, whose value is 0.
     Shape perHead(shape.size(), 1);
@@ -50,8 +50,7 @@ static Term decomposeSdpa(DecompositionBuilder &builder, SdpaOp op) {
                 builder.widen(op.getSinks()).reshape(perHead).broadcast(shape)},
                keyAxis);
   }
-  Term weights = scores.apply("softmax", builder.ints(keyAxis))
-                     .slice(keyAxis, 0, keyCount);
+  Term weights = scores.softmax(keyAxis).slice(keyAxis, 0, keyCount);
   return multiplyHeads(weights, builder.widen(op.getValue()),
                        op.getGroupSize(op.getValue()), /*transposeRhs=*/false);
 }

@@ -13,21 +13,20 @@ Backpropagation::Backpropagation(GraphBuilder &builder)
 void Backpropagation::accumulate(Value value, Term gradient) {
   // What was broadcast forward is summed backward.
   Shape axes;
-  int64_t added = gradient.getRank() - rankOf(value);
-  for (auto [axis, extent] : llvm::enumerate(gradient.getShape()))
+  int64_t added = gradient.rank() - rankOf(value);
+  for (auto [axis, extent] : llvm::enumerate(gradient.shape()))
     if (std::cmp_less(axis, added) || shapeOf(value)[axis - added] != extent)
       axes.push_back(axis);
   if (!axes.empty())
     gradient = gradient.sum(axes).reshape(shapeOf(value));
-  Value known = gradients.lookup(value);
-  gradients[value] = known ? gradient + gradient.with(known) : gradient;
+  Term known = gradients.lookup(value);
+  gradients[value] = known ? gradient + known : gradient;
 }
 
 Term Backpropagation::getGradient(Value value) {
-  Term term(builder, value);
-  if (Value known = gradients.lookup(value))
-    return term.with(known);
-  return term.constant(0).broadcast(term.getShape());
+  if (Term known = gradients.lookup(value))
+    return known;
+  return builder.scalar(0, elementTypeOf(value)).broadcast(shapeOf(value));
 }
 
 void Backpropagation::run() {
@@ -54,8 +53,8 @@ void Backpropagation::propagate(Operation *op) {
   Term gradient = getGradient(result);
   StringRef name = op->getName().stripDialect();
   if (auto concatOp = dyn_cast<ConcatOp>(op)) {
-    SmallVector<Term> pieces =
-        gradient.split(getConstantInts(y)[0], std::ssize(concatOp.getInputs()));
+    Terms pieces = splitEvenly(gradient, getConstantInts(y)[0],
+                               std::ssize(concatOp.getInputs()));
     for (auto [input, piece] : llvm::zip(concatOp.getInputs(), pieces))
       accumulate(input, piece);
   } else if (isa<MatmulOp>(op)) {
@@ -74,11 +73,10 @@ void Backpropagation::propagate(Operation *op) {
     accumulate(x, gradient * (1 - result * result));
   } else if (name.ends_with("_with_nan_propagation")) {
     // One bound of a clip.
-    accumulate(x, select(x == result, gradient, gradient.constant(0)));
+    accumulate(x, select(x == result, gradient, 0));
   } else {
     // A reshape or a broadcast.
-    accumulate(x,
-               isa<ReshapeOp>(op) ? gradient.reshape(x.getShape()) : gradient);
+    accumulate(x, isa<ReshapeOp>(op) ? gradient.reshape(x.shape()) : gradient);
   }
 }
 

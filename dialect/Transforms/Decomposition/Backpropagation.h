@@ -4,7 +4,7 @@
 #ifndef MPS_DIALECT_TRANSFORMS_DECOMPOSITION_BACKPROPAGATION_H
 #define MPS_DIALECT_TRANSFORMS_DECOMPOSITION_BACKPROPAGATION_H
 
-#include "dialect/Builder/Term.h"
+#include "dialect/Builder/Formulas.h"
 
 namespace mps {
 
@@ -28,7 +28,7 @@ private:
   GraphBuilder &builder;
   /// The op before the first one covered, if any.
   mlir::Operation *before;
-  llvm::DenseMap<mlir::Value, mlir::Value> gradients;
+  llvm::DenseMap<mlir::Value, Term> gradients;
 };
 
 } // namespace mps

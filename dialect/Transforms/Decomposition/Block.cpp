@@ -38,13 +38,13 @@ struct BlockLayout {
 } // namespace
 
 template <typename Op>
-static Term decomposeFromSpace(DecompositionBuilder &builder, Op op) {
+static Term decomposeFromSpace(GraphBuilder &builder, Op op) {
   BlockLayout layout(*getBlockGeometry(op), shapeOf(op.getInput()));
   return builder.get(op.getInput()).reshape(layout.shape).permute(layout.order);
 }
 
 template <typename Op>
-static Term decomposeToSpace(DecompositionBuilder &builder, Op op) {
+static Term decomposeToSpace(GraphBuilder &builder, Op op) {
   BlockLayout layout(*getBlockGeometry(op), shapeOf(op));
   return builder.get(op.getInput())
       .reshape(applyPermutation(layout.shape, layout.order))

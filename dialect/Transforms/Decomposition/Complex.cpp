@@ -5,13 +5,12 @@ using namespace mlir;
 
 namespace mps {
 
-static Term decomposeToPlanar(DecompositionBuilder &builder,
-                              ComplexToPlanarOp op) {
+static Term decomposeToPlanar(GraphBuilder &builder, ComplexToPlanarOp op) {
   Term z = builder.get(op.getInput());
-  if (!isa<ComplexType>(z.getElementType()))
+  if (!isa<ComplexType>(z.type()))
     return z;
   return concat({z.apply("real_part"), z.apply("imaginary_part")},
-                z.getRank() - 1);
+                z.rank() - 1);
 }
 
 void addComplexDecompositions(DecompositionTable &table) {

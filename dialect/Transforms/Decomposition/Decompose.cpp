@@ -1,5 +1,8 @@
 #include "dialect/Transforms/Decomposition/Decompose.h"
 
+#include "dialect/Builder/Failure.h"
+#include "dialect/Support/Errors.h"
+
 using namespace mlir;
 
 namespace mps {
@@ -7,10 +10,6 @@ namespace mps {
 #define MPS_DECOMPOSITION(Name)                                                \
   void add##Name##Decompositions(DecompositionTable &table);
 #include "dialect/IR/Families.def"
-
-Term DecompositionBuilder::widen(Value operand) {
-  return get(operand).cast(getWideType(elementTypeOf(operand)));
-}
 
 const DecompositionTable &DecompositionTable::get() {
   static const DecompositionTable table = [] {
@@ -22,12 +21,20 @@ const DecompositionTable &DecompositionTable::get() {
   return table;
 }
 
-SmallVector<Value> DecompositionTable::expand(Operation *op) const {
-  DecompositionBuilder builder(op);
-  Results terms = rules.at(op->getName().getStringRef())(builder, op);
+FailureOr<SmallVector<Value>> DecompositionTable::expand(Operation *op) const {
+  GraphBuilder builder(op);
   SmallVector<Value> values;
-  for (auto [term, result] : llvm::zip(terms, op->getResults()))
-    values.push_back(term.cast(elementTypeOf(result)).reshape(shapeOf(result)));
+  try {
+    Terms terms = rules.at(op->getName().getStringRef())(builder, op);
+    for (auto [term, result] : llvm::zip(terms, op->getResults()))
+      values.push_back(
+          term.cast(elementTypeOf(result)).reshape(shapeOf(result)));
+  } catch (const BuildFailure &problem) {
+    if (!builder.hasFailed())
+      return emitUnsupported(op) << "cannot be expanded: " << problem.message;
+  }
+  if (builder.hasFailed())
+    return failure();
   return values;
 }
 

@@ -14,8 +14,7 @@ static Term transformAlong(Op op, Term x, ArrayRef<int64_t> axes) {
        builder.getNamedAttr("scaling_mode", op.getScalingModeAttr())});
 }
 
-static Term decomposeFromReal(DecompositionBuilder &builder,
-                              RealToHermiteanFFTOp op) {
+static Term decomposeFromReal(GraphBuilder &builder, RealToHermiteanFFTOp op) {
   Shape axes = *getAxes(op, op.getAxes(), rankOf(op));
   int64_t last = axes.pop_back_val();
   Term half = transformAlong(op, builder.widen(op.getInput()), last)
@@ -23,13 +22,12 @@ static Term decomposeFromReal(DecompositionBuilder &builder,
   return transformAlong(op, half, axes);
 }
 
-static Term decomposeToReal(DecompositionBuilder &builder,
-                            HermiteanToRealFFTOp op) {
+static Term decomposeToReal(GraphBuilder &builder, HermiteanToRealFFTOp op) {
   Shape axes = *getAxes(op, op.getAxes(), rankOf(op));
   int64_t last = axes.pop_back_val();
   Term half = transformAlong(op, builder.widen(op.getInput()), axes);
-  int64_t missing = shapeOf(op)[last] - half.getShape()[last];
-  Term mirror = half.slice(last, missing, missing, -1).apply("conjugate");
+  int64_t missing = shapeOf(op)[last] - half.shape()[last];
+  Term mirror = half.slice(last, missing, 0, -1).apply("conjugate");
   return transformAlong(op, concat({half, mirror}, last), last)
       .apply("real_part");
 }

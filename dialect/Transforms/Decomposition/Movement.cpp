@@ -7,29 +7,28 @@ namespace mps {
 
 /// The reshape to the result's type is all that these need.
 template <typename Op>
-static Term decomposeToReshape(DecompositionBuilder &builder, Op op) {
+static Term decomposeToReshape(GraphBuilder &builder, Op op) {
   return builder.get(op.getInput());
 }
 
-static Term decomposeTranspose(DecompositionBuilder &builder, TransposeOp op) {
-  Shape order = llvm::to_vector_of<int64_t>(llvm::seq(rankOf(op)));
+static Term decomposeTranspose(GraphBuilder &builder, TransposeOp op) {
+  Shape order = axesBetween(0, rankOf(op));
   std::swap(order[*getAxis(op, op.getFirstAxis(), rankOf(op))],
             order[*getAxis(op, op.getSecondAxis(), rankOf(op))]);
   return builder.get(op.getInput()).permute(order);
 }
 
-static Term decomposeStack(DecompositionBuilder &builder, StackOp op) {
+static Term decomposeStack(GraphBuilder &builder, StackOp op) {
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
   Shape shape(shapeOf(op));
   shape[axis] = 1;
-  SmallVector<Term> pieces;
+  Terms pieces;
   for (Value input : op.getInputs())
     pieces.push_back(builder.get(input).reshape(shape));
   return concat(pieces, axis);
 }
 
-static Term decomposeTileGradient(DecompositionBuilder &builder,
-                                  TileGradientOp op) {
+static Term decomposeTileGradient(GraphBuilder &builder, TileGradientOp op) {
   Shape shape, copyAxes;
   for (auto [copies, extent] :
        llvm::zip(getConstantInts(op.getMultiplier()), shapeOf(op))) {

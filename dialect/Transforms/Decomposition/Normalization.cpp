@@ -17,13 +17,13 @@ static Term getInverseDeviation(Op op, Term variance) {
 
 /// The input, normalised with the op's own mean and variance operands.
 template <typename Op>
-static Term standardize(DecompositionBuilder &builder, Op op) {
+static Term standardize(GraphBuilder &builder, Op op) {
   return (builder.widen(op.getInput()) - builder.widen(op.getMean())) *
          getInverseDeviation(op, builder.widen(op.getVariance()));
 }
 
 template <typename Op>
-static Term scaleAndShift(DecompositionBuilder &builder, Op op, Term y) {
+static Term scaleAndShift(GraphBuilder &builder, Op op, Term y) {
   if (op.getGamma())
     y = y * builder.widen(op.getGamma());
   return op.getBeta() ? y + builder.widen(op.getBeta()) : y;
@@ -31,7 +31,7 @@ static Term scaleAndShift(DecompositionBuilder &builder, Op op, Term y) {
 
 /// Statistics that are null are computed over the op's axes.
 template <typename Op>
-static Term normalizeOverAxes(DecompositionBuilder &builder, Op op, Value mean,
+static Term normalizeOverAxes(GraphBuilder &builder, Op op, Value mean,
                               Value variance) {
   Shape axes = getAxesOf(op);
   Term x = builder.widen(op.getInput());
@@ -42,21 +42,19 @@ static Term normalizeOverAxes(DecompositionBuilder &builder, Op op, Value mean,
                        (x - center) * getInverseDeviation(op, spread));
 }
 
-static Term decomposeNormalization(DecompositionBuilder &builder,
-                                   NormalizationOp op) {
+static Term decomposeNormalization(GraphBuilder &builder, NormalizationOp op) {
   return scaleAndShift(builder, op, standardize(builder, op));
 }
 
-static Term decomposeLayerNorm(DecompositionBuilder &builder, LayerNormOp op) {
+static Term decomposeLayerNorm(GraphBuilder &builder, LayerNormOp op) {
   return normalizeOverAxes(builder, op, nullptr, nullptr);
 }
 
-static Term decomposeInstanceNorm(DecompositionBuilder &builder,
-                                  InstanceNormOp op) {
+static Term decomposeInstanceNorm(GraphBuilder &builder, InstanceNormOp op) {
   return normalizeOverAxes(builder, op, op.getMean(), op.getVariance());
 }
 
-static Term decomposeGradient(DecompositionBuilder &builder,
+static Term decomposeGradient(GraphBuilder &builder,
                               NormalizationGradientOp op) {
   int64_t count = 1;
   for (int64_t axis : getAxesOf(op))
@@ -69,13 +67,13 @@ static Term decomposeGradient(DecompositionBuilder &builder,
          (builder.widen(op.getGradient()) - throughStatistics / count);
 }
 
-static Term decomposeGammaGradient(DecompositionBuilder &builder,
+static Term decomposeGammaGradient(GraphBuilder &builder,
                                    NormalizationGammaGradientOp op) {
   return (builder.widen(op.getGradient()) * standardize(builder, op))
       .sum(getAxesOf(op));
 }
 
-static Term decomposeBetaGradient(DecompositionBuilder &builder,
+static Term decomposeBetaGradient(GraphBuilder &builder,
                                   NormalizationBetaGradientOp op) {
   return builder.widen(op.getGradient()).sum(getAxesOf(op));
 }

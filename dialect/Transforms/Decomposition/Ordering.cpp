@@ -14,33 +14,30 @@ static Term findFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
       .slice(axis, 0, count);
 }
 
-static SmallVector<Term> takeFirst(Term x, int64_t axis, int64_t count,
-                                   bool isDescending) {
+static Terms takeFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
   Term positions = findFirst(x, axis, count, isDescending);
-  return {x.apply("gather_along_axis", {positions, x.getBuilder().ints(axis)}),
-          positions};
+  return {x.gatherAlong(positions, axis), positions};
 }
 
-static SmallVector<Term> decomposeSort(DecompositionBuilder &builder,
-                                       SortOp op) {
+static Terms decomposeSort(GraphBuilder &builder, SortOp op) {
   Term x = builder.get(op.getInput());
-  int64_t axis = *getAxis(op, op.getAxis(), x.getRank());
-  return takeFirst(x, axis, x.getShape()[axis], op.getDescending());
+  int64_t axis = *getAxis(op, op.getAxis(), x.rank());
+  return takeFirst(x, axis, x.shape()[axis], op.getDescending());
 }
 
 template <typename Op>
-static SmallVector<Term> decomposeBestK(DecompositionBuilder &builder, Op op) {
+static Terms decomposeBestK(GraphBuilder &builder, Op op) {
   int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op.getInput()));
   return takeFirst(builder.get(op.getInput()), axis,
                    shapeOf(op.getValues())[axis], std::is_same_v<Op, TopKOp>);
 }
 
 template <typename Op>
-static Term decomposeBestKGradient(DecompositionBuilder &builder, Op op) {
+static Term decomposeBestKGradient(GraphBuilder &builder, Op op) {
   int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op));
   Term gradient = builder.get(op.getGradient());
   Term positions =
-      findFirst(builder.get(op.getInput()), axis, gradient.getShape()[axis],
+      findFirst(builder.get(op.getInput()), axis, gradient.shape()[axis],
                 std::is_same_v<Op, TopKGradientOp>);
   return gradient.constant(0)
       .broadcast(shapeOf(op))

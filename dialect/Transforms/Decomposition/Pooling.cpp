@@ -12,7 +12,6 @@ namespace mps {
 static Term reduceWindows(Term x, ArrayRef<WindowAxis> window,
                           ReductionMode mode) {
   GraphBuilder &builder = x.getBuilder();
-  MLIRContext *context = builder.getContext();
   Shape padding;
   for (const WindowAxis &axis : window)
     padding.append({axis.padBefore, std::max<int64_t>(axis.getOverhang(), 0)});
@@ -22,9 +21,9 @@ static Term reduceWindows(Term x, ArrayRef<WindowAxis> window,
       x.constant(1).broadcast(collect(window, &WindowAxis::kernelExtent));
   return x.apply(
       "stencil", {ones},
-      {{"reduction_mode", ReductionModeAttr::get(context, mode)},
-       {"boundary_mode", PaddingModeAttr::get(context, PaddingMode::CONSTANT)},
-       {"padding_constant", builder.getF32FloatAttr(fill)},
+      {builder.choice<ReductionModeAttr>("reduction_mode", mode),
+       builder.choice<PaddingModeAttr>("boundary_mode", PaddingMode::CONSTANT),
+       builder.real("padding_constant", fill),
        {"strides",
         builder.getI64TensorAttr(collect(window, &WindowAxis::stride))},
        {"dilation_rates",
@@ -38,7 +37,7 @@ static Term spreadOverWindows(Term x, ArrayRef<WindowAxis> window) {
     if (along.kernelExtent == 1 && along.stride == 1 && along.padBefore == 0 &&
         along.outputExtent == along.inputExtent)
       continue;
-    Shape shape(x.getShape());
+    Shape shape(x.shape());
     size_t axis = shape.size() - window.size() + i;
     Shape split = {llvm::product_of(ArrayRef(shape).take_front(axis)),
                    shape[axis], 1,
@@ -63,8 +62,7 @@ static Window coverAllAxes(ArrayRef<int64_t> shape,
 }
 
 static Term findWinningTaps(Term x, ArrayRef<WindowAxis> window) {
-  return reduceWindows(x, window, ReductionMode::ARGUMENT_MAX)
-      .cast(x.getBuilder().getIntegerType(64, /*isSigned=*/true));
+  return reduceWindows(x, window, ReductionMode::ARGUMENT_MAX).toIndex();
 }
 
 /// Turns each window's row-major tap into an offset over the last `rank` axes
@@ -76,7 +74,7 @@ static Term locateTaps(Term taps, ArrayRef<WindowAxis> all, int64_t rank) {
   for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all)))) {
     const WindowAxis &along = all[axis];
     Term source = along.getSource(
-        getLongPositions(taps.getBuilder(), taps.getShape(), axis),
+        taps.getBuilder().positions(taps.shape(), axis).toIndex(),
         along.kernelExtent == 1 ? taps.constant(0) : taps % along.kernelExtent);
     if (along.kernelExtent > 1)
       taps = taps / along.kernelExtent;
@@ -86,7 +84,7 @@ static Term locateTaps(Term taps, ArrayRef<WindowAxis> all, int64_t rank) {
       pitch *= along.inputExtent;
     }
   }
-  return select(isValid & (taps == 0), offset, offset.constant(-1));
+  return select(isValid & (taps == 0), offset, -1);
 }
 
 /// Turns offsets over the last `rank` axes of the input into offsets over all.
@@ -97,33 +95,31 @@ static Term completeOffsets(Term offsets, ArrayRef<WindowAxis> all,
   Term isValid = (offsets >= 0) & (offsets < pitch);
   for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all) - rank))) {
     Term source = all[axis].getSource(
-        getLongPositions(offsets.getBuilder(), offsets.getShape(), axis),
+        offsets.getBuilder().positions(offsets.shape(), axis).toIndex(),
         offsets.constant(0));
     isValid = isValid & (source >= 0) & (source < all[axis].inputExtent);
     offsets = offsets + source * pitch;
     pitch *= all[axis].inputExtent;
   }
-  return select(isValid, offsets, offsets.constant(-1));
+  return select(isValid, offsets, -1);
 }
 
-static DecompositionTable::Results decomposeMax(DecompositionBuilder &builder,
-                                                PoolingMaxOp op) {
+static Terms decomposeMax(GraphBuilder &builder, PoolingMaxOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.getShape());
+  Window window = *op.getWindow(x.shape());
   Term largest = reduceWindows(x, window, ReductionMode::MAX);
   if (!op.getIndices())
     return {largest};
   Term taps = findWinningTaps(x, window);
   int64_t rank = getFlattenedRank(op.getIndicesMode());
   if (!isLocal(op.getIndicesMode()))
-    return {largest,
-            locateTaps(taps, coverAllAxes(x.getShape(), window), rank)};
+    return {largest, locateTaps(taps, coverAllAxes(x.shape(), window), rank)};
   int64_t count = llvm::product_of(
       collect(ArrayRef(window).take_back(rank), &WindowAxis::kernelExtent));
   return {largest, select(taps < 0, taps, taps % count)};
 }
 
-static Term decomposeMaxGradient(DecompositionBuilder &builder,
+static Term decomposeMaxGradient(GraphBuilder &builder,
                                  PoolingMaxGradientOp op) {
   Term gradient = builder.widen(op.getGradient());
   if (elementCountOf(gradient) == 0)
@@ -132,8 +128,7 @@ static Term decomposeMaxGradient(DecompositionBuilder &builder,
   Window all = coverAllAxes(shapeOf(op), window);
   Term source = builder.widen(op.getSource());
   Term winners =
-      op.getShape() ? source.cast(builder.getIntegerType(64, /*isSigned=*/true))
-                    : findWinningTaps(source, window);
+      op.getShape() ? source.toIndex() : findWinningTaps(source, window);
   Term targets =
       op.getShape() && !isLocal(op.getIndicesMode())
           ? completeOffsets(winners, all, getFlattenedRank(op.getIndicesMode()))
@@ -161,22 +156,21 @@ static Term divideByCount(Op op, Term x, ArrayRef<WindowAxis> window) {
     Shape shape(window.size() - i, 1);
     shape[0] = axis.outputExtent;
     count = count * ((sources >= low) & (sources < high))
-                        .cast(x.getElementType())
+                        .cast(x.type())
                         .sum(1)
                         .reshape(shape);
   }
   return x / count.apply("maximum", {count.constant(1)});
 }
 
-static Term decomposeAverage(DecompositionBuilder &builder,
-                             PoolingAverageOp op) {
+static Term decomposeAverage(GraphBuilder &builder, PoolingAverageOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.getShape());
+  Window window = *op.getWindow(x.shape());
   return divideByCount(op, reduceWindows(x, window, ReductionMode::SUM),
                        window);
 }
 
-static Term decomposeAverageGradient(DecompositionBuilder &builder,
+static Term decomposeAverageGradient(GraphBuilder &builder,
                                      PoolingAverageGradientOp op) {
   Window window = *op.getWindow(shapeOf(op));
   return spreadOverWindows(
@@ -187,15 +181,15 @@ static Term getNorms(Term x, ArrayRef<WindowAxis> window) {
   return reduceWindows(x * x, window, ReductionMode::SUM).apply("square_root");
 }
 
-static Term decomposeL2Norm(DecompositionBuilder &builder, PoolingL2NormOp op) {
+static Term decomposeL2Norm(GraphBuilder &builder, PoolingL2NormOp op) {
   Term x = builder.widen(op.getInput());
-  return getNorms(x, *op.getWindow(x.getShape()));
+  return getNorms(x, *op.getWindow(x.shape()));
 }
 
-static Term decomposeL2NormGradient(DecompositionBuilder &builder,
+static Term decomposeL2NormGradient(GraphBuilder &builder,
                                     PoolingL2NormGradientOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.getShape());
+  Window window = *op.getWindow(x.shape());
   Term norms = getNorms(x, window);
   Term shares = select(norms == 0, x.constant(0),
                        builder.widen(op.getGradient()) / norms);

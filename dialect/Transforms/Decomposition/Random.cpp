@@ -19,7 +19,7 @@ static Term shiftRight(Term x, int bits) {
 static Term getHigh(Term x) { return shiftRight(x, 32); }
 static Term operator^(Term x, Term y) { return x.apply("bitwise_xor", {y}); }
 
-static Term getWord(DecompositionBuilder &builder, Value scalar) {
+static Term getWord(GraphBuilder &builder, Value scalar) {
   return builder.get(scalar).reshape({}).cast(
       builder.getIntegerType(64, /*isSigned=*/false));
 }
@@ -30,10 +30,10 @@ struct PhiloxState {
   /// The halves of the counter, and the key, of 64 bits each.
   Term low, high, key;
 
-  static PhiloxState read(DecompositionBuilder &builder, Value state) {
+  static PhiloxState read(GraphBuilder &builder, Value state) {
     auto join = [&](int64_t first) {
       auto get = [&](int64_t i) {
-        return getLow(getWord(builder, builder.get(state).slice(0, i, 1)));
+        return getLow(getWord(builder, builder.get(state).slice(0, i, i + 1)));
       };
       return get(first) + get(first + 1) * 0x1p32;
     };
@@ -41,7 +41,7 @@ struct PhiloxState {
   }
 
   Term write() const {
-    SmallVector<Term> words = {key.constant(1).reshape(1)};
+    Terms words = {key.constant(1).reshape(1)};
     for (Term pair : {low, high, key})
       words.append({getLow(pair).reshape(1), getHigh(pair).reshape(1)});
     return concat(words, 0);
@@ -49,7 +49,7 @@ struct PhiloxState {
 
   PhiloxState advance(Term amount) const {
     Term sum = low + amount;
-    return {sum, high + (sum < low).cast(high.getElementType()), key};
+    return {sum, high + (sum < low).cast(high.type()), key};
   }
 
   /// The four words of each of `count` blocks.
@@ -60,7 +60,7 @@ struct PhiloxState {
     Shape shape = {count == 0 ? 0 : llvm::divideCeilSigned(count, width),
                    width};
     auto getIndex = [&](int64_t axis) {
-      return getPositions(builder, shape, axis).cast(key.getElementType());
+      return builder.positions(shape, axis).cast(key.type());
     };
     Term offsets = (getIndex(0) * width + getIndex(1))
                        .reshape(shape[0] * width)
@@ -85,19 +85,11 @@ struct PhiloxState {
 
 /// In [0, 1), in steps of 2^-bits.
 static Term toUnit(Term word, int bits) {
-  return shiftRight(word, 32 - bits).cast(word.getBuilder().getF32Type()) *
-         std::ldexp(1.0, -bits);
+  return shiftRight(word, 32 - bits).toF32() * std::ldexp(1.0, -bits);
 }
 
 /// In (0, 1).
 static Term toOpenUnit(Term word) { return toUnit(word, 23) + 0x1p-24; }
-
-static Term getParameter(DecompositionBuilder &builder, Value operand,
-                         double fallback, Type type) {
-  return builder.get(operand ? operand : builder.scalar(fallback, type))
-      .reshape({})
-      .cast(type);
-}
 
 /// Limits `x` so that it lies in [low, high) even when rounded to `type`.
 static Term keepWithin(Term x, Term low, Term high, FloatType type) {
@@ -126,13 +118,11 @@ static Term getNormalQuantile(Term p) {
   return sum * (2 * p - 1);
 }
 
-static Term sample(DecompositionBuilder &builder, RandomUniformOp op, Term word,
-                   Term) {
+static Term sample(GraphBuilder &builder, RandomUniformOp op, Term word, Term) {
   auto type = dyn_cast<FloatType>(elementTypeOf(op.getValues()));
-  Type wide = type ? Type(builder.getF32Type()) : word.getElementType();
-  Term low = getParameter(builder, op.getMinimum(), 0, wide);
-  Term high =
-      getParameter(builder, op.getMaximum(), type ? 1 : INT32_MAX, wide);
+  Type wide = type ? Type(builder.getF32Type()) : word.type();
+  Term low = getScalar(builder, op.getMinimum(), 0, wide);
+  Term high = getScalar(builder, op.getMaximum(), type ? 1 : INT32_MAX, wide);
   if (!type)
     return low + getHigh(word * (high - low + 1));
   // Apple takes a word's low 23 bits.
@@ -141,7 +131,7 @@ static Term sample(DecompositionBuilder &builder, RandomUniformOp op, Term word,
   return keepWithin(low + unit * (high - low), low, high, type);
 }
 
-static Term sample(DecompositionBuilder &builder, RandomNormalOp op, Term first,
+static Term sample(GraphBuilder &builder, RandomNormalOp op, Term first,
                    Term second) {
   Type f32 = builder.getF32Type();
   Term p = toOpenUnit(first);
@@ -150,17 +140,17 @@ static Term sample(DecompositionBuilder &builder, RandomNormalOp op, Term first,
           ? getNormalQuantile(p)
           : (-2 * p.apply("logarithm")).apply("square_root") *
                 (toUnit(second, 24) * (2 * std::numbers::pi)).apply("cos");
-  return getParameter(builder, op.getMean(), 0, f32) +
-         getParameter(builder, op.getDeviation(), 1, f32) * standard;
+  return getScalar(builder, op.getMean(), 0, f32) +
+         getScalar(builder, op.getDeviation(), 1, f32) * standard;
 }
 
-static Term sample(DecompositionBuilder &builder, RandomTruncatedNormalOp op,
-                   Term word, Term) {
+static Term sample(GraphBuilder &builder, RandomTruncatedNormalOp op, Term word,
+                   Term) {
   Type f32 = builder.getF32Type();
-  Term mean = getParameter(builder, op.getMean(), 0, f32);
-  Term deviation = getParameter(builder, op.getDeviation(), 1, f32);
-  Term low = getParameter(builder, op.getMinimum(), -2, f32);
-  Term high = getParameter(builder, op.getMaximum(), 2, f32);
+  Term mean = getScalar(builder, op.getMean(), 0, f32);
+  Term deviation = getScalar(builder, op.getDeviation(), 1, f32);
+  Term low = getScalar(builder, op.getMinimum(), -2, f32);
+  Term high = getScalar(builder, op.getMaximum(), 2, f32);
   auto getShareBelow = [&](Term x) {
     return 0.5 +
            0.5 * ((x - mean) / (deviation * std::numbers::sqrt2)).apply("erf");
@@ -172,7 +162,7 @@ static Term sample(DecompositionBuilder &builder, RandomTruncatedNormalOp op,
 }
 
 template <typename Op>
-static SmallVector<Term> decomposeDraw(DecompositionBuilder &builder, Op op) {
+static Terms decomposeDraw(GraphBuilder &builder, Op op) {
   PhiloxState state = PhiloxState::read(builder, op.getState());
   int64_t count = elementCountOf(op.getValues());
   std::array<Term, 4> words = state.draw(count);
@@ -180,24 +170,21 @@ static SmallVector<Term> decomposeDraw(DecompositionBuilder &builder, Op op) {
           state.advance(state.low.constant(count)).write()};
 }
 
-static SmallVector<Term> decomposeUniform(DecompositionBuilder &builder,
-                                          RandomUniformOp op) {
+static Terms decomposeUniform(GraphBuilder &builder, RandomUniformOp op) {
   if (keepsFirstMeaning(op))
     return decomposeDraw(builder, op);
   PhiloxState state = PhiloxState::read(builder, op.getState());
   int64_t count = elementCountOf(op.getValues());
   int64_t blockCount = llvm::divideCeilSigned(count, 4);
-  SmallVector<Term> columns =
-      llvm::map_to_vector(state.draw(blockCount), [&](Term words) {
-        return words.reshape({blockCount, 1});
-      });
+  Terms columns = llvm::map_to_vector(state.draw(blockCount), [&](Term words) {
+    return words.reshape({blockCount, 1});
+  });
   Term words = concat(columns, 1).reshape(4 * blockCount).slice(0, 0, count);
   return {sample(builder, op, words, words),
           state.advance(state.low.constant(blockCount)).write()};
 }
 
-static Term decomposeInit(DecompositionBuilder &builder,
-                          InitRandomPhiloxStateOp op) {
+static Term decomposeInit(GraphBuilder &builder, InitRandomPhiloxStateOp op) {
   Term key = getWord(builder, op.getSeeds().back());
   if (op.getSeeds().size() == 1)
     return PhiloxState{key.constant(0), key.constant(0), key}.write();
@@ -206,20 +193,19 @@ static Term decomposeInit(DecompositionBuilder &builder,
       .write();
 }
 
-static Term decomposeUpdate(DecompositionBuilder &builder,
-                            UpdateRandomStateOp op) {
+static Term decomposeUpdate(GraphBuilder &builder, UpdateRandomStateOp op) {
   return PhiloxState::read(builder, op.getState())
       .advance(getWord(builder, op.getAmount()))
       .write();
 }
 
-static Term decomposeDropout(DecompositionBuilder &builder, DropoutOp op) {
+static Term decomposeDropout(GraphBuilder &builder, DropoutOp op) {
   Term key = getWord(builder, builder.ints(op.getSeed()));
   Term word = PhiloxState{key.constant(0), key.constant(0), key}
                   .draw(elementCountOf(op))
                   .front();
   Term x = builder.get(op.getInput());
-  return select(toUnit(word, 24).reshape(x.getShape()) <
+  return select(toUnit(word, 24).reshape(x.shape()) <
                     builder.widen(op.getRate()).reshape({}),
                 x.constant(0), x);
 }

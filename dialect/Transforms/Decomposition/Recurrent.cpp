@@ -15,7 +15,7 @@ static Term activate(Term x, RNNActivation activation) {
     return x;
   // The slope is undocumented; this is the one of ONNX and Core ML.
   if (activation == RNNActivation::HARD_SIGMOID)
-    return clip(x * 0.2 + 0.5, x.constant(0), x.constant(1));
+    return hardSigmoid(x, 0.2, 0.5);
   return x.apply(stringifyEnum(activation).lower());
 }
 
@@ -28,12 +28,12 @@ namespace {
 struct StepResult {
   Term state, cell;
   /// In their default order, before and after their activations.
-  SmallVector<Term> sums, gates;
+  Terms sums, gates;
 };
 
 class Unroller {
 public:
-  Unroller(DecompositionBuilder &builder, const RecurrentLayer &layer)
+  Unroller(GraphBuilder &builder, const RecurrentLayer &layer)
       : builder(builder), layer(layer), steps(shapeOf(layer.input)[0]),
         batch(shapeOf(layer.input)[1]),
         hidden(shapeOf(layer.recurrentWeight).back()) {
@@ -48,19 +48,19 @@ public:
   }
 
   /// The states, the cells and the gates of every step.
-  SmallVector<Term> runForward();
-  SmallVector<Term> runBackward();
+  Terms runForward();
+  Terms runBackward();
 
 private:
   Term getShare(Term all, int64_t direction, ArrayRef<int64_t> shape);
   Term getInitial(Value operand, int64_t direction);
-  SmallVector<Term> getGates(Term stored, int64_t axis = 1) const;
+  Terms getGates(Term stored, int64_t axis = 1) const;
   SmallVector<StepResult> runDirection(Term projected, int64_t direction);
-  void stepLSTM(StepResult &result, Term sum, std::optional<Term> peephole);
+  void stepLSTM(StepResult &result, Term sum, Term peephole);
   void stepGRU(StepResult &result, Term input, Term h, ArrayRef<Term> weights,
-               std::optional<Term> secondaryBias);
+               Term secondaryBias);
 
-  DecompositionBuilder &builder;
+  GraphBuilder &builder;
   RecurrentLayer layer;
   int64_t steps, batch, hidden;
   /// For each direction, where it ends.
@@ -71,8 +71,7 @@ private:
 
 /// One direction's part of the last axis, in the given shape.
 Term Unroller::getShare(Term all, int64_t direction, ArrayRef<int64_t> shape) {
-  return all.split(all.getRank() - 1, layer.directionCount)[direction].reshape(
-      shape);
+  return splitEvenly(all, -1, layer.directionCount)[direction].reshape(shape);
 }
 
 Term Unroller::getInitial(Value operand, int64_t direction) {
@@ -81,18 +80,17 @@ Term Unroller::getInitial(Value operand, int64_t direction) {
   return builder.get(layer.input).constant(0).broadcast({batch, hidden});
 }
 
-SmallVector<Term> Unroller::getGates(Term stored, int64_t axis) const {
-  SmallVector<Term> pieces = stored.split(axis, layer.gateCount);
+Terms Unroller::getGates(Term stored, int64_t axis) const {
+  Terms pieces = splitEvenly(stored, axis, layer.gateCount);
   return llvm::map_to_vector(layer.gateOrder,
                              [&](int64_t place) { return pieces[place]; });
 }
 
-void Unroller::stepLSTM(StepResult &result, Term sum,
-                        std::optional<Term> peephole) {
+void Unroller::stepLSTM(StepResult &result, Term sum, Term peephole) {
   result.sums = result.gates = getGates(sum);
   for (auto [i, total, gate] : llvm::enumerate(result.sums, result.gates)) {
     if (peephole)
-      total = total + getGates(*peephole)[i] * result.cell;
+      total = total + getGates(peephole)[i] * result.cell;
     gate = activate(total, layer.activations[i]);
   }
   result.cell =
@@ -101,9 +99,8 @@ void Unroller::stepLSTM(StepResult &result, Term sum,
 }
 
 void Unroller::stepGRU(StepResult &result, Term input, Term h,
-                       ArrayRef<Term> weights,
-                       std::optional<Term> secondaryBias) {
-  SmallVector<Term> &sums = result.sums = getGates(input);
+                       ArrayRef<Term> weights, Term secondaryBias) {
+  Terms &sums = result.sums = getGates(input);
   auto finishGate = [&](size_t gate, Term recurrent) {
     sums[gate] = sums[gate] + recurrent;
     return activate(sums[gate], layer.activations[gate]);
@@ -112,7 +109,7 @@ void Unroller::stepGRU(StepResult &result, Term input, Term h,
   Term r = finishGate(1, project(h, weights[1]));
   Term carried = project(layer.isResetAfter ? h : h * r, weights[2]);
   if (layer.isResetAfter) {
-    sums.push_back(secondaryBias ? carried + *secondaryBias : carried);
+    sums.push_back(secondaryBias ? carried + secondaryBias : carried);
     carried = sums.back() * r;
   }
   Term o = finishGate(2, carried);
@@ -129,21 +126,21 @@ SmallVector<StepResult> Unroller::runDirection(Term projected,
                     direction, {rows, columns});
   };
   Term weight = getFlatShare(layer.recurrentWeight, width, hidden);
-  SmallVector<Term> inputs =
-      getShare(projected, direction, {steps * batch, width}).split(0, steps);
-  SmallVector<Term> masks;
+  Terms inputs = splitEvenly(
+      getShare(projected, direction, {steps * batch, width}), 0, steps);
+  Terms masks;
   if (layer.mask)
-    masks =
+    masks = splitEvenly(
         getShare(builder.get(layer.mask)
                      .broadcast({steps, batch, layer.directionCount * hidden}),
-                 direction, {steps * batch, hidden})
-            .split(0, steps);
-  std::optional<Term> peephole, secondaryBias;
+                 direction, {steps * batch, hidden}),
+        0, steps);
+  Term peephole, secondaryBias;
   if (layer.peephole)
     peephole = getFlatShare(layer.peephole, 1, width);
   if (layer.secondaryBias)
     secondaryBias = getFlatShare(layer.secondaryBias, 1, hidden);
-  SmallVector<Term> gateWeights = getGates(weight, 0);
+  Terms gateWeights = getGates(weight, 0);
 
   StepResult result{getInitial(layer.initState, direction),
                     getInitial(layer.initCell, direction)};
@@ -168,7 +165,7 @@ SmallVector<StepResult> Unroller::runDirection(Term projected,
   return results;
 }
 
-SmallVector<Term> Unroller::runForward() {
+Terms Unroller::runForward() {
   Term projected = builder.get(layer.input)
                        .reshape({steps * batch, shapeOf(layer.input)[2]});
   if (layer.inputWeight)
@@ -176,7 +173,7 @@ SmallVector<Term> Unroller::runForward() {
   if (layer.bias)
     projected = projected + builder.get(layer.bias);
 
-  SmallVector<Term> states, cells, gates;
+  Terms states, cells, gates;
   for (int64_t direction : llvm::seq(layer.directionCount)) {
     SmallVector<StepResult> results = runDirection(projected, direction);
     auto join = [&](auto get) {
@@ -197,22 +194,22 @@ SmallVector<Term> Unroller::runForward() {
         return (layer.savesActivatedGates ? step.gates : step.sums)[gate];
       }));
   }
-  SmallVector<Term> outputs;
+  Terms outputs;
   for (ArrayRef<Term> pieces : {states, cells, gates})
     if (!pieces.empty())
       outputs.push_back(concat(pieces, 1));
   return outputs;
 }
 
-SmallVector<Term> Unroller::runBackward() {
+Terms Unroller::runBackward() {
   auto getLastShares = [&](Value operand) {
-    return operand ? builder.widen(operand)
-                         .reshape({batch, layer.directionCount * hidden})
-                         .split(1, layer.directionCount)
-                   : SmallVector<Term, 4>();
+    return operand ? splitEvenly(builder.widen(operand).reshape(
+                                     {batch, layer.directionCount * hidden}),
+                                 1, layer.directionCount)
+                   : Terms();
   };
-  SmallVector<Term> stateGradients = getLastShares(layer.stateGradient);
-  SmallVector<Term> cellGradients = getLastShares(layer.cellGradient);
+  Terms stateGradients = getLastShares(layer.stateGradient);
+  Terms cellGradients = getLastShares(layer.cellGradient);
   Term gradient = builder.widen(layer.gradient)
                       .reshape({steps * batch, layer.directionCount * hidden});
 
@@ -229,7 +226,7 @@ SmallVector<Term> Unroller::runBackward() {
 }
 
 template <typename Op>
-static SmallVector<Term> decomposeLayer(DecompositionBuilder &builder, Op op) {
+static Terms decomposeLayer(GraphBuilder &builder, Op op) {
   RecurrentLayer layer = RecurrentLayer::of(op);
   Unroller unroller(builder, layer);
   return layer.gradient ? unroller.runBackward() : unroller.runForward();

@@ -10,8 +10,7 @@ static Shape getAxesOf(Op op) {
   return *getReducedAxes(op, op.getAxes(), rankOf(op.getInput()));
 }
 
-static Term decomposeVariance(DecompositionBuilder &builder,
-                              ReductionVarianceOp op) {
+static Term decomposeVariance(GraphBuilder &builder, ReductionVarianceOp op) {
   Shape axes = getAxesOf(op);
   Term x = builder.widen(op.getInput());
   Term mean = op.getMean() ? builder.widen(op.getMean()) : x.mean(axes);
@@ -21,20 +20,20 @@ static Term decomposeVariance(DecompositionBuilder &builder,
 /// The first position that holds the best value. Two plain reductions
 /// vectorise, where one that carries a pair does not.
 template <typename Op>
-static Term decomposeArgBest(DecompositionBuilder &builder, Op op) {
+static Term decomposeArgBest(GraphBuilder &builder, Op op) {
   Term x = builder.get(op.getInput());
-  int64_t axis = *getAxis(op, op.getAxis(), x.getRank());
+  int64_t axis = *getAxis(op, op.getAxis(), x.rank());
   Term best = x.reduce(std::is_same_v<Op, ReductionArgmaxOp> ? "reduction_max"
                                                              : "reduction_min",
                        axis);
-  Term positions = getPositions(builder, x.getShape(), axis);
+  Term positions = builder.positions(x.shape(), axis);
   Term none = positions.constant(INT32_MAX);
   Term first = select(x == best, positions, none).reduce("reduction_min", axis);
   return select(first == none, first.constant(-1), first);
 }
 
 template <typename Op>
-static Term decomposeLogical(DecompositionBuilder &builder, Op op) {
+static Term decomposeLogical(GraphBuilder &builder, Op op) {
   return builder.get(op.getInput())
       .cast(builder.getI1Type())
       .reduce(std::is_same_v<Op, ReductionOrOp> ? "reduction_max"

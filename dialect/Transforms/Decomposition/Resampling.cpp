@@ -15,9 +15,7 @@ struct Positions {
   Term cell, remainder;
   int64_t denominator = 1;
 
-  Term getFraction() const {
-    return remainder.cast(cell.getBuilder().getF32Type()) / denominator;
-  }
+  Term getFraction() const { return remainder.toF32() / denominator; }
 };
 
 /// The resize of one axis, which is entry `entry` of `entryCount`.
@@ -51,18 +49,17 @@ static Term clamp(Term x, int64_t highest) {
 }
 
 template <typename Op>
-static Positions locate(DecompositionBuilder &builder, Op op,
+static Positions locate(GraphBuilder &builder, Op op,
                         const ResizedAxis &along) {
-  Term index = getLongPositions(builder, along.to, 0);
+  Term index = builder.range(along.to);
   if (op.getScaleOffset()) {
     Term given = builder.get(op.getScaleOffset());
-    Term scale = given.slice(0, along.entry, 1);
-    Term offset = given.slice(0, along.entryCount + along.entry, 1);
-    Term position = clamp((index.cast(builder.getF32Type()) - offset) / scale,
-                          along.from - 1);
+    Term scale = given.slice(0, along.entry, along.entry + 1);
+    int64_t place = along.entryCount + along.entry;
+    Term offset = given.slice(0, place, place + 1);
+    Term position = clamp((index.toF32() - offset) / scale, along.from - 1);
     Term cell = position.apply("floor");
-    return {clamp(cell.cast(index.getElementType()), along.from - 1),
-            position - cell};
+    return {clamp(cell.cast(index.type()), along.from - 1), position - cell};
   }
 
   // Integers keep ties exact, where a rounded scale would tip them either way.
@@ -99,7 +96,7 @@ static Term roundsUp(const Positions &at, NearestRoundingMode mode) {
 }
 
 static Term getNearest(const Positions &at, NearestRoundingMode mode) {
-  return at.cell + roundsUp(at, mode).cast(at.cell.getElementType());
+  return at.cell + roundsUp(at, mode).cast(at.cell.type());
 }
 
 /// The cell after each position, or -1 where it has no weight.
@@ -107,38 +104,29 @@ static Term getFollowing(const Positions &at) {
   return select(at.remainder == 0, at.cell.constant(-1), at.cell + 1);
 }
 
-/// A list as a tensor that broadcasts along `axis` of `x`.
-static Term alignWith(Term list, Term x, int64_t axis) {
-  Shape shape(x.getRank() - axis, 1);
-  shape[0] = list.getShape()[0];
-  return list.reshape(shape);
-}
-
-static Term decomposeResize(DecompositionBuilder &builder, ResizeOp op) {
+static Term decomposeResize(GraphBuilder &builder, ResizeOp op) {
   bool isNearest = op.getMode() == ResizeMode::NEAREST;
   Term x =
       isNearest ? builder.get(op.getInput()) : builder.widen(op.getInput());
   for (const ResizedAxis &along : getChangedAxes(op, shapeOf(op))) {
     Positions at = locate(builder, op, along);
-    auto read = [&](Term cells) {
-      return x.apply("gather", {cells, builder.ints(along.axis)});
-    };
+    auto read = [&](Term cells) { return x.gather(cells, along.axis); };
     if (isNearest) {
       x = read(getNearest(at, op.getNearestRoundingMode()));
       continue;
     }
-    Term fraction = alignWith(at.getFraction(), x, along.axis);
+    Term fraction = at.getFraction().along(along.axis, x);
     x = read(at.cell) * (1 - fraction) + read(getFollowing(at)) * fraction;
   }
   return x;
 }
 
-static Term decomposeResizeGradient(DecompositionBuilder &builder,
+static Term decomposeResizeGradient(GraphBuilder &builder,
                                     ResizeGradientOp op) {
   Term x = builder.widen(op.getGradient());
   if (elementCountOf(x) == 0)
     return x.constant(0).broadcast(shapeOf(op));
-  SmallVector<ResizedAxis> changed = getChangedAxes(op, x.getShape());
+  SmallVector<ResizedAxis> changed = getChangedAxes(op, x.shape());
   for (const ResizedAxis &along : llvm::reverse(changed)) {
     Positions at = locate(builder, op, along);
     auto send = [&](Term slices, Term cells) {
@@ -148,7 +136,7 @@ static Term decomposeResizeGradient(DecompositionBuilder &builder,
       x = send(x, getNearest(at, op.getNearestRoundingMode()));
       continue;
     }
-    Term fraction = alignWith(at.getFraction(), x, along.axis);
+    Term fraction = at.getFraction().along(along.axis, x);
     x = send(x * (1 - fraction), at.cell) +
         send(x * fraction, getFollowing(at));
   }

@@ -15,17 +15,16 @@ static Shape getColumnOrder(bool isChannelsLast) {
   return isChannelsLast ? Shape{0, 1, 3, 2, 4, 5} : Shape{0, 1, 3, 5, 2, 4};
 }
 
-static Term decomposeImToCol(DecompositionBuilder &builder, ImToColOp op) {
+static Term decomposeImToCol(GraphBuilder &builder, ImToColOp op) {
   Term cells = builder.get(op.getInput());
-  Window window = *op.getWindow(cells.getShape());
+  Window window = *op.getWindow(cells.shape());
   int64_t heightAxis = op.isChannelsLast() ? 1 : 2;
   for (int64_t i : {1, 0})
-    cells = cells.apply("gather", {getSources(builder, window[i]),
-                                   builder.ints(heightAxis + i)});
+    cells = cells.gather(getSources(builder, window[i]), heightAxis + i);
   return cells.permute(getColumnOrder(op.isChannelsLast()));
 }
 
-static Term decomposeColToIm(DecompositionBuilder &builder, ColToImOp op) {
+static Term decomposeColToIm(GraphBuilder &builder, ColToImOp op) {
   Window window = *op.getWindow(shapeOf(op));
   int64_t heightAxis = op.isChannelsLast() ? 1 : 2;
   Shape unfolded(shapeOf(op));

@@ -5,11 +5,11 @@ using namespace mlir;
 
 namespace mps {
 
-static Term decomposeCrossEntropy(DecompositionBuilder &builder,
+static Term decomposeCrossEntropy(GraphBuilder &builder,
                                   SoftmaxCrossEntropyOp op) {
   Term logits = builder.widen(op.getLogits());
   Term labels = builder.widen(op.getLabels());
-  int64_t axis = *getAxis(op, op.getAxis(), logits.getRank());
+  int64_t axis = *getAxis(op, op.getAxis(), logits.rank());
   Term shifted = logits - logits.reduce("reduction_max", axis);
   Term surprise =
       shifted.apply("exponent").sum(axis).apply("logarithm") - shifted;
@@ -17,38 +17,36 @@ static Term decomposeCrossEntropy(DecompositionBuilder &builder,
       select(labels == 0, labels.constant(0), labels * surprise).sum(axis);
   if (op.getReduction() == LossReduction::NONE)
     return losses;
-  Shape all = llvm::to_vector(llvm::seq(logits.getRank()));
+  Shape all = axesBetween(0, logits.rank());
   return op.getReduction() == LossReduction::SUM ? losses.sum(all)
                                                  : losses.mean(all);
 }
 
-static Term decomposeCrossEntropyGradient(DecompositionBuilder &builder,
+static Term decomposeCrossEntropyGradient(GraphBuilder &builder,
                                           SoftmaxCrossEntropyGradientOp op) {
   Term labels = builder.widen(op.getLabels());
-  int64_t axis = *getAxis(op, op.getAxis(), labels.getRank());
+  int64_t axis = *getAxis(op, op.getAxis(), labels.rank());
   Term gradient = builder.widen(op.getGradient());
   if (op.getReduction() == LossReduction::MEAN) {
     int64_t lossCount = elementCountOf(op) / shapeOf(op)[axis];
     gradient = gradient / lossCount;
   }
-  Term probabilities =
-      builder.widen(op.getLogits()).apply("softmax", builder.ints(axis));
+  Term probabilities = builder.widen(op.getLogits()).softmax(axis);
   return gradient * (probabilities * labels.sum(axis) - labels);
 }
 
-static Term decomposeDescent(DecompositionBuilder &builder,
+static Term decomposeDescent(GraphBuilder &builder,
                              StochasticGradientDescentOp op) {
   return builder.widen(op.getValues()) -
          builder.widen(op.getLearningRate()) * builder.widen(op.getGradient());
 }
 
-static DecompositionTable::Results decomposeAdam(DecompositionBuilder &builder,
-                                                 AdamOp op) {
+static Terms decomposeAdam(GraphBuilder &builder, AdamOp op) {
   auto average = [&](Value decay, Term old, Term latest) {
     Term beta = builder.widen(decay);
     return beta * old + (1 - beta) * latest;
   };
-  DecompositionTable::Results state;
+  Terms state;
   for (Value tensor : op.getState())
     state.push_back(builder.widen(tensor));
   Term gradient = builder.widen(op.getGradient());

@@ -3,14 +3,10 @@
 #ifndef MPS_DIALECT_TRANSFORMS_DECOMPOSITION_WINDOWS_H
 #define MPS_DIALECT_TRANSFORMS_DECOMPOSITION_WINDOWS_H
 
-#include "dialect/Builder/Term.h"
+#include "dialect/Builder/Formulas.h"
 #include "dialect/IR/Window.h"
 
 namespace mps {
-
-/// Like getPositions, in si64, so that arithmetic on them cannot overflow.
-Term getLongPositions(GraphBuilder &builder, llvm::ArrayRef<int64_t> shape,
-                      int64_t axis);
 
 /// The input cell under each tap of each window, as si64 [windows, taps].
 Term getSources(GraphBuilder &builder, const WindowAxis &window);

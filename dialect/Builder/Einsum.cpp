@@ -1,9 +1,10 @@
-#include "dialect/Import/Formulas.h"
+#include "dialect/Builder/Failure.h"
+#include "dialect/Builder/Formulas.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 
-namespace mps::importer {
+namespace mps {
 
 /// A label for each axis. Those of an ellipsis are the characters below
 /// maxRank, counted from its end so that they broadcast.
@@ -46,7 +47,7 @@ struct Labelled {
         sumOver(axis);
   }
 
-  Tensor arrange(StringRef order) const {
+  Term arrange(StringRef order) const {
     Shape permutation;
     for (char label : order) {
       require(has(label), "the output has a label that no input has");
@@ -55,7 +56,7 @@ struct Labelled {
     return tensor.permute(permutation);
   }
 
-  Tensor tensor;
+  Term tensor;
   std::string labels;
 };
 
@@ -73,8 +74,8 @@ static Labelled contract(Labelled lhs, Labelled rhs,
   }
   llvm::copy_if(rhs.labels, std::back_inserter(columns),
                 [&](char label) { return !lhs.has(label); });
-  Tensor x = lhs.arrange(batch + rows + inner),
-         y = rhs.arrange(batch + columns + inner);
+  Term x = lhs.arrange(batch + rows + inner),
+       y = rhs.arrange(batch + columns + inner);
   // An extent of 1 broadcasts even where it is summed over.
   ArrayRef<int64_t> depths = x.shape().take_back(inner.size());
   if (depths != y.shape().take_back(inner.size()) ||
@@ -83,21 +84,21 @@ static Labelled contract(Labelled lhs, Labelled rhs,
     y = y.broadcast({x.dims(x.rank() - std::ssize(inner))});
   }
   int64_t batchRank = std::ssize(batch);
-  auto flatten = [&](Tensor operand, int64_t outerRank) {
+  auto flatten = [&](Term operand, int64_t outerRank) {
     return operand.reshape(
         {operand.dims(0, batchRank),
          operand.dims(batchRank, batchRank + outerRank).product(),
          operand.dims(batchRank + outerRank).product()});
   };
-  Tensor product = multiplyMatrices(
-      flatten(x, rows.size()), flatten(y, columns.size()).moveAxis(-1, -2));
+  Term product = multiplyMatrices(flatten(x, rows.size()),
+                                  flatten(y, columns.size()).moveAxis(-1, -2));
   return {product.reshape({product.dims(0, batchRank),
                            x.dims(batchRank, batchRank + rows.size()),
                            y.dims(batchRank, batchRank + columns.size())}),
           batch + rows + columns};
 }
 
-Tensor einsum(std::string equation, ArrayRef<Tensor> inputs) {
+Term einsum(std::string equation, ArrayRef<Term> inputs) {
   llvm::erase(equation, ' ');
   auto [left, right] = StringRef(equation).split("->");
   SmallVector<StringRef> terms;
@@ -132,4 +133,4 @@ Tensor einsum(std::string equation, ArrayRef<Tensor> inputs) {
   return result.arrange(output).castLike(inputs.front());
 }
 
-} // namespace mps::importer
+} // namespace mps

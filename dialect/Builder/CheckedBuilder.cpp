@@ -1,12 +1,13 @@
+#include "dialect/Builder/CheckedBuilder.h"
+
 #include "dialect/IR/SliceGeometry.h"
 #include "dialect/IR/SliceOps.h"
-#include "dialect/Import/Tensor.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 
-namespace mps::importer {
+namespace mps {
 
 static std::optional<int64_t> getStaticCount(Value value) {
   if (!cast<TensorType>(value.getType()).hasStaticShape() ||
@@ -15,15 +16,15 @@ static std::optional<int64_t> getStaticCount(Value value) {
   return elementCountOf(value);
 }
 
-/// The shape that an op's last shape operand lists, as far as it is known.
-static std::optional<Shape> getListedShape(Value list,
-                                           const KnownIntegers &known) {
-  std::optional<KnownIntegers::Elements> elements = known.lookup(list);
-  if (!elements)
+/// The shape that an operand lists, as far as it is known.
+static std::optional<Shape> getListedShape(Term list,
+                                           const IntegerFolder &folder) {
+  if (!list.isShortList())
     return std::nullopt;
-  return Shape(llvm::map_range(*elements, [](std::optional<int64_t> extent) {
-    return extent >= 0 ? *extent : dynamic;
-  }));
+  return llvm::map_to_vector(llvm::seq(elementCountOf(list)), [&](int64_t i) {
+    IntegerFolder::Element extent = folder.lookup(list, i);
+    return extent && *extent >= 0 ? extent->getExtValue() : dynamic;
+  });
 }
 
 /// Only the axes that a slice cuts lose their extents.
@@ -53,12 +54,13 @@ static std::optional<Shape> estimateShape(StridedSliceOp op) {
 /// What can be said of the results of an op whose shape operands are not yet
 /// constants, and whose own shape rule therefore says nothing.
 static std::optional<Shape> estimateShape(Operation *op,
-                                          const KnownIntegers &known) {
+                                          ArrayRef<Term> operands,
+                                          const IntegerFolder &folder) {
   StringRef name = op->getName().stripDialect();
   if (name == "reshape" || name.ends_with("_data_gradient"))
-    return getListedShape(op->getOperands().back(), known);
+    return getListedShape(operands.back(), folder);
   if (name == "get_coordinates")
-    return getListedShape(op->getOperand(0), known);
+    return getListedShape(operands[0], folder);
   if (!llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
     return std::nullopt;
 
@@ -68,7 +70,7 @@ static std::optional<Shape> estimateShape(Operation *op,
   ArrayRef<int64_t> input = shapeOf(op->getOperand(0));
   int64_t rank = std::ssize(input);
   if (name == "broadcast_to") {
-    std::optional<Shape> shape = getListedShape(op->getOperand(1), known);
+    std::optional<Shape> shape = getListedShape(operands[1], folder);
     if (!shape)
       return std::nullopt;
     shape->insert(shape->begin(),
@@ -82,7 +84,7 @@ static std::optional<Shape> estimateShape(Operation *op,
   if (name.starts_with("cumulative_"))
     return Shape(input);
   if (name == "split") {
-    std::optional<Shape> axis = known.lookupAll(op->getOperand(1));
+    std::optional<Shape> axis = operands[1].getIntegers();
     if (!axis || axis->size() != 1 || axis->front() < -rank ||
         axis->front() >= rank)
       return Shape(rank, dynamic);
@@ -110,61 +112,37 @@ static bool mixesElementTypes(Operation *op) {
          !llvm::all_equal(llvm::map_range(op->getOperands(), elementTypeOf));
 }
 
-SmallVector<Tensor> Emitter::emit(StringRef mnemonic, ArrayRef<Tensor> operands,
-                                  Attributes attributes,
-                                  TypeRange resultElementTypes) {
+Terms CheckedBuilder::emit(StringRef mnemonic, ArrayRef<Term> operands,
+                           Attributes attributes,
+                           TypeRange resultElementTypes) {
   std::string problem;
   bool isOurGap = false;
   ScopedDiagnosticHandler handler(getContext(), [&](Diagnostic &diagnostic) {
     problem = diagnostic.str();
     isOurGap = isUnsupported(diagnostic);
   });
-  Operation *op = build(
-      mnemonic,
-      llvm::map_to_vector(operands, [](Tensor x) { return x.getValue(); }),
-      attributes, resultElementTypes);
+  Operation *op = build(mnemonic, operands, attributes, resultElementTypes);
   if (isOurGap)
     refuse(problem);
   require(problem.empty(), problem);
   require(!mixesElementTypes(op), "the operands' element types differ");
+  Terms present = getAll(op->getOperands());
   if (!canInferResultTypes(op))
-    if (std::optional<Shape> shape = estimateShape(op, known))
+    if (std::optional<Shape> shape = estimateShape(op, present, folder))
       for (Value result : op->getResults())
         result.setType(RankedTensorType::get(*shape, elementTypeOf(result)));
   // The shapes agree, so what is left is a type or a size that mps lacks.
   if (failed(verify(op)))
     refuse(problem);
 
-  known.propagate(op);
-  return llvm::map_to_vector(op->getResults(), [&](Value result) {
-    std::optional<Shape> numbers = known.lookupAll(result);
-    if (!numbers)
-      return wrap(result);
-    auto type = llvm::cast<ShapedType>(result.getType());
-    return wrap(constant(DenseElementsAttr::get(
-        type, llvm::map_to_vector(*numbers, [&](int64_t number) {
-          return APInt(64, number, true).trunc(type.getElementTypeBitWidth());
-        }))));
-  });
+  Terms results = getAll(op->getResults());
+  auto isShortList = std::mem_fn(&Term::isShortList);
+  if (llvm::all_of(results, isShortList) &&
+      (mnemonic == "shape" || llvm::all_of(present, isShortList)))
+    for (auto [result, value] : llvm::zip(results, folder.fold(op)))
+      if (value)
+        result = constant(value);
+  return results;
 }
 
-Tensor Emitter::list(ArrayRef<Extent> parts) {
-  if (llvm::none_of(parts, [](const Extent &part) { return !!part.tensor; }))
-    return integers(Shape(llvm::map_range(
-        parts, [](const Extent &part) { return part.number; })));
-  SmallVector<Tensor> pieces;
-  for (const Extent &part : parts) {
-    Tensor piece = part.tensor ? part.tensor.toIndex() : integers(part.number);
-    bool isVector = piece.hasRank() && piece.rank() == 1;
-    pieces.push_back(isVector ? piece : piece.reshape({-1}));
-  }
-  return concat(pieces, 0);
-}
-
-Tensor Emitter::range(Extent count) {
-  return emit("get_coordinates", {list(count), integers(0)}, {},
-              getSi32(getContext()))[0]
-      .toIndex();
-}
-
-} // namespace mps::importer
+} // namespace mps

@@ -1,0 +1,23 @@
+// The builder of all importers.
+
+#ifndef MPS_DIALECT_IMPORT_IMPORTBUILDER_H
+#define MPS_DIALECT_IMPORT_IMPORTBUILDER_H
+
+#include "dialect/Builder/CheckedBuilder.h"
+#include "dialect/Builder/Formulas.h"
+
+namespace mps::importer {
+
+struct ImportBuilder final : CheckedBuilder {
+  using CheckedBuilder::CheckedBuilder;
+
+  /// Set while a deferred function is converted, to its name and the shapes of
+  /// its inputs.
+  std::optional<std::pair<llvm::StringRef, llvm::ArrayRef<Shape>>> binding;
+  /// The loops around the insertion point.
+  unsigned loopDepth = 0;
+};
+
+} // namespace mps::importer
+
+#endif // MPS_DIALECT_IMPORT_IMPORTBUILDER_H
