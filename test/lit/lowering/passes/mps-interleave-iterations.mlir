@@ -1,5 +1,7 @@
-// RUN: mps-opt %s --split-input-file --mps-graph-pipeline --mps-conversion-pipeline \
-// RUN:   --mps-schedule-pipeline --mps-kernel-pipeline | FileCheck %s
+// DEFINE: %{vectorize} = mps-opt %s --split-input-file --mps-conversion-pipeline --mps-schedule-pipeline \
+// DEFINE:   --mps-build-loops --mps-vectorize-loops --cse
+// RUN: %{vectorize} --mps-interleave-iterations | FileCheck %s
+// RUN: %{vectorize} --mps-interleave-iterations=count=1 | FileCheck %s --check-prefix=ONE
 
 // Seven vectors of a long chain go in threes, and the last trip repeats the seventh.
 // CHECK-LABEL: func.func private @kernel_0
@@ -9,6 +11,10 @@
 // CHECK-COUNT-3: vector.load
 // CHECK-COUNT-3: vector.store
 // CHECK-NOT: vector.store
+// ONE-LABEL: func.func private @kernel_0
+// ONE: vector.store
+// ONE-NOT: vector.store
+// ONE: return
 func.func @main(%x: tensor<112xf32>) -> tensor<112xf32> {
   %y = "mps.gelu"(%x) : (tensor<112xf32>) -> tensor<112xf32>
   return %y : tensor<112xf32>

@@ -26,3 +26,15 @@ func.func @half_sums_in_single(%x: tensor<64xf16>) -> tensor<f16> {
   %y = "mps.reduction_mean"(%x) : (tensor<64xf16>) -> tensor<f16>
   return %y : tensor<f16>
 }
+
+// A weight is named, not copied, and an op that has no elements to compute gets
+// no loop.
+// CHECK-LABEL: @nothing_to_compute
+// CHECK-NEXT: %[[W:.*]] = sched.weight dense<[1, 2, 3]> : tensor<3xsi32> as tensor<3xi32>
+// CHECK-NEXT: %[[NONE:.*]] = tensor.empty() : tensor<0x3xi32>
+// CHECK-NEXT: return %[[W]], %[[NONE]]
+func.func @nothing_to_compute(%x: tensor<0x3xsi32>) -> (tensor<3xsi32>, tensor<0x3xsi32>) {
+  %w = "mps.constant"() <{value = dense<[1, 2, 3]> : tensor<3xsi32>}> : () -> tensor<3xsi32>
+  %y = "mps.add"(%x, %w) : (tensor<0x3xsi32>, tensor<3xsi32>) -> tensor<0x3xsi32>
+  return %w, %y : tensor<3xsi32>, tensor<0x3xsi32>
+}
