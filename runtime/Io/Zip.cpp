@@ -55,7 +55,8 @@ static void extract(archive *reader, const ZipEntry &entry,
   for (int status; (status = archive_read_data_block(
                         reader, &block, &size, &offset)) != ARCHIVE_EOF;) {
     checkRead(status == ARCHIVE_OK, reader);
-    if ((total += size) > entry.size)
+    total += size;
+    if (total > entry.size)
       break;
     write({static_cast<const char *>(block), size});
   }
