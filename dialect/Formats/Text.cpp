@@ -51,9 +51,12 @@ llvm::Expected<std::string> prepareText(StringRef content) {
   content = decoded;
   if (content.trim().empty())
     return makeInputError("the file is empty");
-  if (content.contains('\0'))
+  if (size_t null = content.find('\0'); null != StringRef::npos)
     return makeInputError(
-        "not a model: expected MLIR bytecode, MLIR text or a package");
+        "not a model: expected MLIR bytecode, MLIR text or a package; it is no "
+        "text, since line " +
+        Twine(content.take_front(null).count('\n') + 1) +
+        " has a null character");
   if (llvm::Error error = checkMlirText(content))
     return error;
   return respell(content);

@@ -185,6 +185,8 @@ def test_paths_stay_inside(mps_run, package):
 def test_things_that_are_no_model(mps_run, tmp_path):
     np.save(tmp_path / "x.npy", np.zeros(3))
     assert "not a model" in mps_run(tmp_path / "x.npy", status=2).stderr
+    (tmp_path / "m.mlir").write_text("// One\n// Two\0")
+    assert "line 2 has a null character" in mps_run(tmp_path / "m.mlir", status=2).stderr
     assert "not a model package" in mps_run(tmp_path, status=2).stderr
     assert "absent.mlir: No such file" in mps_run(tmp_path / "absent.mlir", status=2).stderr
 
