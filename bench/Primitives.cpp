@@ -13,9 +13,8 @@
 using namespace mps;
 
 /// Numbers of both signs between 1/2 and 1, in f32 or f16.
-static Buffer makeRandom(const PrimitiveOperand &operand) {
-  size_t words =
-      divideUp(multiplyAll(operand.shape) * getByteWidth(operand.type), 4);
+static Buffer makeRandom(const ContractionInput &operand) {
+  size_t words = divideUp(operand.getByteCount(), 4);
   Buffer buffer(words * 4);
   bool isHalf = operand.type == ElementType::F16;
   std::mt19937 random;
@@ -26,16 +25,25 @@ static Buffer makeRandom(const PrimitiveOperand &operand) {
   return buffer;
 }
 
+static std::vector<ContractionInput> getOperands(const PrimitiveSpec &spec) {
+  if (const Contraction *contraction = getContraction(spec))
+    return {contraction->input,
+            contraction->weights,
+            {.shape = contraction->sumsShape}};
+  auto [outer, length, inner] = std::get<SoftmaxSpec>(spec).lines;
+  return {2, {.shape = {outer, length, inner}}};
+}
+
 static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
                           bool usesOneDnn) {
   std::vector<Buffer> buffers;
   std::vector<void *> packed, live;
   size_t byteCount = 0;
-  for (const PrimitiveOperand &operand : spec.operands) {
+  for (const ContractionInput &operand : getOperands(spec)) {
     void *data = buffers.emplace_back(makeRandom(operand)).data();
     packed.push_back(operand.isPacked ? data : nullptr);
     live.push_back(operand.isPacked ? nullptr : data);
-    byteCount += multiplyAll(operand.shape) * getByteWidth(operand.type);
+    byteCount += operand.getByteCount();
   }
   setenv("MPS_KERNELS", usesOneDnn ? "onednn" : "", /*replace=*/1);
   std::unique_ptr<Primitive> primitive = createPrimitive(spec);
@@ -59,63 +67,59 @@ using Shape = std::vector<int64_t>;
 
 static PrimitiveSpec linear(int64_t rows, int64_t depth, int64_t columns,
                             ElementType type = ElementType::F32) {
-  return {"matmul",
-          {{"transpose_rhs", {1}}},
-          {{.shape = {rows, depth}},
-           {type, {columns, depth}, /*isPacked=*/true},
-           {.shape = {rows, columns}}}};
+  return MatmulSpec{.contraction = {{.shape = {rows, depth}},
+                                    {type, {columns, depth}, /*isPacked=*/true},
+                                    {rows, columns}},
+                    .transposeRhs = true};
 }
 
 /// Neither operand is constant.
 static PrimitiveSpec product(int64_t batch, int64_t rows, int64_t depth,
                              int64_t columns, bool transposeRhs = false) {
-  return {"matmul",
-          {{"transpose_rhs", {transposeRhs}}},
-          {{.shape = {batch, rows, depth}},
-           {.shape = transposeRhs ? Shape{batch, columns, depth}
-                                  : Shape{batch, depth, columns}},
-           {.shape = {batch, rows, columns}}}};
+  Shape rhs = transposeRhs ? Shape{batch, columns, depth}
+                           : Shape{batch, depth, columns};
+  return MatmulSpec{.contraction = {{.shape = {batch, rows, depth}},
+                                    {.shape = rhs},
+                                    {batch, rows, columns}},
+                    .transposeRhs = transposeRhs};
 }
 
 /// A square image and a square kernel, padded to keep the size at stride 1.
 static PrimitiveSpec image(int64_t size, int64_t inputs, int64_t outputs,
                            int64_t kernel, int64_t stride = 1,
                            int64_t groups = 1) {
-  Shape padding(2, kernel / 2);
-  return {
-      "convolution",
-      {{"groups", {groups}},
-       {"strides", {stride, stride}},
-       {"pad_before", padding},
-       {"pad_after", padding}},
+  WindowSpec window{
+      .stride = stride, .padBefore = kernel / 2, .padAfter = kernel / 2};
+  return ConvolutionSpec{
       {{.shape = {1, size, size, inputs}},
        {.shape = {outputs, inputs / groups, kernel, kernel}, .isPacked = true},
-       {.shape = {1, size / stride, size / stride, outputs}}}};
+       {1, size / stride, size / stride, outputs}},
+      {window, window},
+      groups};
 }
 
 /// The causal filter of an audio decoder.
 static PrimitiveSpec causal(int64_t length, int64_t inputs, int64_t outputs,
                             int64_t groups = 1) {
   constexpr int64_t kernel = 7;
-  return {"convolution",
-          {{"groups", {groups}}, {"pad_before", {kernel - 1}}},
-          {{.shape = {1, length, inputs}},
-           {.shape = {outputs, inputs / groups, kernel}, .isPacked = true},
-           {.shape = {1, length, outputs}}}};
+  return ConvolutionSpec{
+      {{.shape = {1, length, inputs}},
+       {.shape = {outputs, inputs / groups, kernel}, .isPacked = true},
+       {1, length, outputs}},
+      {{.padBefore = kernel - 1}},
+      groups};
 }
 
 /// The upsampling of an audio decoder, which halves the channels.
 static PrimitiveSpec upsampling(int64_t length, int64_t channels,
                                 int64_t stride) {
-  return {"transposed_convolution",
-          {{"strides", {stride}}},
-          {{.shape = {1, length, channels}},
-           {.shape = {channels, channels / 2, 2 * stride}, .isPacked = true},
-           {.shape = {1, (length + 1) * stride, channels / 2}}}};
-}
-
-static PrimitiveSpec softmax(const Shape &shape) {
-  return {"softmax", {}, {{.shape = shape}, {.shape = shape}}};
+  return ConvolutionSpec{
+      .contraction = {{.shape = {1, length, channels}},
+                      {.shape = {channels, channels / 2, 2 * stride},
+                       .isPacked = true},
+                      {1, (length + 1) * stride, channels / 2}},
+      .windows = {{stride}},
+      .isTransposed = true};
 }
 
 void mps::bench::registerPrimitives() {
@@ -147,9 +151,9 @@ void mps::bench::registerPrimitives() {
       {"depthwise/204800x32/7", causal(204800, 32, 32, 32)},
       {"transposed/64x2048/stride8", upsampling(64, 2048, 8)},
       {"transposed/102400x64/stride2", upsampling(102400, 64, 2)},
-      {"softmax/1536x128", softmax({1536, 128, 1})},
-      {"softmax/1x151936", softmax({1, 151936, 1})},
-      {"softmax/21x65536/strided", softmax({1, 21, 65536})},
+      {"softmax/1536x128", SoftmaxSpec{{1536, 128, 1}}},
+      {"softmax/1x151936", SoftmaxSpec{{1, 151936, 1}}},
+      {"softmax/21x65536/strided", SoftmaxSpec{{1, 21, 65536}}},
   };
   for (const auto &[name, spec] : cases) {
     add(name + "/default", timePrimitive, spec, /*usesOneDnn=*/false);

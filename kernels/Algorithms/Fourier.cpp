@@ -43,11 +43,11 @@ namespace {
 
 class FourierTransform final : public Primitive {
 public:
-  FourierTransform(const std::vector<int64_t> &shape, bool isInverse)
-      : rowCount(shape[0] * shape[2]), length(shape[1]), inner(shape[2]),
-        paddedLength(std::has_single_bit(length)
-                         ? length
-                         : std::bit_ceil(2 * length - 1)),
+  FourierTransform(Lines lines, bool isInverse)
+      : rowCount(lines.outer * lines.inner), length(lines.length),
+        inner(lines.inner), paddedLength(std::has_single_bit(length)
+                                             ? length
+                                             : std::bit_ceil(2 * length - 1)),
         isInverse(isInverse),
         threadCount(
             static_cast<int>(std::min<size_t>(getThreadCount(), rowCount))) {
@@ -140,16 +140,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Primitive> createFourierTransform(const PrimitiveSpec &spec) {
-  const PrimitiveOperand &input = spec.operands[0], &result = spec.operands[1];
-  require(spec,
-          getByteWidth(input.type) == 8 && !input.isPacked &&
-              input.shape.size() == 3,
-          "pairs of f32 in a tensor of rank 3");
-  require(spec, result.type == input.type && result.shape == input.shape,
-          "a result like its input");
-  return std::make_unique<FourierTransform>(
-      input.shape, getParameter(spec, "inverse", 1, 0)[0] != 0);
+std::unique_ptr<Primitive> create(const FourierSpec &spec, CodeLimits) {
+  return std::make_unique<FourierTransform>(spec.lines, spec.isInverse);
 }
 
 } // namespace mps

@@ -113,17 +113,8 @@ void MatrixInverse::run(std::span<void *const> operands, void *scratch) const {
   });
 }
 
-std::unique_ptr<Primitive> createMatrixInverse(const PrimitiveSpec &spec) {
-  const std::vector<int64_t> &shape = spec.operands[0].shape;
-  require(spec,
-          shape.size() == 3 && shape[1] == shape[2] &&
-              spec.operands[1].shape == shape,
-          "an input and a result of one shape [batch, n, n]");
-  require(spec,
-          spec.operands[0].type == ElementType::F32 &&
-              spec.operands[1].type == ElementType::F32,
-          "f32 operands");
-  return std::make_unique<MatrixInverse>(shape[0], shape[1]);
+std::unique_ptr<Primitive> create(const InverseSpec &spec, CodeLimits) {
+  return std::make_unique<MatrixInverse>(spec.batch, spec.order);
 }
 
 } // namespace mps

@@ -11,8 +11,8 @@ namespace {
 /// The positions that put each row of keys in ascending, stable order.
 class SortIndices final : public Primitive {
 public:
-  explicit SortIndices(const std::vector<int64_t> &shape)
-      : outer(shape[0]), length(shape[1]), inner(shape[2]),
+  explicit SortIndices(Lines lines)
+      : outer(lines.outer), length(lines.length), inner(lines.inner),
         threadCount(static_cast<int>(
             std::min<int64_t>(getThreadCount(), outer * inner))) {}
 
@@ -53,17 +53,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Primitive> createSortIndices(const PrimitiveSpec &spec) {
-  const PrimitiveOperand &keys = spec.operands[0],
-                         &positions = spec.operands[1];
-  require(spec,
-          keys.type == ElementType::SI64 && !keys.isPacked &&
-              keys.shape.size() == 3,
-          "si64 keys of rank 3");
-  require(spec,
-          positions.type == ElementType::SI32 && positions.shape == keys.shape,
-          "si32 positions in the shape of the keys");
-  return std::make_unique<SortIndices>(keys.shape);
+std::unique_ptr<Primitive> create(const SortSpec &spec, CodeLimits) {
+  return std::make_unique<SortIndices>(spec.lines);
 }
 
 } // namespace mps

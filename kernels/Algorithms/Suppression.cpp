@@ -4,7 +4,6 @@
 #include "kernels/Primitive/Operations.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -35,9 +34,9 @@ struct Candidate {
   }
 };
 
-class Suppression final : public Primitive {
+class Suppression final : public Primitive, SuppressionSpec {
 public:
-  explicit Suppression(const PrimitiveSpec &spec);
+  explicit Suppression(const SuppressionSpec &spec) : SuppressionSpec(spec) {}
 
   size_t getScratchBytes() const override {
     return boxCount * sizeof(Candidate);
@@ -49,10 +48,6 @@ private:
   Candidate readBox(std::span<void *const> operands, int64_t box) const;
   /// Moves the boxes to keep to the front, best first, and counts them.
   size_t select(std::span<Candidate> candidates) const;
-
-  int64_t imageCount, boxCount, classCount;
-  double maxOverlap, minScore;
-  bool isPerClass, hasCenters;
 };
 
 } // namespace
@@ -64,17 +59,6 @@ static T load(void *memory, int64_t index) {
   std::memcpy(&value, advanceBytes(memory, index * sizeof(T)), sizeof(T));
   return value;
 }
-
-Suppression::Suppression(const PrimitiveSpec &spec)
-    : imageCount(spec.operands[1].shape[0]),
-      boxCount(spec.operands[1].shape[1]),
-      classCount(spec.operands[1].shape[2]),
-      maxOverlap(
-          std::bit_cast<double>(getParameter(spec, "iou_threshold", 1, 0)[0])),
-      minScore(std::bit_cast<double>(
-          getParameter(spec, "score_threshold", 1, 0)[0])),
-      isPerClass(getParameter(spec, "per_class", 1, 0)[0] != 0),
-      hasCenters(getParameter(spec, "has_centers", 1, 0)[0] != 0) {}
 
 Candidate Suppression::readBox(std::span<void *const> operands,
                                int64_t box) const {
@@ -135,21 +119,7 @@ void Suppression::run(std::span<void *const> operands, void *scratch) const {
   }
 }
 
-std::unique_ptr<Primitive> createSuppression(const PrimitiveSpec &spec) {
-  const std::vector<int64_t> &scores = spec.operands[1].shape;
-  require(spec, scores.size() == 3, "scores [N, B, K]");
-  auto has = [&](size_t index, ElementType type,
-                 const std::vector<int64_t> &shape) {
-    return spec.operands[index].type == type &&
-           spec.operands[index].shape == shape;
-  };
-  require(spec,
-          has(0, ElementType::F32, {scores[0], scores[1], 4}) &&
-              has(1, ElementType::F32, scores) &&
-              has(2, ElementType::SI64, {scores[0], scores[1]}) &&
-              has(3, ElementType::SI32, {scores[0], scores[1]}),
-          "f32 boxes [N, B, 4] and scores, si64 classes [N, B] and an si32 "
-          "result [N, B]");
+std::unique_ptr<Primitive> create(const SuppressionSpec &spec, CodeLimits) {
   return std::make_unique<Suppression>(spec);
 }
 

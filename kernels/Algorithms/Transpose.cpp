@@ -13,7 +13,7 @@ namespace {
 
 class Transpose final : public Primitive {
 public:
-  Transpose(const PrimitiveSpec &spec, const Layout &source, int64_t offset);
+  Transpose(const TransposeSpec &spec, CodeLimits limits);
 
   std::string describe() const override { return routines.name; }
   size_t getScratchBytes() const override {
@@ -53,11 +53,10 @@ private:
 
 } // namespace
 
-Transpose::Transpose(const PrimitiveSpec &spec, const Layout &source,
-                     int64_t offset)
-    : routines(getRoutines(spec)), source(source),
-      target(Layout::rowMajor(source.shape)), offset(offset),
-      elementBytes(getByteWidth(spec.operands[0].type)),
+Transpose::Transpose(const TransposeSpec &spec, CodeLimits limits)
+    : routines(getRoutines(limits)), source{spec.shape, spec.strides},
+      target(Layout::rowMajor(source.shape)), offset(spec.offset),
+      elementBytes(spec.elementBytes),
       rowAxis(std::ranges::find(source.strides, 1) - source.strides.begin()),
       tile(source.shape.size(), 1) {
   constexpr int64_t runBytes = 1024, stagedRows = 1024, minTileBytes = 16384,
@@ -104,30 +103,20 @@ void Transpose::copyTile(const std::byte *from, std::byte *to, int64_t task,
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
-std::unique_ptr<Primitive> createTranspose(const PrimitiveSpec &spec) {
-  const PrimitiveOperand &input = spec.operands[0], &result = spec.operands[1];
-  size_t width = getByteWidth(input.type);
-  require(spec,
-          (width == 2 || width == 4) && result.type == input.type &&
-              !input.isPacked,
-          "operands of one type, of 2 or 4 bytes");
-  auto shape = spec.parameters.find("shape");
-  require(spec,
-          shape != spec.parameters.end() && shape->second.size() >= 2 &&
-              multiplyAll(shape->second) == multiplyAll(result.shape),
-          "a shape for the result's elements");
-  Layout source{shape->second,
-                getParameter(spec, "strides", shape->second.size(), 0)};
-  int64_t offset = getParameter(spec, "offset", 1, 0)[0], last = offset;
-  for (size_t axis = 0; axis < source.shape.size(); ++axis)
-    last += (source.shape[axis] - 1) * source.strides[axis];
-  require(spec,
-          offset >= 0 && std::ranges::min(source.strides) >= 0 &&
-              last < multiplyAll(input.shape),
+std::unique_ptr<Primitive> create(const TransposeSpec &spec,
+                                  CodeLimits limits) {
+  require(spec.elementBytes == 2 || spec.elementBytes == 4,
+          "elements of 2 or 4 bytes");
+  require(spec.shape.size() >= 2 && spec.strides.size() == spec.shape.size() &&
+              std::ranges::find(spec.strides, 1) < spec.strides.end() - 1,
+          "a stride for each axis, and one of 1 before the last");
+  int64_t last = spec.offset;
+  for (size_t axis = 0; axis < spec.shape.size(); ++axis)
+    last += (spec.shape[axis] - 1) * spec.strides[axis];
+  require(spec.offset >= 0 && std::ranges::min(spec.strides) >= 0 &&
+              last < spec.inputElements,
           "strides that stay within the input");
-  require(spec, std::ranges::find(source.strides, 1) < source.strides.end() - 1,
-          "a stride of 1 before the last axis");
-  return std::make_unique<Transpose>(spec, source, offset);
+  return std::make_unique<Transpose>(spec, limits);
 }
 
 } // namespace mps

@@ -11,9 +11,9 @@ namespace {
 
 class Softmax final : public Primitive {
 public:
-  explicit Softmax(const PrimitiveSpec &spec)
-      : routines(getRoutines(spec)), outer(spec.operands[0].shape[0]),
-        length(spec.operands[0].shape[1]), inner(spec.operands[0].shape[2]) {}
+  Softmax(Lines lines, CodeLimits limits)
+      : routines(getRoutines(limits)), outer(lines.outer), length(lines.length),
+        inner(lines.inner) {}
 
   std::string describe() const override { return routines.name; }
 
@@ -40,18 +40,10 @@ private:
 
 } // namespace
 
-std::unique_ptr<Primitive> createSoftmax(const PrimitiveSpec &spec) {
-  const PrimitiveOperand &input = spec.operands[0];
-  require(spec,
-          input.shape.size() == 3 && input.shape == spec.operands[1].shape,
-          "an input and a result of one shape, of rank 3");
-  require(spec,
-          input.type == ElementType::F32 && !input.isPacked &&
-              spec.operands[1].type == ElementType::F32,
-          "f32 operands that are not packed");
-  if (mustUseOneDnn(spec))
-    return createOneDnnSoftmax(input);
-  return std::make_unique<Softmax>(spec);
+std::unique_ptr<Primitive> create(const SoftmaxSpec &spec, CodeLimits limits) {
+  if (mustUseOneDnn(limits))
+    return createOneDnnSoftmax(spec.lines);
+  return std::make_unique<Softmax>(spec.lines, limits);
 }
 
 } // namespace mps

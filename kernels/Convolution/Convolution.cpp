@@ -41,50 +41,41 @@ static bool isFasterInOneDnn(const ConvolutionShape &shape) {
 }
 
 static std::unique_ptr<WeightedKernel>
-createKernel(const PrimitiveSpec &spec, const ConvolutionShape &shape) {
+createKernel(const ConvolutionSpec &spec, const ConvolutionShape &shape,
+             CodeLimits limits) {
+  const ContractionInput &weights = spec.contraction.weights;
   auto useOneDnn = [&] {
-    return widenWeightsFor(createOneDnnConvolution(shape), spec);
+    return widenWeightsFor(createOneDnnConvolution(shape), weights, limits);
   };
-  if (mustUseOneDnn(spec))
+  if (mustUseOneDnn(limits))
     return useOneDnn();
 
-  const simd::Routines &routines = getRoutines(spec);
-  const PrimitiveOperand &weights = spec.operands[1];
+  const simd::Routines &routines = getRoutines(limits);
   if (shape.groups > 1 && shape.groups == shape.inputChannels &&
       shape.groups == shape.outputChannels)
-    return widenWeightsFor(createDepthwise(shape, routines), spec);
+    return widenWeightsFor(createDepthwise(shape, routines), weights, limits);
   if (suitsOverlapAdd(shape))
     return createOverlapAdd(shape, weights, routines);
-  if (mayUseOneDnn(spec) && isFasterInOneDnn(shape))
+  if (mayUseOneDnn(limits) && isFasterInOneDnn(shape))
     return useOneDnn();
 
   auto direct = createGemm(getUnfoldedProduct(shape, weights), routines);
   int64_t side = chooseWinogradSide(shape);
-  if (side == 0 || spec.isDeterministic || !weights.isPacked ||
-      weights.type != ElementType::F32 ||
-      getParameter(spec, "exact", 1, 0)[0] != 0)
+  if (side == 0 || limits.isDeterministic || !weights.isPacked ||
+      weights.type != ElementType::F32 || spec.isExact)
     return direct;
   return createWinograd(shape, side, std::move(direct), routines);
 }
 
-static std::unique_ptr<Primitive> create(const PrimitiveSpec &spec,
-                                         bool isTransposed) {
-  auto shape = ConvolutionShape::fromSpec(spec, isTransposed);
+std::unique_ptr<Primitive> create(const ConvolutionSpec &spec,
+                                  CodeLimits limits) {
+  auto shape = ConvolutionShape::fromSpec(spec);
   int64_t outputCells =
-      isTransposed ? shape.getSourceCells() : shape.getResultCells();
-  return makePrimitive(spec, createKernel(spec, shape),
-                       outputCells * multiplyAll(spec.operands[1].shape),
-                       isTransposed ? std::nullopt
-                                    : std::optional(RowMap::of(shape)));
-}
-
-std::unique_ptr<Primitive> createConvolution(const PrimitiveSpec &spec) {
-  return create(spec, /*isTransposed=*/false);
-}
-
-std::unique_ptr<Primitive>
-createTransposedConvolution(const PrimitiveSpec &spec) {
-  return create(spec, /*isTransposed=*/true);
+      spec.isTransposed ? shape.getSourceCells() : shape.getResultCells();
+  return makePrimitive(
+      spec.contraction, createKernel(spec, shape, limits),
+      outputCells * multiplyAll(spec.contraction.weights.shape),
+      spec.isTransposed ? std::nullopt : std::optional(RowMap::of(shape)));
 }
 
 } // namespace mps

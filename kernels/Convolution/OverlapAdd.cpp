@@ -10,7 +10,7 @@ namespace {
 
 class OverlapAdd final : public WeightedKernel {
 public:
-  OverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+  OverlapAdd(const ConvolutionShape &shape, const ContractionInput &weights,
              const simd::Routines &routines);
 
   std::string describe() const override {
@@ -55,7 +55,7 @@ private:
 } // namespace
 
 OverlapAdd::OverlapAdd(const ConvolutionShape &shape,
-                       const PrimitiveOperand &weights,
+                       const ContractionInput &weights,
                        const simd::Routines &routines)
     : sum(createTapAdder(shape, routines)), rows(RowMap::of(shape)),
       columns(shape.getTapCount() * shape.getResultChannels()),
@@ -148,7 +148,7 @@ void OverlapAdd::run(const float *input, const void *weights,
 }
 
 std::unique_ptr<WeightedKernel>
-createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+createOverlapAdd(const ConvolutionShape &shape, const ContractionInput &weights,
                  const simd::Routines &routines) {
   return std::make_unique<OverlapAdd>(shape, weights, routines);
 }

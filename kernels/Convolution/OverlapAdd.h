@@ -10,7 +10,7 @@ namespace mps {
 /// Multiplies every source cell by the weights of all taps in one product, then
 /// adds those up where they overlap. There must be one group.
 std::unique_ptr<WeightedKernel>
-createOverlapAdd(const ConvolutionShape &shape, const PrimitiveOperand &weights,
+createOverlapAdd(const ConvolutionShape &shape, const ContractionInput &weights,
                  const simd::Routines &routines);
 
 } // namespace mps

@@ -112,7 +112,7 @@ private:
 } // namespace
 
 GemmProblem getUnfoldedProduct(const ConvolutionShape &shape,
-                               const PrimitiveOperand &weights) {
+                               const ContractionInput &weights) {
   int64_t taps = shape.getTapCount();
   int64_t channels = shape.getSourceChannels() / shape.groups;
   int64_t columns = shape.getResultChannels() / shape.groups;

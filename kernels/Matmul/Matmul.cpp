@@ -7,13 +7,12 @@ namespace mps {
 
 /// The batch axes, without unit ones, and merged where neighbours broadcast
 /// alike.
-static std::vector<BatchAxis> getBatchAxes(const PrimitiveSpec &spec) {
-  const std::vector<int64_t> &result = spec.operands[2].shape;
+static std::vector<BatchAxis> getBatchAxes(const Contraction &contraction) {
+  const std::vector<int64_t> &result = contraction.sumsShape;
   std::vector<BatchAxis> batch;
   for (size_t i = 0; i + 2 < result.size(); ++i) {
-    BatchAxis axis{spec.operands[0].shape[i], spec.operands[1].shape[i]};
-    require(spec,
-            (axis.lhs == axis.rhs || axis.lhs == 1 || axis.rhs == 1) &&
+    BatchAxis axis{contraction.input.shape[i], contraction.weights.shape[i]};
+    require((axis.lhs == axis.rhs || axis.lhs == 1 || axis.rhs == 1) &&
                 axis.getExtent() == result[i],
             "batch axes that broadcast to the result's");
     if (result[i] == 1)
@@ -29,30 +28,27 @@ static std::vector<BatchAxis> getBatchAxes(const PrimitiveSpec &spec) {
   return batch;
 }
 
-static MatrixProduct getProduct(const PrimitiveSpec &spec) {
-  size_t rank = spec.operands[2].shape.size();
-  require(spec,
-          rank >= 2 && spec.operands[0].shape.size() == rank &&
-              spec.operands[1].shape.size() == rank,
+static MatrixProduct getProduct(const MatmulSpec &spec) {
+  const ContractionInput &lhs = spec.contraction.input;
+  const ContractionInput &rhs = spec.contraction.weights;
+  size_t rank = spec.contraction.sumsShape.size();
+  require(rank >= 2 && lhs.shape.size() == rank && rhs.shape.size() == rank,
           "operands of one rank, at least 2");
-  auto getMatrix = [&](size_t operand, bool isTransposed) {
-    const std::vector<int64_t> &shape = spec.operands[operand].shape;
+  auto getMatrix = [&](const std::vector<int64_t> &shape, bool isTransposed) {
     return isTransposed ? std::pair(shape[rank - 1], shape[rank - 2])
                         : std::pair(shape[rank - 2], shape[rank - 1]);
   };
-  bool transposeLhs = getParameter(spec, "transpose_lhs", 1, 0)[0] != 0;
-  bool transposeRhs = getParameter(spec, "transpose_rhs", 1, 0)[0] != 0;
-  auto [rows, depth] = getMatrix(0, transposeLhs);
-  auto [rhsDepth, columns] = getMatrix(1, transposeRhs);
-  require(spec,
-          depth == rhsDepth && getMatrix(2, false) == std::pair(rows, columns),
+  auto [rows, depth] = getMatrix(lhs.shape, spec.transposeLhs);
+  auto [rhsDepth, columns] = getMatrix(rhs.shape, spec.transposeRhs);
+  require(depth == rhsDepth && getMatrix(spec.contraction.sumsShape, false) ==
+                                   std::pair(rows, columns),
           "matrices whose sizes match");
   return {.rows = rows,
           .depth = depth,
           .columns = columns,
-          .transposeLhs = transposeLhs && rows > 1 && depth > 1,
-          .transposeRhs = transposeRhs,
-          .packRhs = spec.operands[1].isPacked};
+          .transposeLhs = spec.transposeLhs && rows > 1 && depth > 1,
+          .transposeRhs = spec.transposeRhs,
+          .packRhs = rhs.isPacked};
 }
 
 static GemmProblem getGemmProblem(std::span<const BatchAxis> batch,
@@ -94,27 +90,29 @@ static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
          product.depth * product.columns >= minElements;
 }
 
-std::unique_ptr<Primitive> createMatmul(const PrimitiveSpec &spec) {
+std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits) {
+  const Contraction &contraction = spec.contraction;
   MatrixProduct product = getProduct(spec);
-  std::vector<BatchAxis> batch = getBatchAxes(spec);
+  std::vector<BatchAxis> batch = getBatchAxes(contraction);
   // Matrices that share a right operand are one taller matrix.
   if (!batch.empty() && batch.back().rhs == 1 && !product.transposeLhs) {
     product.rows *= batch.back().lhs;
     batch.pop_back();
   }
-  ElementType rhsType = spec.operands[1].type;
-  bool usesOneDnn = mustUseOneDnn(spec) ||
-                    (mayUseOneDnn(spec) && batch.empty() &&
-                     isFasterInOneDnn(product, rhsType, getRoutines(spec)));
+  ElementType rhsType = contraction.weights.type;
+  bool usesOneDnn = mustUseOneDnn(limits) ||
+                    (mayUseOneDnn(limits) && batch.empty() &&
+                     isFasterInOneDnn(product, rhsType, getRoutines(limits)));
   std::optional<RowMap> rowMap;
   if (batch.empty() && !product.transposeLhs)
     rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
   return makePrimitive(
-      spec,
-      usesOneDnn ? widenWeightsFor(createOneDnnMatmul(batch, product), spec)
+      contraction,
+      usesOneDnn ? widenWeightsFor(createOneDnnMatmul(batch, product),
+                                   contraction.weights, limits)
                  : createGemm(getGemmProblem(batch, product, rhsType),
-                              getRoutines(spec)),
-      multiplyAll(spec.operands[2].shape) * product.depth, rowMap);
+                              getRoutines(limits)),
+      multiplyAll(contraction.sumsShape) * product.depth, rowMap);
 }
 
 } // namespace mps

@@ -6,20 +6,20 @@
 
 namespace mps {
 
-bool mayUseOneDnn(const PrimitiveSpec &spec) {
+bool mayUseOneDnn(CodeLimits limits) {
 #ifdef __x86_64__
   // Its own limit on the instruction set holds for the whole process.
-  return !spec.isDeterministic &&
-         spec.maxInstructionSet >= getHostInstructionSet() &&
+  return !limits.isDeterministic &&
+         limits.maxInstructionSet >= getHostInstructionSet() &&
          onednn::sharesOurThreads();
 #else
   return false;
 #endif
 }
 
-bool mustUseOneDnn(const PrimitiveSpec &spec) {
+bool mustUseOneDnn(CodeLimits limits) {
   const char *choice = std::getenv("MPS_KERNELS");
-  return choice && std::string_view(choice) == "onednn" && mayUseOneDnn(spec);
+  return choice && std::string_view(choice) == "onednn" && mayUseOneDnn(limits);
 }
 
 } // namespace mps

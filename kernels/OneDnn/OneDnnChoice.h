@@ -5,11 +5,11 @@
 
 namespace mps {
 
-/// Whether oneDNN has tuned code here, within the limits of `spec`.
-bool mayUseOneDnn(const PrimitiveSpec &spec);
+/// Whether oneDNN has tuned code here, within the limits.
+bool mayUseOneDnn(CodeLimits limits);
 
 /// Whether it also has been asked for, with MPS_KERNELS=onednn.
-bool mustUseOneDnn(const PrimitiveSpec &spec);
+bool mustUseOneDnn(CodeLimits limits);
 
 } // namespace mps
 

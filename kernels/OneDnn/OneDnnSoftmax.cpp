@@ -37,13 +37,13 @@ namespace {
 
 class OneDnnSoftmax final : public Primitive {
 public:
-  explicit OneDnnSoftmax(const PrimitiveOperand &input)
-      : rows(input.shape[0] * input.shape[2]), length(input.shape[1]),
+  explicit OneDnnSoftmax(Lines lines)
+      : rows(lines.outer * lines.inner), length(lines.length),
         softmax(onednn::createSoftmax(rows, length)) {
-    if (input.shape[2] == 1 || length == 1)
+    if (lines.inner == 1 || length == 1)
       return;
-    Layout given = Layout::rowMajor(input.shape);
-    Layout axisLast = Layout::columnMajor(input.shape);
+    Layout given = Layout::rowMajor({lines.outer, length, lines.inner});
+    Layout axisLast = Layout::columnMajor(given.shape);
     transposes = {onednn::createCopy(given, axisLast),
                   onednn::createCopy(axisLast, given)};
   }
@@ -99,8 +99,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Primitive> createOneDnnSoftmax(const PrimitiveOperand &input) {
-  return std::make_unique<OneDnnSoftmax>(input);
+std::unique_ptr<Primitive> createOneDnnSoftmax(Lines lines) {
+  return std::make_unique<OneDnnSoftmax>(lines);
 }
 
 } // namespace mps

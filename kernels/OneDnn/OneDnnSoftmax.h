@@ -5,8 +5,7 @@
 
 namespace mps {
 
-/// Over the middle axis of `input`, by oneDNN.
-std::unique_ptr<Primitive> createOneDnnSoftmax(const PrimitiveOperand &input);
+std::unique_ptr<Primitive> createOneDnnSoftmax(Lines lines);
 
 } // namespace mps
 

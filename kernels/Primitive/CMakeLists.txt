@@ -3,5 +3,5 @@ mps_add_room(MPSKernels
   SOURCES
     Bands.cpp
     ConvolutionShape.cpp
-    Operations.cpp
+    Specs.cpp
     WeightedKernel.cpp)

@@ -19,15 +19,13 @@ int64_t ConvolutionAxis::getPadAfter() const {
   return std::max<int64_t>(getCoveredExtent() - padBefore - inputExtent, 0);
 }
 
-static void checkAxis(const PrimitiveSpec &spec, const ConvolutionAxis &axis,
-                      int64_t padAfter) {
-  require(spec, axis.stride > 0 && axis.dilation > 0,
+static void checkAxis(const ConvolutionAxis &axis, int64_t padAfter) {
+  require(axis.stride > 0 && axis.dilation > 0,
           "positive strides and dilations");
-  require(spec, axis.padBefore >= 0 && padAfter >= 0,
-          "padding that is not negative");
+  require(axis.padBefore >= 0 && padAfter >= 0, "padding that is not negative");
   int64_t travel =
       axis.padBefore + axis.inputExtent + padAfter - getWindowExtent(axis);
-  require(spec, travel >= 0 && travel / axis.stride + 1 == axis.outputExtent,
+  require(travel >= 0 && travel / axis.stride + 1 == axis.outputExtent,
           "one output cell for each window");
 }
 
@@ -43,35 +41,30 @@ static ConvolutionAxis simplify(ConvolutionAxis axis) {
   return axis;
 }
 
-ConvolutionShape ConvolutionShape::fromSpec(const PrimitiveSpec &spec,
-                                            bool isTransposed) {
-  const auto &input = spec.operands[isTransposed ? 2 : 0].shape;
-  const auto &weights = spec.operands[1].shape;
-  const auto &output = spec.operands[isTransposed ? 0 : 2].shape;
-  size_t rank = input.size();
-  require(spec,
-          rank >= 3 && rank <= 5 && weights.size() == rank &&
-              output.size() == rank,
-          "operands of one rank, from 3 to 5");
+ConvolutionShape ConvolutionShape::fromSpec(const ConvolutionSpec &spec) {
+  const auto &source = spec.contraction.input.shape;
+  const auto &sums = spec.contraction.sumsShape;
+  const auto &input = spec.isTransposed ? sums : source;
+  const auto &output = spec.isTransposed ? source : sums;
+  const auto &weights = spec.contraction.weights.shape;
+  size_t rank = spec.windows.size() + 2;
+  require(rank >= 3 && rank <= 5 && input.size() == rank &&
+              weights.size() == rank && output.size() == rank,
+          "one to three windows, and operands with an axis for each");
 
-  ConvolutionShape shape{isTransposed, input.front(), input.back(),
-                         output.back(), getParameter(spec, "groups", 1, 1)[0]};
-  require(spec, output.front() == shape.batch, "one batch size");
-  require(spec,
-          weights[0] == shape.outputChannels &&
+  ConvolutionShape shape{spec.isTransposed, input.front(), input.back(),
+                         output.back(), spec.groups};
+  require(output.front() == shape.batch, "one batch size");
+  require(weights[0] == shape.outputChannels &&
               weights[1] * shape.groups == shape.inputChannels &&
               shape.outputChannels % shape.groups == 0,
           "weights and groups that match the channels");
 
-  size_t axisCount = rank - 2;
-  auto strides = getParameter(spec, "strides", axisCount, 1);
-  auto dilations = getParameter(spec, "dilations", axisCount, 1);
-  auto padBefore = getParameter(spec, "pad_before", axisCount, 0);
-  auto padAfter = getParameter(spec, "pad_after", axisCount, 0);
-  for (size_t i = 0; i < axisCount; ++i) {
-    ConvolutionAxis axis{input[i + 1], output[i + 1], weights[i + 2],
-                         strides[i],   dilations[i],  padBefore[i]};
-    checkAxis(spec, axis, padAfter[i]);
+  for (size_t i = 0; i < spec.windows.size(); ++i) {
+    const WindowSpec &window = spec.windows[i];
+    ConvolutionAxis axis{input[i + 1],  output[i + 1],   weights[i + 2],
+                         window.stride, window.dilation, window.padBefore};
+    checkAxis(axis, window.padAfter);
     axis = simplify(axis);
     if (!axis.isPointwise() || axis.inputExtent > 1)
       shape.axes.push_back(axis);

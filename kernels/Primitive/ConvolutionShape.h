@@ -39,8 +39,7 @@ struct ConvolutionShape {
   std::vector<ConvolutionAxis> axes;
 
   /// Checks `spec`, and drops the axes that do nothing.
-  static ConvolutionShape fromSpec(const PrimitiveSpec &spec,
-                                   bool isTransposed);
+  static ConvolutionShape fromSpec(const ConvolutionSpec &spec);
 
   /// One field of every axis.
   std::vector<int64_t> collect(int64_t ConvolutionAxis::*field) const;

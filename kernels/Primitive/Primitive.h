@@ -3,37 +3,15 @@
 #ifndef MPS_KERNELS_PRIMITIVE_PRIMITIVE_H
 #define MPS_KERNELS_PRIMITIVE_PRIMITIVE_H
 
-#include "kernels/Base/ElementType.h"
-#include "kernels/Base/InstructionSet.h"
+#include "kernels/Primitive/Specs.h"
 
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace mps {
 
 class BandStage;
-
-/// A dense row-major operand with at least one element.
-struct PrimitiveOperand {
-  ElementType type = ElementType::F32;
-  std::vector<int64_t> shape;
-  /// The input is the same in every run. It is given to `pack` alone.
-  bool isPacked = false;
-};
-
-struct PrimitiveSpec {
-  std::string name;
-  std::map<std::string, std::vector<int64_t>, std::less<>> parameters;
-  /// The inputs, then the outputs.
-  std::vector<PrimitiveOperand> operands;
-  /// The code uses no more than this, nor than the CPU has.
-  InstructionSet maxInstructionSet = InstructionSet::Any;
-  /// The results have the same bits on any CPU and at any thread count.
-  bool isDeterministic = false;
-};
 
 /// What a primitive keeps of its packed inputs.
 using PackedInputs = std::shared_ptr<const void>;

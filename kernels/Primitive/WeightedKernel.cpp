@@ -13,10 +13,9 @@ namespace {
 class WideningKernel final : public WeightedKernel {
 public:
   WideningKernel(std::unique_ptr<WeightedKernel> kernel,
-                 const PrimitiveSpec &spec)
-      : kernel(std::move(kernel)), routines(getRoutines(spec)),
-        type(spec.operands[1].type),
-        count(multiplyAll(spec.operands[1].shape)) {}
+                 const ContractionInput &weights, CodeLimits limits)
+      : kernel(std::move(kernel)), routines(getRoutines(limits)),
+        type(weights.type), count(multiplyAll(weights.shape)) {}
 
   std::string describe() const override { return kernel->describe(); }
   std::string getPackedForm() const override { return kernel->getPackedForm(); }
@@ -60,14 +59,15 @@ private:
 
 class WeightedPrimitive final : public Primitive, BandStage {
 public:
-  WeightedPrimitive(const PrimitiveSpec &spec,
+  WeightedPrimitive(const Contraction &contraction,
                     std::unique_ptr<WeightedKernel> kernel,
                     int64_t multiplyAddCount, std::optional<RowMap> rowMap)
-      : input(spec.operands[0]), weights(spec.operands[1]),
-        columns(spec.operands[2].shape.back()),
-        rows(multiplyAll(spec.operands[2].shape) / columns),
+      : input(contraction.input), weights(contraction.weights),
+        columns(contraction.sumsShape.back()),
+        rows(multiplyAll(contraction.sumsShape) / columns),
         multiplyAddCount(multiplyAddCount), rowMap(rowMap),
-        operandCount(spec.operands.size()), isFused(hasEpilogue(spec)),
+        operandCount(contraction.getOperandCount()),
+        isFused(contraction.epilogueOperandCount > 0),
         storesSums(isFused && !kernel->takesEpilogue()),
         footprint(kernel->getFootprint()), kernel(std::move(kernel)) {}
 
@@ -145,9 +145,8 @@ private:
                     keptWeights->data(), getOutput(operands), range, scratch);
   }
 
-  static PrivateMemory copy(const PrimitiveOperand &operand, const void *data) {
-    return PrivateMemory::copyOf(data, getByteWidth(operand.type) *
-                                           multiplyAll(operand.shape));
+  static PrivateMemory copy(const ContractionInput &operand, const void *data) {
+    return PrivateMemory::copyOf(data, operand.getByteCount());
   }
 
   Output getOutput(std::span<void *const> operands) const {
@@ -165,7 +164,7 @@ private:
     return !weights.isPacked && footprint.packedWeightBytes != 0;
   }
 
-  PrimitiveOperand input, weights;
+  ContractionInput input, weights;
   int64_t columns, rows, multiplyAddCount;
   std::optional<RowMap> rowMap;
   size_t operandCount;
@@ -182,17 +181,17 @@ private:
 
 std::unique_ptr<WeightedKernel>
 widenWeightsFor(std::unique_ptr<WeightedKernel> kernel,
-                const PrimitiveSpec &spec) {
-  if (spec.operands[1].type == ElementType::F32)
+                const ContractionInput &weights, CodeLimits limits) {
+  if (weights.type == ElementType::F32)
     return kernel;
-  return std::make_unique<WideningKernel>(std::move(kernel), spec);
+  return std::make_unique<WideningKernel>(std::move(kernel), weights, limits);
 }
 
-std::unique_ptr<Primitive> makePrimitive(const PrimitiveSpec &spec,
+std::unique_ptr<Primitive> makePrimitive(const Contraction &contraction,
                                          std::unique_ptr<WeightedKernel> kernel,
                                          int64_t multiplyAddCount,
                                          std::optional<RowMap> rowMap) {
-  return std::make_unique<WeightedPrimitive>(spec, std::move(kernel),
+  return std::make_unique<WeightedPrimitive>(contraction, std::move(kernel),
                                              multiplyAddCount, rowMap);
 }
 

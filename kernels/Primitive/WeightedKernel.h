@@ -44,11 +44,11 @@ public:
 /// Gives f16 or bf16 weights to a kernel that takes only f32.
 std::unique_ptr<WeightedKernel>
 widenWeightsFor(std::unique_ptr<WeightedKernel> kernel,
-                const PrimitiveSpec &spec);
+                const ContractionInput &weights, CodeLimits limits);
 
-/// Makes a primitive of a kernel, for the operands (input, weights, result).
-/// Weights that `spec` calls packed are packed once, and others in each run.
-std::unique_ptr<Primitive> makePrimitive(const PrimitiveSpec &spec,
+/// Makes a primitive of a kernel, which packs the weights once if they are
+/// constant, and else in each run.
+std::unique_ptr<Primitive> makePrimitive(const Contraction &contraction,
                                          std::unique_ptr<WeightedKernel> kernel,
                                          int64_t multiplyAddCount,
                                          std::optional<RowMap> rowMap);

@@ -5,18 +5,9 @@
 #include "kernels/Primitive/Operations.h"
 
 #include <algorithm>
-#include <array>
-#include <stdexcept>
 
 namespace mps {
 namespace {
-
-struct Operation {
-  std::string_view name;
-  size_t operandCount;
-  std::unique_ptr<Primitive> (*create)(const PrimitiveSpec &);
-  bool isContraction = false;
-};
 
 /// A kernel sizes its scratch for the thread count that it is set up with, so
 /// every later call must see the same count, whichever thread makes it.
@@ -54,54 +45,54 @@ private:
 
 } // namespace
 
-static constexpr auto operations = std::to_array<Operation>({
-    {"fft", 2, createFourierTransform},
-    {"matmul", 3, createMatmul, true},
-    {"convolution", 3, createConvolution, true},
-    {"transposed_convolution", 3, createTransposedConvolution, true},
-    {"softmax", 2, createSoftmax},
-    {"transpose", 2, createTranspose},
-    {"sort.indices", 2, createSortIndices},
-    {"matrix.inverse", 2, createMatrixInverse},
-    {"boxes.suppress", 4, createSuppression},
-});
-
 /// On fewer elements than this, waking a thread costs more than it saves.
 static constexpr int64_t minParallelElements = 8192;
 
-static void checkContraction(const PrimitiveSpec &spec) {
-  using enum ElementType;
-  ElementType weights = spec.operands[1].type;
-  require(spec, spec.operands[0].type == F32 && spec.operands[2].type == F32,
-          "an input and a result of f32");
-  require(spec, weights == F32 || weights == F16 || weights == BF16,
-          "weights of f32, f16 or bf16");
+static int64_t countElements(const std::vector<int64_t> &shape) {
+  require(std::ranges::all_of(shape, [](int64_t n) { return n > 0; }),
+          "operands that are not empty");
+  return multiplyAll(shape);
 }
 
-std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec) {
-  const auto *operation =
-      std::ranges::find(operations, spec.name, &Operation::name);
-  if (operation == operations.end())
-    throw std::invalid_argument("there is no primitive named " + spec.name);
-  require(spec,
-          spec.operands.size() == operation->operandCount ||
-              (operation->isContraction && hasEpilogue(spec)),
-          std::to_string(operation->operandCount) + " operands");
-  if (operation->isContraction)
-    checkContraction(spec);
+/// About how many elements the operands have together.
+template <typename Spec>
+static int64_t countWork(const Spec &spec) {
+  if constexpr (requires { spec.contraction; })
+    return countElements(spec.contraction.input.shape) +
+           countElements(spec.contraction.weights.shape) +
+           countElements(spec.contraction.sumsShape);
+  else
+    return 2 * countElements(
+                   {spec.lines.outer, spec.lines.length, spec.lines.inner});
+}
+static int64_t countWork(const InverseSpec &spec) {
+  return 2 * countElements({spec.batch, spec.order, spec.order});
+}
+static int64_t countWork(const TransposeSpec &spec) {
+  return spec.inputElements + countElements(spec.shape);
+}
+static int64_t countWork(const SuppressionSpec &spec) {
+  return countElements({spec.imageCount, spec.boxCount, spec.classCount});
+}
 
-  int64_t elementCount = 0;
-  for (const PrimitiveOperand &operand :
-       std::span(spec.operands).first(operation->operandCount)) {
-    require(spec,
-            std::ranges::all_of(operand.shape, [](int64_t n) { return n > 0; }),
-            "operands that are not empty");
-    elementCount += multiplyAll(operand.shape);
+std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
+                                           CodeLimits limits) {
+  if (const Contraction *contraction = getContraction(spec)) {
+    using enum ElementType;
+    ElementType weights = contraction->weights.type;
+    require(contraction->input.type == F32 &&
+                (weights == F32 || weights == F16 || weights == BF16),
+            "an input of f32, and weights of f32, f16 or bf16");
   }
-
-  int threadCount = elementCount < minParallelElements ? 1 : getThreadCount();
-  ScopedThreadCount threads(threadCount);
-  return std::make_unique<FixedThreads>(operation->create(spec), threadCount);
+  return std::visit(
+      [&](const auto &typed) {
+        int threadCount =
+            countWork(typed) < minParallelElements ? 1 : getThreadCount();
+        ScopedThreadCount threads(threadCount);
+        return std::make_unique<FixedThreads>(create(typed, limits),
+                                              threadCount);
+      },
+      spec);
 }
 
 } // namespace mps

@@ -1,5 +1,3 @@
-// Finds a primitive by its name. docs/kernels.md lists them.
-
 #ifndef MPS_KERNELS_REGISTRY_REGISTRY_H
 #define MPS_KERNELS_REGISTRY_REGISTRY_H
 
@@ -7,7 +5,9 @@
 
 namespace mps {
 
-std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec);
+/// Chooses the code for `spec`. Throws std::invalid_argument if it is unsound.
+std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
+                                           CodeLimits limits = {});
 
 } // namespace mps
 

@@ -57,6 +57,7 @@ ProgramBuilder::Segment ProgramBuilder::addSegment(CompiledForm form,
         address.index += whole.constantBytes.size();
     }
   }
+  whole.limits = part.limits;
   append_range(whole.primitives, part.primitives);
   append_range(whole.constantBytes, part.constantBytes);
   append_range(whole.prepare.steps, part.prepare.steps);

@@ -1,6 +1,7 @@
 #include "dialect/IR/ActivationOps.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Conversion/Transcendentals.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 
@@ -12,8 +13,8 @@ static Value lowerSoftmax(LoweringBuilder &builder, SoftmaxOp op) {
   Value input =
       builder.convertFloats(builder.reshape(builder.get(op.getInput()), folded),
                             builder.getF32Type());
-  Value result =
-      builder.callPrimitive("softmax", input, input.getType()).front();
+  Value result = builder.callPrimitive(builder.getAttr<sched::SoftmaxAttr>(),
+                                       input, input.getType());
   return builder.reshape(builder.finishSums(result, elementTypeOf(op)), shape);
 }
 

@@ -6,23 +6,12 @@
 #include "dialect/IR/MovementOps.h"
 #include "lowering/Conversion/Boundary.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 using namespace mlir;
 
 namespace mps {
-
-static SmallVector<NamedAttribute>
-getParameters(TensorBuilder &builder, const ConvolutionGeometry &geometry) {
-  auto list = [&](StringRef name, int64_t WindowAxis::*field) {
-    return builder.getParameter(name, collect(geometry.window, field));
-  };
-  return {list("strides", &WindowAxis::stride),
-          list("dilations", &WindowAxis::dilation),
-          list("pad_before", &WindowAxis::padBefore),
-          list("pad_after", &WindowAxis::padAfter),
-          builder.getParameter("groups", geometry.groups)};
-}
 
 /// The shape of the input or the output as [batch, spatial..., channel].
 static Shape getChannelsLast(ArrayRef<int64_t> shape,
@@ -79,13 +68,17 @@ static bool becomesIntegers(Value value) {
 }
 
 /// Takes the input to the output, or the output's gradient to the input's.
-static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
-                      Value output, const ConvolutionGeometry &geometry) {
+static Value convolve(LoweringBuilder &builder, Value data, Value output,
+                      const ConvolutionGeometry &geometry) {
   ArrayRef<int64_t> resultShape = shapeOf(output);
-  // Sums of integers come out exact only if they are taken as they stand.
-  SmallVector<NamedAttribute> parameters = getParameters(builder, geometry);
-  if (holdsIntegers(data) || becomesIntegers(output))
-    parameters.push_back(builder.getParameter("exact", 1));
+  auto list = [&](int64_t WindowAxis::*field) {
+    return builder.getDenseI64ArrayAttr(collect(geometry.window, field));
+  };
+  auto primitive = builder.getAttr<sched::ConvolutionAttr>(
+      list(&WindowAxis::stride), list(&WindowAxis::dilation),
+      list(&WindowAxis::padBefore), list(&WindowAxis::padAfter),
+      geometry.groups, /*transposed=*/!geometry.input,
+      /*exact=*/holdsIntegers(data) || becomesIntegers(output));
   int64_t channelAxis = geometry.dataOrder.back();
   Shape filters = {geometry.outputShape[channelAxis],
                    geometry.inputShape[channelAxis] / geometry.groups};
@@ -96,7 +89,7 @@ static Value convolve(LoweringBuilder &builder, StringRef primitive, Value data,
                       filters);
   Value result = builder.contract(
       primitive, getChannelsLast(builder, data, geometry), weights,
-      getChannelsLast(resultShape, geometry), elementTypeOf(data), parameters);
+      getChannelsLast(resultShape, geometry), elementTypeOf(data));
   return restoreOrder(builder, result, resultShape, geometry.dataOrder);
 }
 
@@ -139,9 +132,11 @@ static Value findWeightsGradient(LoweringBuilder &builder,
       builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
   Value windows = builder.reshape(unfoldInput(builder, geometry),
                                   {groups, filterSize, cellCount});
-  Value result = builder.contract(
-      "matmul", gradient, windows, {groups, filterCount, filterSize},
-      elementTypeOf(gradient), builder.getParameter("transpose_rhs", 1));
+  Value result =
+      builder.contract(builder.getAttr<sched::MatmulAttr>(
+                           /*transpose_lhs=*/false, /*transpose_rhs=*/true),
+                       gradient, windows, {groups, filterCount, filterSize},
+                       elementTypeOf(gradient));
   return restoreOrder(builder, result, geometry.weightsShape,
                       geometry.weightsOrder);
 }
@@ -155,9 +150,7 @@ static Value lower(LoweringBuilder &builder, Operation *op,
                          builder.getZeroAttr(elementTypeOf(result)));
   if (!geometry.weights)
     return findWeightsGradient(builder, geometry);
-  return convolve(builder,
-                  geometry.input ? "convolution" : "transposed_convolution",
-                  op->getOperand(0), result, geometry);
+  return convolve(builder, op->getOperand(0), result, geometry);
 }
 
 template <typename Op>

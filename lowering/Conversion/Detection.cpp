@@ -1,5 +1,6 @@
 #include "dialect/IR/DetectionOps.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 
@@ -14,17 +15,13 @@ static Value lowerSuppression(LoweringBuilder &builder,
                                   return x[0].to(builder.getI64Type());
                                 })
           : builder.splat(shapeOf(op), builder.getI64IntegerAttr(0));
-  auto getBits = [&](StringRef name, double value) {
-    return builder.getParameter(name, llvm::bit_cast<int64_t>(value));
-  };
   return builder.callPrimitive(
-      "boxes.suppress",
+      builder.getAttr<sched::SuppressionAttr>(
+          builder.getF64FloatAttr(op.getIouThreshold()),
+          builder.getF64FloatAttr(op.getScoreThreshold()), op.getPerClass(),
+          op.hasCenters()),
       {builder.get(op.getBoxes()), builder.get(op.getScores()), classes},
-      getSignless(op.getType()),
-      {getBits("iou_threshold", op.getIouThreshold()),
-       getBits("score_threshold", op.getScoreThreshold()),
-       builder.getParameter("per_class", op.getPerClass()),
-       builder.getParameter("has_centers", op.hasCenters())})[0];
+      getSignless(op.getType()));
 }
 
 void addDetectionLowerings(LoweringTable &table) {

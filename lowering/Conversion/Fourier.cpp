@@ -1,6 +1,7 @@
 #include "dialect/IR/FourierOps.h"
 #include "lowering/Conversion/Combiners.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 
@@ -18,10 +19,8 @@ static Value lowerTransform(LoweringBuilder &builder,
   double size = 1;
   for (int64_t axis : axes) {
     x = builder.reshape(x, foldAround(shapeOf(op), axis));
-    x = builder
-            .callPrimitive("fft", x, x.getType(),
-                           builder.getParameter("inverse", op.getInverse()))
-            .front();
+    x = builder.callPrimitive(
+        builder.getAttr<sched::FourierAttr>(op.getInverse()), x, x.getType());
     size *= static_cast<double>(shapeOf(op)[axis]);
   }
 

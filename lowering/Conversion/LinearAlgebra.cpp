@@ -26,12 +26,10 @@ static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
     std::tie(transposeLhs, transposeRhs) =
         std::pair(!transposeRhs, !transposeLhs);
   }
-  Value product =
-      builder.contract("matmul", builder.raiseRank(lhs, rankOf(op)),
-                       builder.raiseRank(rhs, rankOf(op)),
-                       applyPermutation(shapeOf(op), order), type,
-                       {builder.getParameter("transpose_lhs", transposeLhs),
-                        builder.getParameter("transpose_rhs", transposeRhs)});
+  Value product = builder.contract(
+      builder.getAttr<sched::MatmulAttr>(transposeLhs, transposeRhs),
+      builder.raiseRank(lhs, rankOf(op)), builder.raiseRank(rhs, rankOf(op)),
+      applyPermutation(shapeOf(op), order), type);
   return builder.permute(product, order);
 }
 

@@ -1,5 +1,6 @@
 #include "dialect/IR/MatrixOps.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 
@@ -10,8 +11,8 @@ static Value lowerInverse(LoweringBuilder &builder, MatrixInverseOp op) {
   Shape folded = {llvm::product_of(shapeOf(op).drop_back(2)), order, order};
   Value input = builder.reshape(builder.get(op.getInput()), folded);
   input = builder.convertFloats(input, builder.getF32Type());
-  Value inverse =
-      builder.callPrimitive("matrix.inverse", input, input.getType())[0];
+  Value inverse = builder.callPrimitive(builder.getAttr<sched::InverseAttr>(),
+                                        input, input.getType());
   return builder.reshape(builder.convertFloats(inverse, elementTypeOf(op)),
                          shapeOf(op));
 }

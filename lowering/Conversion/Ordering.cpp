@@ -1,5 +1,6 @@
 #include "dialect/IR/OrderingOps.h"
 #include "lowering/Conversion/Lowerings.h"
+#include "lowering/Sched/Ops.h"
 
 using namespace mlir;
 
@@ -25,11 +26,9 @@ static Value lowerArgSort(LoweringBuilder &builder, ArgSortOp op) {
       });
   Shape folded =
       foldAround(shapeOf(op), *getAxis(op, op.getAxis(), rankOf(op)));
-  Value order =
-      builder
-          .callPrimitive("sort.indices", builder.reshape(keys, folded),
-                         RankedTensorType::get(folded, builder.getI32Type()))
-          .front();
+  Value order = builder.callPrimitive(
+      builder.getAttr<sched::SortAttr>(), builder.reshape(keys, folded),
+      RankedTensorType::get(folded, builder.getI32Type()));
   return builder.reshape(order, shapeOf(op));
 }
 

@@ -236,15 +236,11 @@ Value TensorBuilder::insert(Value update, Value destination,
                                   /*mask=*/nullptr);
 }
 
-SmallVector<Value>
-TensorBuilder::callPrimitive(StringRef name, ValueRange inputs,
-                             TypeRange resultTypes,
-                             ArrayRef<NamedAttribute> parameters) {
-  return sched::PrimitiveCallOp::create(
-             *this, resultTypes, name, inputs, getDictionaryAttr(parameters),
-             /*is_contraction=*/false, /*epilogue=*/nullptr,
-             /*sums_type=*/nullptr)
-      .getResults();
+Value TensorBuilder::callPrimitive(Attribute primitive, ValueRange inputs,
+                                   Type resultType) {
+  return sched::PrimitiveCallOp::create(*this, resultType, primitive, inputs,
+                                        /*epilogue=*/nullptr,
+                                        /*sums_type=*/nullptr);
 }
 
 Value TensorBuilder::finishSums(Value sums, Type elementType) {
@@ -254,25 +250,16 @@ Value TensorBuilder::finishSums(Value sums, Type elementType) {
   return convertFloats(sums, elementType);
 }
 
-Value TensorBuilder::contract(StringRef name, Value input, Value weights,
-                              ArrayRef<int64_t> resultShape, Type elementType,
-                              ArrayRef<NamedAttribute> parameters) {
+Value TensorBuilder::contract(Attribute primitive, Value input, Value weights,
+                              ArrayRef<int64_t> resultShape, Type elementType) {
   if (isEmpty(shapeOf(input)) || isEmpty(shapeOf(weights)))
     return splat(resultShape, getZeroAttr(elementType));
   input = convertFloats(input, getF32Type());
   if (!isa<Float16Type, BFloat16Type>(elementTypeOf(weights)))
     weights = convertFloats(weights, getF32Type());
-  Value sums = callPrimitive(name, {input, weights},
-                             RankedTensorType::get(resultShape, getF32Type()),
-                             parameters)
-                   .front();
-  sums.getDefiningOp<sched::PrimitiveCallOp>().setIsContraction(true);
+  Value sums = callPrimitive(primitive, {input, weights},
+                             RankedTensorType::get(resultShape, getF32Type()));
   return finishSums(sums, elementType);
-}
-
-NamedAttribute TensorBuilder::getParameter(StringRef name,
-                                           ArrayRef<int64_t> values) {
-  return getNamedAttr(name, getDenseI64ArrayAttr(values));
 }
 
 Scalar TensorBuilder::index(int64_t dim) {

@@ -61,23 +61,18 @@ public:
                      llvm::ArrayRef<int64_t> starts,
                      llvm::ArrayRef<int64_t> strides);
 
-  /// Calls a primitive of kernels/. No operand may be empty.
-  llvm::SmallVector<mlir::Value>
-  callPrimitive(llvm::StringRef name, mlir::ValueRange inputs,
-                mlir::TypeRange resultTypes,
-                llvm::ArrayRef<mlir::NamedAttribute> parameters = {});
+  /// Calls one of lowering/Sched/Primitives.td. No operand may be empty.
+  mlir::Value callPrimitive(mlir::Attribute primitive, mlir::ValueRange inputs,
+                            mlir::Type resultType);
 
   /// Rounds the f32 result of a primitive to `elementType`.
   mlir::Value finishSums(mlir::Value sums, mlir::Type elementType);
 
   /// Calls a matmul or a convolution, which sums in f32 and packs its constant
   /// inputs. An empty input gives zeros.
-  mlir::Value contract(llvm::StringRef name, mlir::Value input,
+  mlir::Value contract(mlir::Attribute primitive, mlir::Value input,
                        mlir::Value weights, llvm::ArrayRef<int64_t> resultShape,
-                       mlir::Type elementType,
-                       llvm::ArrayRef<mlir::NamedAttribute> parameters);
-  mlir::NamedAttribute getParameter(llvm::StringRef name,
-                                    llvm::ArrayRef<int64_t> values);
+                       mlir::Type elementType);
 
   // For use inside a body.
 

@@ -1,6 +1,7 @@
 mps_add_room(MPSLowering
-  USES kernels/Base runtime/Io runtime/Core runtime/Api dialect/Support
-       dialect/IR dialect/Builder dialect/Formats lowering/Sched lowering/Graph
+  USES kernels/Base kernels/Primitive runtime/Io runtime/Core runtime/Api
+       dialect/Support dialect/IR dialect/Builder dialect/Formats
+       lowering/Sched lowering/Graph
   SOURCES
     Arguments.cpp
     Compiler.cpp
@@ -9,6 +10,7 @@ mps_add_room(MPSLowering
     HeldWeights.cpp
     KernelCompiler.cpp
     Pipelines.cpp
+    PrimitiveSpecs.cpp
     Profile.cpp
     Segments.cpp
     StepLabels.cpp

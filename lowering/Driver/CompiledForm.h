@@ -14,6 +14,7 @@ struct KernelCode {
   int64_t taskCount = 1;
   /// An ELF object that defines this kernel alone.
   std::string object;
+  MPS_FIELDS(name, taskCount, object)
 };
 
 struct WeightSource {
@@ -23,12 +24,14 @@ struct WeightSource {
   size_t held = none;
   /// Otherwise the compiler made the weight, and these are its bytes.
   std::string bytes;
+  MPS_FIELDS(held, bytes)
 };
 
 /// A held weight whose bytes the compiler looked at.
 struct ReadWeight {
   size_t held = 0;
   std::string fingerprint;
+  MPS_FIELDS(held, fingerprint)
 };
 
 struct CompiledForm {
@@ -38,6 +41,7 @@ struct CompiledForm {
   std::vector<WeightSource> weights;
   /// The form fits any function that differs only in the other weights' bytes.
   std::vector<ReadWeight> readWeights;
+  MPS_FIELDS(program, kernels, weights, readWeights)
 };
 
 } // namespace mps

@@ -152,10 +152,7 @@ llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,
   Program &program = form.program;
   program.arguments = std::move(argumentSpecs);
   program.results = std::move(resultSpecs);
-  for (PrimitiveSpec &primitive : program.primitives) {
-    primitive.maxInstructionSet = target.maxInstructionSet;
-    primitive.isDeterministic = isDeterministic;
-  }
+  program.limits = {target.maxInstructionSet, isDeterministic};
   for (TypedAttr value : exported.weights)
     if (llvm::Error error =
             weights.getSource(value).moveInto(form.weights.emplace_back()))

@@ -1,41 +1,12 @@
 #include "lowering/Driver/ExportProgram.h"
 
-#include "lowering/Driver/Arguments.h"
-#include "lowering/Sched/Ops.h"
+#include "lowering/Driver/PrimitiveSpecs.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
 namespace mps {
-
-/// The operand of a contraction that is its result, or else its epilogue.
-static constexpr size_t epilogueIndex = 2;
-
-static PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op) {
-  PrimitiveSpec spec{op.getCallee().str()};
-  for (NamedAttribute parameter : op.getParameters())
-    spec.parameters[parameter.getName().str()] =
-        cast<DenseI64ArrayAttr>(parameter.getValue()).asArrayRef().vec();
-  FunctionType signature = op.getSignature();
-  for (Type type : llvm::concat<const Type>(signature.getInputs(),
-                                            signature.getResults())) {
-    size_t index = spec.operands.size();
-    // An epilogue's operands may have any type, and are only passed on.
-    TensorSpec tensor =
-        op.getEpilogue() && index >= epilogueIndex
-            ? TensorSpec{ElementType::UI8, {sched::getByteCount(type)}}
-            : getTensorSpec(type);
-    spec.operands.push_back(
-        {tensor.type, tensor.shape,
-         index < op.getPacked().size() && op.getPacked()[index]});
-  }
-  if (op.getEpilogue())
-    spec.operands.insert(spec.operands.begin() + epilogueIndex,
-                         {.shape = getTensorSpec(*op.getSumsType()).shape});
-  return spec;
-}
 
 namespace {
 
@@ -86,19 +57,19 @@ private:
   Step getPrimitiveStep(Step::Kind kind, StringRef name, ValueRange buffers) {
     auto primitive = symbols.lookup<sched::PrimitiveOp>(name);
     Step step{kind, indices[primitive]};
-    if (kind == Step::Kind::RunPrimitive)
-      step.outputCount = primitive.getSignature().getNumResults();
+    bool isPacking = kind == Step::Kind::PackPrimitive;
     auto buffer = buffers.begin();
-    for (const PrimitiveOperand &operand :
-         result.program.primitives[step.index].operands) {
-      if (operand.isPacked != (kind == Step::Kind::PackPrimitive))
-        step.operands.emplace_back();
-      else if (primitive.getEpilogue() && step.operands.size() == epilogueIndex)
-        step.operands.push_back(
-            {Space::Kernel, indices[symbols.lookup(*primitive.getEpilogue())]});
-      else
-        step.operands.push_back(getAddress(*buffer++));
-    }
+    for (bool isPacked : primitive.getPacked())
+      step.operands.push_back(isPacked == isPacking ? getAddress(*buffer++)
+                                                    : Address());
+    if (isPacking)
+      return step;
+    if (std::optional<StringRef> epilogue = primitive.getEpilogue())
+      step.operands.insert(step.operands.begin() +
+                               Contraction::epiloguePosition,
+                           {Space::Kernel, indices[symbols.lookup(*epilogue)]});
+    step.operands.push_back(getAddress(*buffer));
+    step.outputCount = 1;
     return step;
   }
 

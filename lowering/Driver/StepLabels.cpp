@@ -2,7 +2,7 @@
 
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
-#include "lowering/Sched/Ops.h"
+#include "lowering/Driver/PrimitiveSpecs.h"
 
 using namespace mlir;
 
@@ -91,7 +91,7 @@ static StepLabel labelStep(Operation *op, const SymbolTable &symbols) {
   auto type = FunctionType::get(op->getContext(), copied, copied);
   if (auto invoke = dyn_cast<sched::InvokeOp>(op)) {
     auto primitive = symbols.lookup<sched::PrimitiveOp>(invoke.getCallee());
-    label.kind = primitive.getCallee();
+    label.kind = getName(getPrimitiveSpec(primitive));
     type = primitive.getSignature();
   }
   describeOperands(type, label);

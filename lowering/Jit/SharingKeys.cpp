@@ -52,10 +52,10 @@ Sharing getSharing(const Program &program,
     } else if (step.kind == Step::Kind::RunPrimitive) {
       text += serialize(program.primitives[step.index]);
     } else if (step.kind == Step::Kind::PackPrimitive) {
-      for (auto [index, operand] :
-           llvm::enumerate(program.primitives[step.index].operands))
-        if (operand.isPacked)
-          text += serialize(index, operand);
+      const Contraction &contraction =
+          *getContraction(program.primitives[step.index]);
+      for (const auto *input : {&contraction.input, &contraction.weights})
+        text += input->isPacked ? serialize(*input) : "-";
       sharing.packingKeys[step.index] = getFingerprint(text);
     }
 

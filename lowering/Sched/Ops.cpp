@@ -1,9 +1,14 @@
 #include "lowering/Sched/Ops.h"
 
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include "lowering/Sched/Dialect.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "lowering/Sched/Primitives.cpp.inc"
 
 #define GET_OP_CLASSES
 #include "lowering/Sched/Ops.cpp.inc"
@@ -13,6 +18,10 @@ using namespace mlir;
 namespace mps::sched {
 
 void ScheduleDialect::initialize() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "lowering/Sched/Primitives.cpp.inc"
+      >();
   addOperations<
 #define GET_OP_LIST
 #include "lowering/Sched/Ops.cpp.inc"

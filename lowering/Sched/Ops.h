@@ -9,6 +9,9 @@
 
 #include "lowering/Sched/Dialect.h.inc"
 
+#define GET_ATTRDEF_CLASSES
+#include "lowering/Sched/Primitives.h.inc"
+
 #define GET_OP_CLASSES
 #include "lowering/Sched/Ops.h.inc"
 

@@ -1,19 +1,11 @@
 // What Linalg and Tensor lack for a schedule of kernels: first on tensors,
 // then, once memory is planned, on buffers.
 
+include "lowering/Sched/Primitives.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
-include "mlir/IR/OpBase.td"
 include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
-
-def Schedule_Dialect : Dialect {
-  let name = "sched";
-  let cppNamespace = "::mps::sched";
-}
-
-class Schedule_Op<string mnemonic, list<Trait> traits = []>
-    : Op<Schedule_Dialect, mnemonic, traits>;
 
 def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
   let summary = "A constant that is read where it lies";
@@ -29,14 +21,18 @@ def Schedule_PrimitiveCallOp : Schedule_Op<"primitive_call", [Pure]> {
     epilogue it gives its sums to that kernel, which takes the remaining inputs
     and writes the result.
   }];
-  let arguments = (ins StrAttr:$callee, Variadic<AnyStaticShapeTensor>:$inputs,
-                       DictionaryAttr:$parameters, UnitAttr:$is_contraction,
+  let arguments = (ins PrimitiveAttr:$primitive,
+                       Variadic<AnyStaticShapeTensor>:$inputs,
                        OptionalAttr<FlatSymbolRefAttr>:$epilogue,
                        OptionalAttr<TypeAttr>:$sums_type);
-  let results = (outs Variadic<AnyStaticShapeTensor>:$outputs);
+  let results = (outs AnyStaticShapeTensor:$result);
   let assemblyFormat = [{
-    $callee `(` $inputs `)` $parameters attr-dict `:`
-    functional-type($inputs, $outputs)
+    $primitive `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)
+  }];
+  let extraClassDeclaration = [{
+    bool isContraction() {
+      return ::mlir::isa<MatmulAttr, ConvolutionAttr>(getPrimitive());
+    }
   }];
 }
 
@@ -109,14 +105,13 @@ def Schedule_KernelCallOp
 
 def Schedule_PrimitiveOp : Schedule_Op<"primitive", [Symbol]> {
   let summary = "An instance of a primitive, and which inputs it packs";
-  let arguments = (ins SymbolNameAttr:$sym_name, StrAttr:$callee,
-                       DictionaryAttr:$parameters,
+  let arguments = (ins SymbolNameAttr:$sym_name, PrimitiveAttr:$primitive,
                        TypeAttrOf<FunctionType>:$signature,
                        DenseBoolArrayAttr:$packed,
                        OptionalAttr<FlatSymbolRefAttr>:$epilogue,
                        OptionalAttr<TypeAttr>:$sums_type);
   let assemblyFormat = [{
-    $sym_name `=` $callee $parameters `packed` $packed attr-dict `:` $signature
+    $sym_name `=` $primitive `packed` $packed attr-dict `:` $signature
   }];
 }
 

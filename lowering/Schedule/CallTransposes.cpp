@@ -13,9 +13,8 @@ namespace mps {
 /// A smaller matrix is not worth the primitive's bookkeeping.
 static constexpr int64_t minMatrixElements = 1024;
 
-/// The parameters of the `transpose` primitive, if that can do all that the
-/// kernel does. Otherwise null.
-static DictionaryAttr getTransposition(func::FuncOp kernel) {
+/// Null unless the primitive can do all that the kernel does.
+static sched::TransposeAttr getTransposition(func::FuncOp kernel) {
   Value root = kernel.front().getTerminator()->getOperand(0);
   Type type = elementTypeOf(root);
   if (!isView(root.getDefiningOp()) || !type.isIntOrFloat() ||
@@ -55,34 +54,33 @@ static DictionaryAttr getTransposition(func::FuncOp kernel) {
       shape[rowAxis] * shape.back() < minMatrixElements)
     return nullptr;
   Builder builder(kernel);
-  return builder.getDictionaryAttr(
-      {{"shape", builder.getDenseI64ArrayAttr(shape)},
-       {"strides", builder.getDenseI64ArrayAttr(strides)},
-       {"offset", builder.getDenseI64ArrayAttr(offset.constant)}});
+  return builder.getAttr<sched::TransposeAttr>(
+      builder.getDenseI64ArrayAttr(shape),
+      builder.getDenseI64ArrayAttr(strides), offset.constant);
 }
 
 namespace {
 
 struct CallTransposes final : impl::CallTransposesPassBase<CallTransposes> {
   void runOnOperation() override {
-    DenseMap<StringRef, DictionaryAttr> transpositions;
+    DenseMap<StringRef, sched::TransposeAttr> transpositions;
     for (auto kernel :
          llvm::make_early_inc_range(getOperation().getOps<func::FuncOp>())) {
       if (!kernel->hasAttr(sched::kernelAttrName))
         continue;
-      if (DictionaryAttr parameters = getTransposition(kernel)) {
-        transpositions[kernel.getName()] = parameters;
+      if (sched::TransposeAttr primitive = getTransposition(kernel)) {
+        transpositions[kernel.getName()] = primitive;
         kernel.erase();
       }
     }
     getOperation().walk([&](sched::KernelCallOp call) {
-      DictionaryAttr parameters = transpositions.lookup(call.getKernel());
-      if (!parameters)
+      sched::TransposeAttr primitive = transpositions.lookup(call.getKernel());
+      if (!primitive)
         return;
       OpBuilder builder(call);
       call->replaceAllUsesWith(sched::PrimitiveCallOp::create(
-          builder, call.getLoc(), call.getType(), "transpose", call.getInputs(),
-          parameters, /*is_contraction=*/false, /*epilogue=*/nullptr,
+          builder, call.getLoc(), call.getType(), primitive, call.getInputs(),
+          /*epilogue=*/nullptr,
           /*sums_type=*/nullptr));
       call.erase();
     });

@@ -92,7 +92,7 @@ sched::PrimitiveCallOp EpilogueFuser::findContraction(Value input) const {
     input = input.getDefiningOp()->getOperand(0);
   auto call = input.getDefiningOp<sched::PrimitiveCallOp>();
   // One on constants alone belongs to @prepare, wherever its reader runs.
-  if (!call || !call.getIsContraction() || call.getEpilogue() ||
+  if (!call || !call.isContraction() || call.getEpilogue() ||
       !input.hasOneUse() || elementCountOf(input) != count ||
       shapeOf(input).back() < epilogueLanes || !usesArguments.contains(input))
     return nullptr;
@@ -122,7 +122,7 @@ void EpilogueFuser::fuse(sched::KernelCallOp call) {
     sched::PrimitiveCallOp contraction = findContraction(sums);
     if (!contraction)
       continue;
-    Value product = contraction.getResult(0);
+    Value product = contraction.getResult();
     func::FuncOp epilogue = getEpilogue(kernel, i, shapeOf(product).back());
     if (!epilogue)
       continue;

@@ -38,9 +38,9 @@ private:
         });
     auto primitive = sched::PrimitiveOp::create(
         builder, call.getLoc(), ("primitive_" + Twine(primitiveCount++)).str(),
-        call.getCallee(), call.getParameters(),
-        builder.getFunctionType(call.getOperandTypes(), call.getResultTypes()),
-        packed, call.getEpilogueAttr(), call.getSumsTypeAttr());
+        call.getPrimitive(),
+        builder.getFunctionType(call.getOperandTypes(), call.getType()), packed,
+        call.getEpilogueAttr(), call.getSumsTypeAttr());
     primitives[call] = primitive.getName();
   }
 

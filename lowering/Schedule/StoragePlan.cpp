@@ -88,16 +88,14 @@ void StoragePlan::findAlikeCalls() {
   std::map<std::vector<const void *>, Operation *> known;
   for (auto call : function.getOps<sched::PrimitiveCallOp>()) {
     std::vector<const void *> key = {
-        call.getCalleeAttr().getAsOpaquePointer(),
-        call.getParameters().getAsOpaquePointer(),
+        call.getPrimitive().getAsOpaquePointer(),
+        call.getType().getAsOpaquePointer(),
         call.getEpilogueAttr().getAsOpaquePointer(),
         call.getSumsTypeAttr().getAsOpaquePointer()};
     for (OpOperand &input : call->getOpOperands())
       key.push_back(isPacked(input)
                         ? input.get().getAsOpaquePointer()
                         : input.get().getType().getAsOpaquePointer());
-    for (Type type : call.getResultTypes())
-      key.push_back(type.getAsOpaquePointer());
     firstAlike[call] = known.try_emplace(std::move(key), call).first->second;
   }
 }
@@ -105,7 +103,7 @@ void StoragePlan::findAlikeCalls() {
 bool StoragePlan::isPacked(OpOperand &input) const {
   auto call = dyn_cast<sched::PrimitiveCallOp>(input.getOwner());
   Operation *producer = input.get().getDefiningOp();
-  return call && call.getIsContraction() && input.getOperandNumber() < 2 &&
+  return call && call.isContraction() && input.getOperandNumber() < 2 &&
          runOps.contains(call) && producer && !runOps.contains(producer);
 }
 

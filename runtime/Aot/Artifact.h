@@ -26,6 +26,7 @@ static_assert(sizeof(WeightsHeader) == 64);
 struct WeightPlace {
   uint64_t offset = 0;
   uint64_t byteCount = 0;
+  MPS_FIELDS(offset, byteCount)
 };
 
 struct WeightsDescription {
@@ -33,6 +34,7 @@ struct WeightsDescription {
   uint64_t fileBytes = 0;
   std::string fingerprint;
   std::vector<WeightPlace> places;
+  MPS_FIELDS(fileName, fileBytes, fingerprint, places)
 };
 
 struct Artifact {
@@ -44,6 +46,8 @@ struct Artifact {
   ModelSignature signature;
   Program program;
   WeightsDescription weights;
+  MPS_FIELDS(cpu, requiredFeatures, isDeterministic, guesses, signature,
+             program, weights)
 };
 
 } // namespace mps

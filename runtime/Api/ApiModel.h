@@ -32,11 +32,14 @@ struct PortSpec {
   /// The bytes that fill an input's default, if it has one.
   std::string defaultElement;
   std::vector<int64_t> defaultShape;
+  MPS_FIELDS(name, spec, hasRank, isState, otherType, defaultElement,
+             defaultShape)
 };
 
 struct ModelSignature {
   std::vector<PortSpec> inputs;
   std::vector<PortSpec> outputs;
+  MPS_FIELDS(inputs, outputs)
 };
 
 /// An mps_model, less the computing. It checks all that callers pass.

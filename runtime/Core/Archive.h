@@ -1,55 +1,25 @@
-// Turns plain structs into bytes and back, field by field.
+// Turns structs that list their MPS_FIELDS into bytes and back.
 //
 // Only the build that wrote such bytes reads them, so the structs are free to
-// change, and a new field needs no code here.
+// change.
 
 #ifndef MPS_RUNTIME_CORE_ARCHIVE_H
 #define MPS_RUNTIME_CORE_ARCHIVE_H
 
+#include <array>
 #include <bit>
 #include <cstdint>
-#include <map>
 #include <stdexcept>
 #include <string>
 #include <tuple>
+#include <variant>
 #include <vector>
 
 namespace mps {
 namespace archive {
 
-struct AnyField {
-  template <typename T>
-  operator T() const;
-};
-
-template <typename T, typename... Fields>
-constexpr size_t countFields() {
-  if constexpr (requires { T{Fields()..., AnyField()}; })
-    return countFields<T, Fields..., AnyField>();
-  else
-    return sizeof...(Fields);
-}
-
 template <typename T>
-auto tieFields(T &value) {
-  constexpr size_t count = countFields<std::remove_const_t<T>>();
-  static_assert(count >= 2 && count <= 10, "add a row below");
-#define MPS_TIE(COUNT, ...)                                                    \
-  if constexpr (count == (COUNT)) {                                            \
-    auto &[__VA_ARGS__] = value;                                               \
-    return std::tie(__VA_ARGS__);                                              \
-  }
-  MPS_TIE(2, a, b)
-  MPS_TIE(3, a, b, c)
-  MPS_TIE(4, a, b, c, d)
-  MPS_TIE(5, a, b, c, d, e)
-  MPS_TIE(6, a, b, c, d, e, f)
-  MPS_TIE(7, a, b, c, d, e, f, g)
-  MPS_TIE(8, a, b, c, d, e, f, g, h)
-  MPS_TIE(9, a, b, c, d, e, f, g, h, i)
-  MPS_TIE(10, a, b, c, d, e, f, g, h, i, j)
-#undef MPS_TIE
-}
+concept Record = requires(T value) { value.getFields(); };
 
 template <typename T>
 concept Number = std::is_integral_v<T> || std::is_enum_v<T>;
@@ -73,17 +43,19 @@ struct Writer {
     for (const auto &item : items)
       write(item);
   }
-  template <typename Key, typename Value>
-  void write(const std::pair<Key, Value> &entry) {
-    write(entry.first);
-    write(entry.second);
+  template <typename... Kinds>
+  void write(const std::variant<Kinds...> &value) {
+    write(value.index());
+    std::visit([&](const auto &held) { write(held); }, value);
   }
-  template <typename T>
-    requires std::is_aggregate_v<T>
+  template <Record T>
   void write(const T &value) {
-    write(countFields<T>());
-    std::apply([&](const auto &...fields) { (write(fields), ...); },
-               tieFields(value));
+    std::apply(
+        [&](const auto &...fields) {
+          write(sizeof...(fields));
+          (write(fields), ...);
+        },
+        value.getFields());
   }
 
   std::string bytes;
@@ -128,19 +100,21 @@ struct Reader {
     for (T &item : items)
       read(item);
   }
-  template <typename Key, typename Value, typename Order>
-  void read(std::map<Key, Value, Order> &entries) {
-    for (size_t count = readCount(); count > 0; --count) {
-      Key key;
-      read(key);
-      read(entries[key]);
-    }
+  template <typename... Kinds>
+  void read(std::variant<Kinds...> &value) {
+    uint64_t index = readNumber();
+    require(index < sizeof...(Kinds));
+    value = std::array{std::variant<Kinds...>(Kinds())...}[index];
+    std::visit([&](auto &held) { read(held); }, value);
   }
-  template <typename T>
-    requires std::is_aggregate_v<T>
+  template <Record T>
   void read(T &value) {
-    require(readNumber() == countFields<T>());
-    std::apply([&](auto &...fields) { (read(fields), ...); }, tieFields(value));
+    std::apply(
+        [&](auto &...fields) {
+          require(readNumber() == sizeof...(fields));
+          (read(fields), ...);
+        },
+        value.getFields());
   }
 
   std::string_view rest;

@@ -33,9 +33,7 @@ static double countBytes(const Program &program, const Sharing *sharing) {
     if (sharing && !sharing->packingKeys[i].empty() &&
         !packed.insert(sharing->packingKeys[i]).second)
       continue;
-    for (const PrimitiveOperand &operand : program.primitives[i].operands)
-      if (operand.isPacked)
-        add(TensorSpec{operand.type, operand.shape}.getByteCount());
+    add(getPackedBytes(program.primitives[i]));
   }
   return bytes;
 }
@@ -46,7 +44,7 @@ Executable::Executable(Program program, std::vector<KernelFunction> kernels,
       weights(std::move(weights)) {
   checkTotalMemory(countBytes(this->program, sharing));
   for (const PrimitiveSpec &spec : this->program.primitives)
-    primitives.push_back(createPrimitive(spec));
+    primitives.push_back(createPrimitive(spec, this->program.limits));
   prepare(sharing);
   runNeeds = getNeeds(this->program.run);
   findChains();

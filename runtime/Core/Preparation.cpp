@@ -124,9 +124,8 @@ size_t Executable::getPrivateBytes() const {
     if (constant.use_count() == 1)
       bytes += constant->size();
   for (size_t i = 0; i < primitives.size(); ++i)
-    for (const PrimitiveOperand &operand : program.primitives[i].operands)
-      if (operand.isPacked && packedInputs[i].use_count() <= 1)
-        bytes += TensorSpec{operand.type, operand.shape}.getByteCount();
+    if (packedInputs[i].use_count() <= 1)
+      bytes += getPackedBytes(program.primitives[i]);
   return bytes;
 }
 

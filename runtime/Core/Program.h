@@ -37,6 +37,7 @@ struct Address {
   size_t offset = 0;
 
   bool operator==(const Address &) const = default;
+  MPS_FIELDS(space, index, offset)
 };
 
 struct Step {
@@ -76,6 +77,7 @@ struct Step {
   /// The next step alone reads this one's result, as its first operand. No
   /// tensors of a run of such steps share memory, so they may go band by band.
   bool feedsNext = false;
+  MPS_FIELDS(kind, index, count, operands, outputCount, scalarType, feedsNext)
 };
 
 struct LoopState {
@@ -85,6 +87,7 @@ struct LoopState {
 struct Phase {
   std::vector<Step> steps;
   size_t arenaBytes = 0;
+  MPS_FIELDS(steps, arenaBytes)
 };
 
 struct Program {
@@ -93,11 +96,14 @@ struct Program {
   /// The kernels' symbols. Equal names stand for equal code.
   std::vector<std::string> kernels;
   std::vector<PrimitiveSpec> primitives;
+  CodeLimits limits;
   std::vector<size_t> constantBytes;
   size_t variablesBytes = 0;
   /// Runs once: folds constants and packs weights.
   Phase prepare;
   Phase run;
+  MPS_FIELDS(arguments, results, kernels, primitives, limits, constantBytes,
+             variablesBytes, prepare, run)
 };
 
 } // namespace mps

@@ -3,6 +3,7 @@
 
 #include "kernels/Base/Buffer.h"
 #include "kernels/Base/ElementType.h"
+#include "kernels/Base/Fields.h"
 
 #include <span>
 #include <string>
@@ -31,6 +32,7 @@ struct TensorSpec {
   std::string str() const;
 
   auto operator<=>(const TensorSpec &) const = default;
+  MPS_FIELDS(type, shape)
 };
 
 /// Dense, row-major, little-endian elements that something else owns.

@@ -3,8 +3,8 @@
 
 // Weights are packed once, in @prepare. Equal layers share a kernel, and all
 // that is in between lies in two slots of the arena.
-// CHECK: sched.primitive @primitive_0 = "matmul" {{.*}} packed [false, true]
-// CHECK: sched.primitive @primitive_1 = "softmax"
+// CHECK: sched.primitive @primitive_0 = #sched.matmul<{{.*}}> packed [false, true]
+// CHECK: sched.primitive @primitive_1 = #sched.softmax
 // CHECK: func.func @prepare()
 // CHECK: sched.pack @primitive_0
 // CHECK-NOT: sched.pack
@@ -31,7 +31,7 @@ func.func @layers(%x: tensor<8x2xf32>) -> tensor<8x2xf32> {
 // -----
 
 // The data stays channels-last between two convolutions.
-// CHECK: "convolution"
+// CHECK: #sched.convolution
 // CHECK: func.func @run()
 // CHECK: sched.invoke @primitive_0
 // CHECK: sched.launch @{{.*}} : memref<1x5x7x3xf32>, memref<1x5x7x3xf32>
@@ -66,7 +66,7 @@ func.func @cache(%cache: tensor<4x8xf32>, %row: tensor<1x8xf32>) {
 
 // The matmul calls the bias and the activation on each tile, and it takes f16
 // weights as they are.
-// CHECK: sched.primitive @primitive_0 = "matmul" {{.*}} {epilogue = @epilogue_0, sums_type = tensor<8x32xf32>} : (tensor<8x4xf32>, tensor<4x32xf16>, tensor<1x32xf16>) -> tensor<8x32xf16>
+// CHECK: sched.primitive @primitive_0 = #sched.matmul<> {{.*}} {epilogue = @epilogue_0, sums_type = tensor<8x32xf32>} : (tensor<8x4xf32>, tensor<4x32xf16>, tensor<1x32xf16>) -> tensor<8x32xf16>
 // CHECK: func.func @run()
 // CHECK: sched.buffer "result"
 // CHECK-NEXT: sched.invoke @primitive_0
@@ -80,7 +80,7 @@ func.func @epilogue(%x: tensor<8x4xf16>, %w: tensor<4x32xf16>, %bias: tensor<1x3
 
 // -----
 
-// CHECK: sched.primitive @primitive_0 = "transpose" {offset = array<i64: 0>, shape = array<i64: 2, 1600, 3>, strides = array<i64: 4800, 1, 1600>}
+// CHECK: sched.primitive @primitive_0 = #sched.transpose<shape = [2, 1600, 3], strides = [4800, 1, 1600], offset = 0>
 // CHECK-NOT: sched.launch
 func.func @transpose(%x: tensor<2x3x40x40xf32>) -> tensor<2x40x40x3xf32> {
   %order = "mps.constant"() <{value = dense<[0, 2, 3, 1]> : tensor<4xsi32>}> : () -> tensor<4xsi32>

@@ -15,7 +15,7 @@ struct Layer {
   int64_t kernel = 1, stride = 1, dilation = 1, padding = 0;
 };
 
-PrimitiveSpec makeConvolution(const Shape &input, const Layer &layer) {
+ConvolutionSpec makeConvolution(const Shape &input, const Layer &layer) {
   size_t axes = input.size() - 2;
   int64_t groups = layer.channels == 0 ? input.back() : 1;
   Shape result = input;
@@ -26,13 +26,10 @@ PrimitiveSpec makeConvolution(const Shape &input, const Layer &layer) {
     result[i] = (input[i] + 2 * layer.padding - window) / layer.stride + 1;
     weights.push_back(layer.kernel);
   }
-  PrimitiveSpec spec = makeSpec("convolution", {input, weights, result});
-  spec.parameters = {{"groups", {groups}},
-                     {"strides", Shape(axes, layer.stride)},
-                     {"dilations", Shape(axes, layer.dilation)},
-                     {"pad_before", Shape(axes, layer.padding)},
-                     {"pad_after", Shape(axes, layer.padding)}};
-  spec.operands[1].isPacked = true;
+  WindowSpec window{layer.stride, layer.dilation, layer.padding, layer.padding};
+  ConvolutionSpec spec{makeContraction(input, weights, result),
+                       std::vector(axes, window), groups};
+  spec.contraction.weights.isPacked = true;
   return spec;
 }
 
@@ -42,13 +39,14 @@ void expectChain(Shape shape, const std::vector<Layer> &layers) {
   std::vector<std::unique_ptr<Primitive>> primitives;
   std::vector<const BandStage *> stages;
   for (const Layer &layer : layers) {
-    PrimitiveSpec spec = makeConvolution(shape, layer);
-    Floats weights = fractions(spec.operands[1].shape, stages.size() + 2);
+    ConvolutionSpec spec = makeConvolution(shape, layer);
+    Floats weights =
+        fractions(spec.contraction.weights.shape, stages.size() + 2);
     expected = runPrimitive(spec, {expected, weights});
     Primitive &primitive = *primitives.emplace_back(createPrimitive(spec));
     primitive.pack(std::vector<void *>{nullptr, weights.data(), nullptr});
     stages.push_back(primitive.getBandStage());
-    shape = spec.operands[2].shape;
+    shape = spec.contraction.sumsShape;
   }
 
   for (int threads : {1, 2, 3}) {

@@ -29,40 +29,35 @@ struct Convolution {
 
 } // namespace
 
-static PrimitiveSpec toSpec(const Convolution &op) {
+static ConvolutionSpec toSpec(const Convolution &op) {
   Shape input{op.batch}, output{op.batch};
   Shape weights{op.outputChannels, op.inputChannels / op.groups};
-  decltype(PrimitiveSpec::parameters) parameters{{"groups", {op.groups}}};
+  std::vector<WindowSpec> windows;
   for (const Axis &axis : op.axes) {
     input.push_back(axis.extent);
     output.push_back(axis.getTravel() / axis.stride + 1);
     weights.push_back(axis.kernel);
-    parameters["strides"].push_back(axis.stride);
-    parameters["dilations"].push_back(axis.dilation);
-    parameters["pad_before"].push_back(axis.before);
-    parameters["pad_after"].push_back(axis.after);
+    windows.push_back({axis.stride, axis.dilation, axis.before, axis.after});
   }
   input.push_back(op.inputChannels);
   output.push_back(op.outputChannels);
-  PrimitiveSpec spec = makeSpec("convolution", {input, weights, output});
-  spec.parameters = parameters;
-  return spec;
+  return {makeContraction(input, weights, output), windows, op.groups};
 }
 
-static PrimitiveSpec transpose(PrimitiveSpec spec) {
-  spec.name = "transposed_convolution";
-  std::swap(spec.operands[0], spec.operands[2]);
+static ConvolutionSpec transpose(ConvolutionSpec spec) {
+  spec.isTransposed = true;
+  std::swap(spec.contraction.input.shape, spec.contraction.sumsShape);
   return spec;
 }
 
 /// Calls `visit(input, weight, output)` with the positions of every product.
 template <typename Visitor>
 static void forEachProduct(const Convolution &op, Visitor visit) {
-  PrimitiveSpec spec = toSpec(op);
-  const Shape &inputShape = spec.operands[0].shape;
-  const Shape &outputShape = spec.operands[2].shape;
-  Shape kernel(spec.operands[1].shape.begin() + 2,
-               spec.operands[1].shape.end());
+  ConvolutionSpec spec = toSpec(op);
+  const Shape &inputShape = spec.contraction.input.shape;
+  const Shape &outputShape = spec.contraction.sumsShape;
+  Shape kernel(spec.contraction.weights.shape.begin() + 2,
+               spec.contraction.weights.shape.end());
   int64_t taps = multiplyAll(kernel);
   int64_t groupInputs = op.inputChannels / op.groups;
   int64_t groupOutputs = op.outputChannels / op.groups;
@@ -88,10 +83,10 @@ static void forEachProduct(const Convolution &op, Visitor visit) {
 }
 
 static void checkBothDirections(const Convolution &op) {
-  PrimitiveSpec spec = toSpec(op);
-  Floats input = smallIntegers(spec.operands[0].shape, 1);
-  Floats weights = smallIntegers(spec.operands[1].shape, 2);
-  Floats output = smallIntegers(spec.operands[2].shape, 3);
+  ConvolutionSpec spec = toSpec(op);
+  Floats input = smallIntegers(spec.contraction.input.shape, 1);
+  Floats weights = smallIntegers(spec.contraction.weights.shape, 2);
+  Floats output = smallIntegers(spec.contraction.sumsShape, 3);
   Floats forward(output.size()), backward(input.size());
   forEachProduct(op, [&](int64_t i, int64_t w, int64_t o) {
     forward[o] += input[i] * weights[w];
@@ -181,10 +176,11 @@ TEST(Convolution, OverlapAddInBands) {
            {32, 4, {{80002, 4, 2}, unit}},
            {48, 4, {{40001, 3, 5, 2, 7, 1}}, 1, 3},
            {24, 3, {{150, 3, 2, 1, 1, 1}, {131, 4, 2, 1, 2, 0}}, 1, 5}}) {
-    PrimitiveSpec spec = transpose(toSpec(op));
-    spec.isDeterministic = true;
+    ConvolutionSpec spec = transpose(toSpec(op));
     ScopedThreadCount one(1);
-    EXPECT_TRUE(createPrimitive(spec)->describe().ends_with("in bands"));
+    EXPECT_TRUE(createPrimitive(spec, {.isDeterministic = true})
+                    ->describe()
+                    .ends_with("in bands"));
     checkBothDirections(op);
   }
   checkBothDirections({16, 4, {{260, 5, 1, 2, 9, 3}, {250, 3}}, 1, 2});
@@ -218,21 +214,21 @@ TEST(Convolution, DeterministicBitsAreTheSameEverywhere) {
                                 {12, 40, {strided, strided}, 4},
                                 {37, 37, {same, strided}, 37},
                                 {32, 32, {same, same}, 32}}) {
-    PrimitiveSpec forward = toSpec(op);
-    forward.operands[1].isPacked = true;
-    for (const PrimitiveSpec &spec : {forward, transpose(forward)})
-      expectSameBits(spec, {fractions(spec.operands[0].shape, 1),
-                            fractions(spec.operands[1].shape, 2)});
+    ConvolutionSpec forward = toSpec(op);
+    forward.contraction.weights.isPacked = true;
+    for (const ConvolutionSpec &spec : {forward, transpose(forward)})
+      expectSameBits(spec, {fractions(spec.contraction.input.shape, 1),
+                            fractions(spec.contraction.weights.shape, 2)});
   }
 }
 
 /// Checks each result to within `tolerance` of the largest finite one.
 static void checkWinograd(const Convolution &op, const Floats &input,
                           double tolerance) {
-  PrimitiveSpec spec = toSpec(op);
-  spec.operands[1].isPacked = true;
-  Floats weights = fractions(spec.operands[1].shape, 2);
-  std::vector<double> expected(multiplyAll(spec.operands[2].shape));
+  ConvolutionSpec spec = toSpec(op);
+  spec.contraction.weights.isPacked = true;
+  Floats weights = fractions(spec.contraction.weights.shape, 2);
+  std::vector<double> expected(multiplyAll(spec.contraction.sumsShape));
   forEachProduct(op, [&](int64_t i, int64_t w, int64_t o) {
     expected[o] += static_cast<double>(input[i]) * weights[w];
   });
@@ -241,10 +237,10 @@ static void checkWinograd(const Convolution &op, const Floats &input,
     largest = std::isinf(value) ? largest : std::max(largest, std::abs(value));
 
   for (int index : {0, 2, 3}) {
-    Route route(index, spec);
-    ASSERT_NE(createPrimitive(spec)->describe().find("winograd"),
+    Route route(index);
+    ASSERT_NE(createPrimitive(spec, route.limits)->describe().find("winograd"),
               std::string::npos);
-    Floats result = runPrimitive(spec, {input, weights});
+    Floats result = runPrimitive(spec, {input, weights}, route.limits);
     for (size_t i = 0; i < result.size(); ++i)
       ASSERT_TRUE(result[i] == expected[i] ||
                   std::abs(result[i] - expected[i]) <= tolerance * largest)
@@ -259,12 +255,12 @@ TEST(Convolution, WinogradStaysWithinItsDocumentedError) {
            {48, 80, {{13, 3}, {9, 3, 1, 1, 4, 0}}, 1, 2},
            {256, 144, {{14, 3, 1, 1, 1, 1}, {14, 3, 1, 1, 1, 1}}},
            {512, 64, {{7, 3, 1, 1, 1, 1}, {7, 3, 1, 1, 1, 1}}}})
-    checkWinograd(op, fractions(toSpec(op).operands[0].shape, 1), 1e-5);
+    checkWinograd(op, fractions(toSpec(op).contraction.input.shape, 1), 1e-5);
 }
 
 TEST(Convolution, WinogradKeepsAnInfinityToItsWindows) {
   Convolution op{32, 32, {{16, 3, 1, 1, 1, 1}, {16, 3, 1, 1, 1, 1}}};
-  Floats input = fractions(toSpec(op).operands[0].shape, 1);
+  Floats input = fractions(toSpec(op).contraction.input.shape, 1);
   input[(5 * 16 + 6) * 32] = std::numeric_limits<float>::infinity();
   checkWinograd(op, input, 1e-5);
 }
@@ -280,24 +276,24 @@ TEST(Convolution, ModelShapesGetTunedCode) {
            {128, 128, {same, same}, 32},
            {16, 16, {same, same, same}},
        }) {
-    PrimitiveSpec spec = toSpec(op);
-    spec.operands[1].isPacked = true;
+    ConvolutionSpec spec = toSpec(op);
+    spec.contraction.weights.isPacked = true;
     expectTunedCode(spec);
     expectTunedCode(transpose(spec));
   }
 }
 
 TEST(Convolution, RejectsBadParameters) {
-  for (const auto &[name, values] :
-       std::vector<std::pair<std::string, Shape>>{{"pad_before", {-1}},
-                                                  {"pad_after", {4}},
-                                                  {"strides", {0}},
-                                                  {"dilations", {1, 1}},
-                                                  {"groups", {0}},
-                                                  {"groups", {2}}}) {
-    PrimitiveSpec spec = toSpec({4, 4, {{8, 3, 2}}});
-    spec.parameters[name] = values;
-    EXPECT_THROW(createPrimitive(spec), std::invalid_argument) << name;
+  ConvolutionSpec sound = toSpec({4, 4, {{8, 3, 2}}});
+  std::vector<ConvolutionSpec> specs(6, sound);
+  specs[0].windows[0].padBefore = -1;
+  specs[1].windows[0].padAfter = 4;
+  specs[2].windows[0].stride = 0;
+  specs[3].windows.emplace_back();
+  specs[4].groups = 0;
+  specs[5].groups = 2;
+  for (const ConvolutionSpec &spec : specs) {
+    EXPECT_THROW(createPrimitive(spec), std::invalid_argument);
     EXPECT_THROW(createPrimitive(transpose(spec)), std::invalid_argument);
   }
 }

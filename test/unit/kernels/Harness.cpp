@@ -68,19 +68,11 @@ int64_t flatten(const Shape &index, const Shape &shape) {
   return position;
 }
 
-PrimitiveSpec makeSpec(std::string name, const std::vector<Shape> &shapes) {
-  PrimitiveSpec spec{.name = std::move(name)};
-  for (const Shape &shape : shapes)
-    spec.operands.push_back({.shape = shape});
-  return spec;
-}
-
-Route::Route(int index, PrimitiveSpec &spec) {
+Route::Route(int index) {
   using enum InstructionSet;
-  constexpr std::array<InstructionSet, count> limits = {
-      Any, Any, Avx2, Baseline, Any, Baseline};
-  spec.maxInstructionSet = limits[index];
-  spec.isDeterministic = index >= 4;
+  constexpr std::array<InstructionSet, count> sets = {Any,      Any, Avx2,
+                                                      Baseline, Any, Baseline};
+  limits = {sets[index], /*isDeterministic=*/index >= 4};
   setenv("MPS_KERNELS", index == 1 ? "onednn" : "", /*replace=*/1);
 }
 
@@ -112,30 +104,39 @@ static void storeSums(void *const *operands, const float *sums, int64_t stride,
       sums, stride, firstRow, rowCount, firstColumn, columnCount);
 }
 
+/// A softmax's are described as those of a contraction without weights.
+static Contraction getOperands(const PrimitiveSpec &spec) {
+  if (const Contraction *contraction = getContraction(spec))
+    return *contraction;
+  auto [outer, length, inner] = std::get<SoftmaxSpec>(spec).lines;
+  return makeContraction({outer, length, inner}, {}, {outer, length, inner});
+}
+
 Floats runPrimitive(const PrimitiveSpec &spec,
-                    const std::vector<Floats> &inputs) {
-  std::unique_ptr<Primitive> primitive = createPrimitive(spec);
+                    const std::vector<Floats> &inputs, CodeLimits limits) {
+  std::unique_ptr<Primitive> primitive = createPrimitive(spec, limits);
+  Contraction operands = getOperands(spec);
   std::vector<GuardedMemory> copies;
-  std::vector<void *> packed(spec.operands.size()), live(spec.operands.size());
+  std::vector<void *> packed(inputs.size()),
+      live(inputs.size() + 1 + operands.epilogueOperandCount);
   for (size_t i = 0; i < inputs.size(); ++i) {
-    ElementType type = spec.operands[i].type;
+    const ContractionInput &input = i == 0 ? operands.input : operands.weights;
     std::byte *misaligned =
-        copies.emplace_back(inputs[i].size() * getByteWidth(type) + 1).data() +
-        1;
-    encode(inputs[i], type, misaligned);
-    (spec.operands[i].isPacked ? packed : live)[i] = misaligned;
+        copies.emplace_back(input.getByteCount() + 1).data() + 1;
+    encode(inputs[i], input.type, misaligned);
+    (input.isPacked ? packed : live)[i] = misaligned;
   }
   primitive->pack(packed);
   for (size_t i = 0; i < inputs.size(); ++i)
     if (packed[i])
       copies[i].spoil();
 
-  int64_t count = multiplyAll(spec.operands.back().shape);
+  int64_t count = multiplyAll(operands.sumsShape);
   GuardedMemory result(floatBytes(count));
   GuardedMemory scratch(primitive->getScratchBytes());
   live.back() = result.data();
-  int64_t columns = spec.operands.back().shape.back();
-  if (spec.operands.size() > 3) {
+  int64_t columns = operands.sumsShape.back();
+  if (operands.epilogueOperandCount > 0) {
     live[2] = reinterpret_cast<void *>(storeSums);
     live[3] = &columns;
   }
@@ -148,13 +149,17 @@ Floats runPrimitive(const PrimitiveSpec &spec,
   return values;
 }
 
-static std::string describe(const PrimitiveSpec &spec) {
-  std::string text = spec.name + " " + testing::PrintToString(spec.parameters);
-  for (const PrimitiveOperand &operand : spec.operands)
-    text += (operand.isPacked ? " packed " : " ") +
-            std::string(getName(operand.type)) +
-            testing::PrintToString(operand.shape);
-  return text;
+static std::string describe(const PrimitiveSpec &spec, CodeLimits limits) {
+  std::string text(getName(spec));
+  Contraction operands = getOperands(spec);
+  for (const ContractionInput &input : {operands.input, operands.weights})
+    text += (input.isPacked ? " packed " : " ") +
+            std::string(getName(input.type)) +
+            testing::PrintToString(input.shape);
+  if (const auto *convolution = std::get_if<ConvolutionSpec>(&spec))
+    for (const WindowSpec &window : convolution->windows)
+      text += " " + testing::PrintToString(window.getFields());
+  return text + " by " + createPrimitive(spec, limits)->describe();
 }
 
 void expectResult(const PrimitiveSpec &spec, const std::vector<Floats> &inputs,
@@ -165,41 +170,38 @@ void expectResult(const PrimitiveSpec &spec, const std::vector<Floats> &inputs,
   for (int index = 0; index < Route::count; ++index) {
     for (bool packsWeights : {false, true}) {
       PrimitiveSpec variant = spec;
-      Route route(index, variant);
-      variant.operands[0].isPacked = random() % 4 == 0;
-      variant.operands[1].isPacked = packsWeights;
-      variant.operands[1].type = std::array{F32, F32, F16, BF16}[random() % 4];
-      if (random() % 2 == 0)
-        variant.operands.insert(variant.operands.end(),
-                                {{SI64, {1}}, spec.operands[2]});
-      ASSERT_EQ(runPrimitive(variant, inputs), expected)
-          << describe(variant) << " by "
-          << createPrimitive(variant)->describe();
+      auto &operands = const_cast<Contraction &>(*getContraction(variant));
+      Route route(index);
+      operands.input.isPacked = random() % 4 == 0;
+      operands.weights.isPacked = packsWeights;
+      operands.weights.type = std::array{F32, F32, F16, BF16}[random() % 4];
+      operands.epilogueOperandCount = random() % 2 == 0 ? 2 : 0;
+      ASSERT_EQ(runPrimitive(variant, inputs, route.limits), expected)
+          << describe(variant, route.limits);
     }
   }
 }
 
-void expectSameBits(PrimitiveSpec spec, const std::vector<Floats> &inputs) {
+void expectSameBits(const PrimitiveSpec &spec,
+                    const std::vector<Floats> &inputs) {
   using enum InstructionSet;
-  spec.isDeterministic = true;
-  Floats first = runPrimitive(spec, inputs);
-  for (auto [limit, threadCount] :
+  Floats first = runPrimitive(spec, inputs, {.isDeterministic = true});
+  for (auto [set, threadCount] :
        {std::pair(Any, 1), {Any, 5}, {Avx2, 3}, {Baseline, 2}}) {
     ScopedThreadCount threads(threadCount);
-    spec.maxInstructionSet = limit;
-    EXPECT_EQ(std::memcmp(runPrimitive(spec, inputs).data(), first.data(),
-                          floatBytes(std::ssize(first))),
+    CodeLimits limits{set, /*isDeterministic=*/true};
+    EXPECT_EQ(std::memcmp(runPrimitive(spec, inputs, limits).data(),
+                          first.data(), floatBytes(std::ssize(first))),
               0)
-        << describe(spec) << " by " << createPrimitive(spec)->describe();
+        << describe(spec, limits);
   }
 }
 
-void expectTunedCode(PrimitiveSpec spec) {
+void expectTunedCode(const PrimitiveSpec &spec) {
 #ifdef __x86_64__
-  Route library(1, spec);
+  Route oneDnn(1);
   std::string code = createPrimitive(spec)->describe();
-  EXPECT_EQ(code.find("ref"), std::string::npos)
-      << describe(spec) << " by " << code;
+  EXPECT_EQ(code.find("ref"), std::string::npos) << describe(spec, {});
 #else
   GTEST_SKIP() << "oneDNN's coverage is known on x86-64 only";
 #endif

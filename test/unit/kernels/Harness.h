@@ -19,23 +19,29 @@ Shape unflatten(int64_t position, const Shape &shape);
 /// The row-major position of an element. Axes of extent 1 broadcast.
 int64_t flatten(const Shape &index, const Shape &shape);
 
-PrimitiveSpec makeSpec(std::string name, const std::vector<Shape> &shapes);
+inline Contraction makeContraction(Shape input, Shape weights, Shape sums) {
+  return {{.shape = std::move(input)},
+          {.shape = std::move(weights)},
+          std::move(sums)};
+}
 
-/// Runs a primitive as a harsh caller would: with misaligned inputs, packed
-/// inputs destroyed after packing, and rubbish in the result and the scratch.
-/// Fails the test if either is overrun.
+/// Runs a contraction or a softmax as a harsh caller would: with misaligned
+/// inputs, packed inputs destroyed after packing, and rubbish in the result and
+/// the scratch. Fails the test if either is overrun.
 Floats runPrimitive(const PrimitiveSpec &spec,
-                    const std::vector<Floats> &inputs);
+                    const std::vector<Floats> &inputs, CodeLimits limits = {});
 
 /// One way to run a primitive. While it lives, it is the way that is taken.
 class Route {
 public:
   /// Our kernels on each instruction set, deterministic or not, and oneDNN.
   static constexpr int count = 6;
-  Route(int index, PrimitiveSpec &spec);
+  explicit Route(int index);
   ~Route();
   Route(const Route &) = delete;
   Route &operator=(const Route &) = delete;
+
+  CodeLimits limits;
 };
 
 /// Checks the exact result on each route, with each choice of packed inputs and
@@ -48,10 +54,11 @@ Floats fractions(const Shape &shape, unsigned seed);
 
 /// Checks that deterministic results have one set of bits on each instruction
 /// set and thread count.
-void expectSameBits(PrimitiveSpec spec, const std::vector<Floats> &inputs);
+void expectSameBits(const PrimitiveSpec &spec,
+                    const std::vector<Floats> &inputs);
 
 /// Fails the test if oneDNN would run its reference loops.
-void expectTunedCode(PrimitiveSpec spec);
+void expectTunedCode(const PrimitiveSpec &spec);
 
 } // namespace mps::test
 

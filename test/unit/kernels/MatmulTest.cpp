@@ -33,15 +33,12 @@ static Shape getResultBatch(const Matmul &op) {
   return batch;
 }
 
-static PrimitiveSpec toSpec(const Matmul &op) {
-  PrimitiveSpec spec = makeSpec(
-      "matmul",
-      {appendMatrix(op.lhsBatch, op.rows, op.depth, op.transposeLhs),
-       appendMatrix(op.rhsBatch, op.depth, op.columns, op.transposeRhs),
-       appendMatrix(getResultBatch(op), op.rows, op.columns, false)});
-  spec.parameters = {{"transpose_lhs", {op.transposeLhs}},
-                     {"transpose_rhs", {op.transposeRhs}}};
-  return spec;
+static MatmulSpec toSpec(const Matmul &op) {
+  return {makeContraction(
+              appendMatrix(op.lhsBatch, op.rows, op.depth, op.transposeLhs),
+              appendMatrix(op.rhsBatch, op.depth, op.columns, op.transposeRhs),
+              appendMatrix(getResultBatch(op), op.rows, op.columns, false)),
+          op.transposeLhs, op.transposeRhs};
 }
 
 static Floats multiplyPlainly(const Matmul &op, const Floats &lhs,
@@ -68,9 +65,9 @@ static void checkEachTransposition(Matmul op) {
   for (int choice = 0; choice < 4; ++choice) {
     op.transposeLhs = (choice & 1) != 0;
     op.transposeRhs = (choice & 2) != 0;
-    PrimitiveSpec spec = toSpec(op);
-    Floats lhs = smallIntegers(spec.operands[0].shape, 1);
-    Floats rhs = smallIntegers(spec.operands[1].shape, 2);
+    MatmulSpec spec = toSpec(op);
+    Floats lhs = smallIntegers(spec.contraction.input.shape, 1);
+    Floats rhs = smallIntegers(spec.contraction.weights.shape, 2);
     expectResult(spec, {lhs, rhs}, multiplyPlainly(op, lhs, rhs));
   }
 }
@@ -125,17 +122,16 @@ TEST(Matmul, DeterministicBitsAreTheSameEverywhere) {
                            {77, 530, 70},
                            {300, 70, 1},
                            {9, 33, 50, {3}, {3}, true, true}}) {
-    PrimitiveSpec spec = toSpec(op);
-    expectSameBits(spec, {fractions(spec.operands[0].shape, 1),
-                          fractions(spec.operands[1].shape, 2)});
+    MatmulSpec spec = toSpec(op);
+    expectSameBits(spec, {fractions(spec.contraction.input.shape, 1),
+                          fractions(spec.contraction.weights.shape, 2)});
   }
 }
 
 /// Each case is c + a * b, where rounding to f64 first would give another f32.
 TEST(Matmul, EmulatedFmaRoundsOnce) {
-  PrimitiveSpec spec = toSpec({1, 2, 1});
-  spec.isDeterministic = true;
-  spec.maxInstructionSet = InstructionSet::Baseline;
+  MatmulSpec spec = toSpec({1, 2, 1});
+  CodeLimits limits{InstructionSet::Baseline, /*isDeterministic=*/true};
   constexpr float infinity = std::numeric_limits<float>::infinity();
   for (auto [a, b, c] : std::vector<std::array<float, 3>>{
            {0x1.001p0F, 0x1.001p0F, 0x1p-80F},
@@ -143,18 +139,19 @@ TEST(Matmul, EmulatedFmaRoundsOnce) {
            {-0x1.001p0F, 0x1.001p0F, -0x1p-80F},
            {0x1.000002p-75F, 0x1.fffffcp-76F, 0x1.fffffcp-127F},
            {infinity, 2, 1}})
-    EXPECT_EQ(runPrimitive(spec, {{c, a}, {1, b}})[0], std::fma(a, b, c));
+    EXPECT_EQ(runPrimitive(spec, {{c, a}, {1, b}}, limits)[0],
+              std::fma(a, b, c));
 }
 
 TEST(Matmul, WidensEveryHalf) {
   // Each is the sum of one weight times 1.
   std::vector<uint16_t> halves(1 << 16);
   std::iota(halves.begin(), halves.end(), 0);
-  PrimitiveSpec spec = toSpec({1, 1, std::ssize(halves)});
-  spec.operands[1].type = ElementType::F16;
+  MatmulSpec spec = toSpec({1, 1, std::ssize(halves)});
+  spec.contraction.weights.type = ElementType::F16;
   for (int index = 0; index < Route::count; ++index) {
-    Route route(index, spec);
-    std::unique_ptr<Primitive> primitive = createPrimitive(spec);
+    Route route(index);
+    std::unique_ptr<Primitive> primitive = createPrimitive(spec, route.limits);
     PrivateMemory scratch(primitive->getScratchBytes());
     Floats one = {1}, result(halves.size());
     primitive->run(
@@ -183,20 +180,20 @@ TEST(Matmul, ModelShapesGetTunedCode) {
     for (int choice = 0; choice < 8; ++choice) {
       op.transposeLhs = (choice & 1) != 0;
       op.transposeRhs = (choice & 2) != 0;
-      PrimitiveSpec spec = toSpec(op);
-      spec.operands[1].isPacked = (choice & 4) != 0;
+      MatmulSpec spec = toSpec(op);
+      spec.contraction.weights.isPacked = (choice & 4) != 0;
       expectTunedCode(spec);
     }
 }
 
 TEST(Matmul, RejectsBadSpecs) {
-  for (const PrimitiveSpec &spec : {
-           makeSpec("matmul", {{2, 3}, {4, 5}, {2, 5}}),
-           makeSpec("matmul", {{2, 2, 3}, {3, 3, 5}, {3, 2, 5}}),
-           makeSpec("matmul", {{2, 2, 3}, {3, 5}, {2, 2, 5}}),
-           makeSpec("matmul", {{2, 0}, {0, 5}, {2, 5}}),
-           makeSpec("matmul", {{2, 3}, {3, 5}}),
-           makeSpec("product", {{2, 3}, {3, 5}, {2, 5}}),
+  for (const Contraction &contraction : {
+           makeContraction({2, 3}, {4, 5}, {2, 5}),
+           makeContraction({2, 2, 3}, {3, 3, 5}, {3, 2, 5}),
+           makeContraction({2, 2, 3}, {3, 5}, {2, 2, 5}),
+           makeContraction({2, 0}, {0, 5}, {2, 5}),
+           Contraction{{ElementType::F16, {2, 3}}, {.shape = {3, 5}}, {2, 5}},
        })
-    EXPECT_THROW(createPrimitive(spec), std::invalid_argument);
+    EXPECT_THROW(createPrimitive(MatmulSpec{contraction}),
+                 std::invalid_argument);
 }

@@ -10,8 +10,8 @@ using namespace mps::test;
 
 static constexpr float infinity = std::numeric_limits<float>::infinity();
 
-static PrimitiveSpec toSpec(const Shape &shape) {
-  return makeSpec("softmax", {shape, shape});
+static SoftmaxSpec toSpec(const Shape &shape) {
+  return {{shape[0], shape[1], shape[2]}};
 }
 
 /// Compares with the textbook formula in double precision, whose infinities and
@@ -19,9 +19,8 @@ static PrimitiveSpec toSpec(const Shape &shape) {
 static void checkRoute(const Shape &shape, const Floats &input, int index) {
   SCOPED_TRACE(testing::PrintToString(shape) + " by route " +
                std::to_string(index));
-  PrimitiveSpec spec = toSpec(shape);
-  Route route(index, spec);
-  Floats result = runPrimitive(spec, {input});
+  Route route(index);
+  Floats result = runPrimitive(toSpec(shape), {input}, route.limits);
   int64_t length = shape[1], inner = shape[2];
   for (int64_t row = 0; row < shape[0] * inner; ++row) {
     auto at = [&](int64_t i) {
@@ -94,6 +93,6 @@ TEST(Softmax, EveryAxisGetsTunedCode) {
   expectTunedCode(toSpec({1, 21, 4096}));
 }
 
-TEST(Softmax, RejectsOtherRanks) {
-  EXPECT_THROW(createPrimitive(toSpec({2, 3})), std::invalid_argument);
+TEST(Softmax, RejectsEmptyLines) {
+  EXPECT_THROW(createPrimitive(toSpec({2, 0, 1})), std::invalid_argument);
 }

@@ -79,9 +79,7 @@ TEST(Threads, OneDnnSharesOurPool) {
         setThreadCount(3);
         // This softmax runs oneDNN's parallel code, and then our own.
         setenv("MPS_KERNELS", "onednn", /*replace=*/1);
-        Shape shape{512, 512, 1};
-        runPrimitive(makeSpec("softmax", {shape, shape}),
-                     {smallIntegers(shape, 1)});
+        runPrimitive(SoftmaxSpec{{512, 512}}, {smallIntegers({512, 512}, 1)});
         return countThreadsOfProcess();
       },
       3);
@@ -91,9 +89,7 @@ TEST(Threads, SmallWorkStaysOnOneThread) {
   expectInNewProcess(
       [] {
         setThreadCount(3);
-        Shape shape{8, 16, 1};
-        runPrimitive(makeSpec("softmax", {shape, shape}),
-                     {smallIntegers(shape, 1)});
+        runPrimitive(SoftmaxSpec{{8, 16}}, {smallIntegers({8, 16}, 1)});
         return countThreadsOfProcess();
       },
       1);
@@ -102,8 +98,8 @@ TEST(Threads, SmallWorkStaysOnOneThread) {
 TEST(Threads, CallersWithOtherCountsShareAPrimitive) {
   constexpr int64_t size = 96;
   Shape shape{size, size};
-  PrimitiveSpec spec = makeSpec("matmul", {shape, shape, shape});
-  spec.operands[1].isPacked = true;
+  MatmulSpec spec{makeContraction(shape, shape, shape)};
+  spec.contraction.weights.isPacked = true;
   ScopedThreadCount threads(2);
   std::unique_ptr<Primitive> primitive = createPrimitive(spec);
   Floats ones(size * size, 1);

@@ -1,0 +1,14 @@
+#ifndef MPS_LOWERING_DRIVER_PRIMITIVESPECS_H
+#define MPS_LOWERING_DRIVER_PRIMITIVESPECS_H
+
+#include "kernels/Primitive/Specs.h"
+#include "lowering/Sched/Ops.h"
+
+namespace mps {
+
+/// What the kernels need to know of `op`.
+PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op);
+
+} // namespace mps
+
+#endif // MPS_LOWERING_DRIVER_PRIMITIVESPECS_H
