@@ -18,9 +18,6 @@ void registerControlFlowOps(MPSDialect &dialect) {
       >();
 }
 
-/// Recursion is allowed, but must not exhaust the stack.
-static constexpr unsigned maxCallDepth = 200;
-
 LogicalResult verifyOneElement(Operation *op, int64_t elementCount) {
   if (elementCount != 1)
     return op->emitOpError()

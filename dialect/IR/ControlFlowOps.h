@@ -9,7 +9,10 @@
 
 namespace mps {
 
-// The checks that both engines make at run time.
+/// Recursion is allowed, but must not exhaust the stack.
+inline constexpr unsigned maxCallDepth = 200;
+
+// The checks that the reference engine makes at run time.
 
 /// For a predicate or a loop bound.
 mlir::LogicalResult verifyOneElement(mlir::Operation *op, int64_t elementCount);

@@ -21,6 +21,27 @@ llvm::Error makeUnsupportedError(const Twine &message) {
   return llvm::make_error<UnsupportedError>(message.str());
 }
 
+void throwIfFailed(llvm::Error error) {
+  if (!error)
+    return;
+  bool isUnsupported = error.isA<UnsupportedError>();
+  std::string message = llvm::toString(std::move(error));
+  if (isUnsupported)
+    throw std::runtime_error(message);
+  throw std::invalid_argument(message);
+}
+
+llvm::Error catchIntoError(function_ref<void()> work) try {
+  work();
+  return llvm::Error::success();
+} catch (const std::invalid_argument &error) {
+  return makeInputError(error.what());
+} catch (const std::bad_alloc &) {
+  return makeUnsupportedError("not enough memory");
+} catch (const std::exception &error) {
+  return makeUnsupportedError(error.what());
+}
+
 static InFlightDiagnostic tagUnsupported(InFlightDiagnostic diagnostic) {
   diagnostic.getUnderlyingDiagnostic()->getMetadata().emplace_back(
       unsupportedTag);

@@ -28,6 +28,20 @@ private:
 llvm::Error makeInputError(const llvm::Twine &message);
 llvm::Error makeUnsupportedError(const llvm::Twine &message);
 
+// The runtime throws std::invalid_argument for bad input, and other exceptions
+// for what it cannot do. These three translate. No exception may pass through
+// LLVM's own code.
+
+void throwIfFailed(llvm::Error error);
+
+template <typename T>
+T takeOrThrow(llvm::Expected<T> value) {
+  throwIfFailed(value.takeError());
+  return std::move(*value);
+}
+
+llvm::Error catchIntoError(llvm::function_ref<void()> work);
+
 /// Like emitError and emitOpError, but collected as an UnsupportedError.
 mlir::InFlightDiagnostic emitUnsupported(mlir::Location loc);
 mlir::InFlightDiagnostic emitUnsupported(mlir::Operation *op);

@@ -35,19 +35,10 @@ private:
 
 } // namespace
 
-Error catchFileError(function_ref<void()> work) try {
-  work();
-  return Error::success();
-} catch (const std::invalid_argument &error) {
-  return makeInputError(error.what());
-} catch (const std::runtime_error &error) {
-  return makeUnsupportedError(error.what());
-}
-
 Expected<std::unique_ptr<MemoryBuffer>> readFile(const Twine &path) {
   protectInput(path.str());
   std::unique_ptr<MemoryBuffer> buffer;
-  if (Error error = catchFileError(
+  if (Error error = catchIntoError(
           [&] { buffer = std::make_unique<FileBuffer>(path.str()); }))
     return error;
   return buffer;

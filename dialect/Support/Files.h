@@ -28,9 +28,6 @@ std::string decodeText(llvm::StringRef content);
 /// keeps its kind.
 llvm::Error prefixError(const llvm::Twine &subject, llvm::Error error);
 
-/// Gives what `work` throws about a file as an error.
-llvm::Error catchFileError(llvm::function_ref<void()> work);
-
 } // namespace mps
 
 #endif // MPS_DIALECT_SUPPORT_FILES_H

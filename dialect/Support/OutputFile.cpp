@@ -51,7 +51,7 @@ Error checkNotInput(StringRef path) {
 }
 
 Error checkReplaceable(StringRef path) {
-  if (Error error = catchFileError([&] { Destination::find(path.str()); }))
+  if (Error error = catchIntoError([&] { Destination::find(path.str()); }))
     return error;
   return checkNotInput(path);
 }
@@ -61,7 +61,7 @@ Expected<std::unique_ptr<OutputFile>> OutputFile::create(StringRef path,
   if (Error error = checkReplaceable(path))
     return error;
   std::unique_ptr<PendingFile> file;
-  if (Error error = catchFileError([&] {
+  if (Error error = catchIntoError([&] {
         file = std::make_unique<PendingFile>(path.str(), isExecutable);
       }))
     return error;
@@ -81,7 +81,7 @@ Error OutputFile::sync() {
   stream.flush();
   if (stream.has_error())
     return prefixError(path, errorCodeToError(stream.error()));
-  return catchFileError([&] {
+  return catchIntoError([&] {
     if (syncedBytes != stream.tell())
       file->sync();
     syncedBytes = stream.tell();
@@ -91,7 +91,7 @@ Error OutputFile::sync() {
 Error OutputFile::commit() {
   if (Error error = sync())
     return error;
-  return catchFileError([&] { file->commit(); });
+  return catchIntoError([&] { file->commit(); });
 }
 
 Error writeAtomically(StringRef path,

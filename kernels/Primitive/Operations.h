@@ -21,10 +21,10 @@ std::unique_ptr<Primitive> create(const TransposeSpec &spec, CodeLimits limits);
 std::unique_ptr<Primitive> create(const SuppressionSpec &spec,
                                   CodeLimits limits);
 
-/// Throws std::invalid_argument, saying what a spec needs, unless it `holds`.
+/// Throws std::domain_error, saying what a spec needs, unless it `holds`.
 inline void require(bool holds, std::string_view need) {
   if (!holds)
-    throw std::invalid_argument("a primitive needs " + std::string(need));
+    throw std::domain_error("a primitive needs " + std::string(need));
 }
 
 inline const simd::Routines &getRoutines(CodeLimits limits) {

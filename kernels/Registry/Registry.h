@@ -5,7 +5,7 @@
 
 namespace mps {
 
-/// Chooses the code for `spec`. Throws std::invalid_argument if it is unsound.
+/// Chooses the code for `spec`. Throws std::domain_error if it is unsound.
 std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
                                            CodeLimits limits = {});
 

@@ -5,6 +5,5 @@ mps_add_room(MPSLowering
     EntryObject.cpp
     Header.cpp
     Linker.cpp
-    ProgramBuilder.cpp
     StaticProgram.cpp
     WeightsFile.cpp)

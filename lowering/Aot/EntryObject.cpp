@@ -27,11 +27,13 @@ std::string emitEntryObject(const Artifact &artifact, const Target &target,
   };
 
   SmallVector<Constant *> kernels;
-  for (const std::string &name : artifact.program.kernels)
-    kernels.push_back(cast<Constant>(
-        module
-            .getOrInsertFunction(name, builder.getVoidTy(), pointer, size, size)
-            .getCallee()));
+  auto *kernelType =
+      FunctionType::get(builder.getVoidTy(), {pointer, size, size}, false);
+  for (const std::vector<LinkedProgram> &programs : artifact.code.segments)
+    for (const LinkedProgram &linked : programs)
+      for (const std::string &name : linked.program.kernels)
+        kernels.push_back(cast<Constant>(
+            module.getOrInsertFunction(name, kernelType).getCallee()));
   Constant *table = define(
       ConstantArray::get(ArrayType::get(pointer, kernels.size()), kernels),
       "kernels", GlobalValue::PrivateLinkage);

@@ -9,7 +9,7 @@ namespace mps {
 WeightsDescription layOutWeights(const StaticProgram &compiled,
                                  StringRef fileName) {
   WeightsDescription description{fileName.str(), sizeof(WeightsHeader)};
-  std::string contents = serialize(compiled.program);
+  std::string contents = serialize(compiled.code);
   for (std::span<const char> bytes : compiled.weights) {
     uint64_t offset = alignTo(description.fileBytes, Buffer::alignment);
     description.places.push_back({offset, bytes.size()});

@@ -5,6 +5,7 @@ mps_add_room(MPSLowering
   SOURCES
     Arguments.cpp
     Compiler.cpp
+    ExportFlow.cpp
     ExportProgram.cpp
     Fingerprint.cpp
     HeldWeights.cpp
@@ -12,7 +13,6 @@ mps_add_room(MPSLowering
     Pipelines.cpp
     PrimitiveSpecs.cpp
     Profile.cpp
-    Segments.cpp
     StepLabels.cpp
     Target.cpp
     VerifyStage.cpp)

@@ -3,6 +3,7 @@
 #include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ConstantData.h"
+#include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
@@ -11,6 +12,7 @@
 #include "lowering/Driver/KernelCompiler.h"
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Driver/StepLabels.h"
+#include "lowering/Graph/Functions.h"
 #include "lowering/Sched/Passes.h"
 #include "runtime/Core/Archive.h"
 
@@ -87,6 +89,22 @@ std::string Compiler::getFingerprint(FunctionOpInterface function) {
       serialize(fingerprinter.get(function), target.triple.str(), target.cpu,
                 target.featureChanges, target.maxInstructionSet, precision,
                 isDeterministic));
+}
+
+llvm::Expected<ExportedFlow> Compiler::compileFlow(FunctionOpInterface entry) {
+  if (!needsSegments(entry))
+    return ExportedFlow{.segments = {entry}};
+  SetVector<Operation *> functions;
+  functions.insert(entry);
+  for (size_t i = 0; i < functions.size(); ++i)
+    functions[i]->walk(
+        [&](CallOp call) { functions.insert(call.findCallee()); });
+  OwningOpRef<ModuleOp> module = ModuleOp::create(entry.getLoc());
+  for (Operation *function : functions)
+    module->push_back(function->clone());
+  if (llvm::Error error = runStages(*module, buildFlowPipeline))
+    return error;
+  return exportFlow(std::move(module));
 }
 
 /// Renames the kernels after their content, and compiles the new ones.

@@ -2,6 +2,7 @@
 #define MPS_LOWERING_DRIVER_COMPILER_H
 
 #include "lowering/Driver/Engine.h"
+#include "lowering/Driver/ExportFlow.h"
 #include "lowering/Driver/Fingerprint.h"
 #include "lowering/Driver/HeldWeights.h"
 #include "lowering/Driver/Profile.h"
@@ -26,6 +27,11 @@ public:
 
   /// Stands for the function and the options, in any process.
   std::string getFingerprint(mlir::FunctionOpInterface function);
+
+  /// Takes copies of `entry` and of its callees through the flow stage. If
+  /// `entry` is a segment as it stands, the flow has no routine.
+  static llvm::Expected<ExportedFlow>
+  compileFlow(mlir::FunctionOpInterface entry);
 
   /// Compiles a copy of a function that needs no segments. Of `arguments`, it
   /// reads only the elements of those that findShapeArguments names.

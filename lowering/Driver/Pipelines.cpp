@@ -27,6 +27,11 @@ static void addContract(OpPassManager &pm, SmallVector<std::string> allowed) {
   pm.addPass(createVerifyStagePass({std::move(allowed)}));
 }
 
+void buildFlowPipeline(OpPassManager &pm) {
+  pm.addPass(createOutlineSegmentsPass());
+  pm.addPass(createLowerControlFlowPass());
+}
+
 void buildGraphPipeline(OpPassManager &pm, Precision precision) {
   pm.addPass(createIsolateEntryPass());
   OpPassManager &function = pm.nest<func::FuncOp>();
@@ -105,6 +110,9 @@ void registerPassesAndPipelines() {
   registerCanonicalizerPass();
   registerPass([] { return tosa::createTosaToLinalg(); });
 
+  PassPipelineRegistration<>("mps-flow-pipeline",
+                             "Stage 0: cut at control flow, and lower it",
+                             buildFlowPipeline);
   PassPipelineRegistration<GraphPipelineOptions>(
       "mps-graph-pipeline", "Stage 1: bind shapes and fold",
       [](OpPassManager &pm, const GraphPipelineOptions &options) {

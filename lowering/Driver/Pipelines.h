@@ -8,7 +8,10 @@
 
 namespace mps {
 
-/// From a function with static arguments to mps ops with static shapes.
+/// To segments, and the branches and calls that steer between them.
+void buildFlowPipeline(mlir::OpPassManager &pm);
+
+/// From a segment with static arguments to mps ops with static shapes.
 void buildGraphPipeline(mlir::OpPassManager &pm, Precision precision);
 
 /// To Linalg, Tensor and primitive calls, partly by way of TOSA.

@@ -7,26 +7,6 @@
 
 namespace mps {
 
-static void throwIfFailed(llvm::Error error) {
-  if (!error)
-    return;
-  bool isUnsupported = error.isA<UnsupportedError>();
-  std::string message = llvm::toString(std::move(error));
-  if (isUnsupported)
-    throw std::runtime_error(message);
-  throw InvalidUse(message);
-}
-
-template <typename T>
-static T take(llvm::Expected<T> value) {
-  throwIfFailed(value.takeError());
-  return std::move(*value);
-}
-
-static Tensor borrow(const mps_tensor &tensor) {
-  return {getSpec(tensor), static_cast<std::byte *>(tensor.data)};
-}
-
 namespace {
 
 class SourceModel final : public ApiModel {
@@ -42,31 +22,9 @@ public:
                    : createJitEngine(function, engineOptions)) {}
 
 private:
-  void compute(std::span<const mps_tensor> given,
-               std::span<mps_tensor> wanted) override {
-    llvm::SmallVector<Tensor, 8> arguments(llvm::map_range(given, borrow));
-    std::vector<Tensor> results;
-    results.reserve(wanted.size());
-    // No result fits the stand-in, so the engine allocates one.
-    for (const mps_tensor &output : wanted)
-      results.push_back(output.data
-                            ? borrow(output)
-                            : Tensor({.shape = {MPS_DYNAMIC}}, nullptr));
-    throwIfFailed(engine->run(arguments, results));
-    for (size_t i = 0; i < wanted.size(); ++i)
-      if (!wanted[i].data || wanted[i].data != results[i].data())
-        deliver(std::move(results[i]), wanted[i], outputs[i]->name);
-  }
-
-  static void deliver(Tensor result, mps_tensor &output,
-                      const std::string &name) {
-    if (!output.data)
-      handOver(std::move(result), output);
-    else if (getSpec(output) == result.getSpec())
-      std::memcpy(output.data, result.data(), result.getSpec().getByteCount());
-    else
-      throw InvalidUse("the output '" + name + "' is " + getSpec(output).str() +
-                       ", but must be " + result.getSpec().str());
+  void compute(std::span<Tensor> arguments,
+               std::vector<Tensor> &results) override {
+    throwIfFailed(engine->run({arguments.data(), arguments.size()}, results));
   }
 
   void resetVariables() override { engine->resetVariables(); }
@@ -112,7 +70,7 @@ static std::unique_ptr<ApiModel> load(const char *path,
   throwOnFatalErrors();
   EngineOptions engineOptions = getEngineOptions(options);
   ModelSummary summary;
-  Model model = take(Model::load(path, summary));
+  Model model = takeOrThrow(Model::load(path, summary));
   if (!summary.guessedOps.empty()) {
     if (options.flags & MPS_STRICT)
       throw std::runtime_error("refused as strict: " +
@@ -123,7 +81,7 @@ static std::unique_ptr<ApiModel> load(const char *path,
   for (const std::string &warning : summary.warnings)
     warnings += warning + "\n";
   mlir::FunctionOpInterface function =
-      take(model.getFunction(options.function ? options.function : ""));
+      takeOrThrow(model.getFunction(options.function ? options.function : ""));
   return std::make_unique<SourceModel>(
       std::move(model), function, engineOptions, options, std::move(warnings));
 }

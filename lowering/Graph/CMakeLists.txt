@@ -4,6 +4,8 @@ mps_add_room(MPSLowering
   SOURCES
     BindShapes.cpp
     IsolateEntry.cpp
+    LowerControlFlow.cpp
+    OutlineSegments.cpp
     RemoveVariables.cpp
     ShareHeads.cpp
     WidenPrecision.cpp)

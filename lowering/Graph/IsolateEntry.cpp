@@ -1,4 +1,5 @@
 #include "dialect/IR/Signature.h"
+#include "lowering/Graph/Functions.h"
 #include "lowering/Sched/Passes.h"
 
 using namespace mlir;
@@ -8,8 +9,7 @@ namespace mps {
 #define GEN_PASS_DEF_ISOLATEENTRYPASS
 #include "lowering/Sched/Passes.h.inc"
 
-/// Moves the body of an mps.func or func.func into a new, detached func.func.
-static func::FuncOp takeAsFunc(FunctionOpInterface source) {
+func::FuncOp takeAsFunc(FunctionOpInterface source) {
   auto function =
       func::FuncOp::create(source.getLoc(), source.getName(),
                            cast<FunctionType>(source.getFunctionType()));

@@ -2,6 +2,7 @@
 
 #include "lowering/Jit/DiskCache.h"
 
+#include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "lowering/Driver/Fingerprint.h"
 #include "lowering/Driver/KernelCompiler.h"
@@ -131,7 +132,7 @@ std::optional<CompiledForm> DiskCache::load(StringRef key) const {
 
 void DiskCache::store(StringRef key, const CompiledForm &form) {
   // The key and the code may stem from different weights.
-  if (errorToBool(catchFileError(FileWatch::checkCurrent)))
+  if (errorToBool(catchIntoError(FileWatch::checkCurrent)))
     return;
   std::string name = getEntryName(key);
   std::string content = serialize(form);

@@ -4,6 +4,7 @@
 #include "lowering/Driver/Compiler.h"
 #include "lowering/Jit/DiskCache.h"
 #include "lowering/Jit/Specialization.h"
+#include "runtime/Core/Pool.h"
 
 namespace mps {
 
@@ -15,7 +16,7 @@ struct JitContext {
   void prune();
 
   const EngineOptions options;
-  WorkspacePool workspaces;
+  Pool<Workspace> workspaces;
 
   /// Guards the rest, the functions' tables and the MLIR context.
   mutable std::mutex mutex;

@@ -1,7 +1,5 @@
 #include "dialect/Support/Errors.h"
-#include "lowering/Driver/Segments.h"
-#include "lowering/Jit/DeferredRunner.h"
-#include "lowering/Jit/StagedRunner.h"
+#include "lowering/Jit/Runners.h"
 
 using namespace mlir;
 
@@ -9,28 +7,19 @@ namespace mps {
 
 namespace {
 
-/// `Runner` is a JitFunction, a StagedRunner or a DeferredRunner.
-template <typename Runner>
 class JitEngine final : public Engine {
 public:
   JitEngine(FunctionOpInterface function, Target target, EngineOptions options)
       : context(function.getContext(), std::move(target), std::move(options)),
-        runner(function, context) {}
+        runner(createRunner(function, context)) {}
 
   llvm::Error run(MutableArrayRef<Tensor> arguments,
                   std::vector<Tensor> &results) override {
-    try {
-      return runner.run(
-          llvm::to_vector<64>(llvm::make_pointer_range(arguments)), results);
-    } catch (const std::exception &error) {
-      return makeUnsupportedError(error.what());
-    }
+    auto pointers = llvm::to_vector<64>(llvm::make_pointer_range(arguments));
+    return catchIntoError([&] { runner->run(pointers, results); });
   }
 
-  void resetVariables() override {
-    if constexpr (std::is_same_v<Runner, StagedRunner>)
-      runner.resetVariables();
-  }
+  void resetVariables() override { runner->resetVariables(); }
 
   SetupTimes getSetupTimes() const override {
     std::scoped_lock lock(context.mutex);
@@ -39,7 +28,7 @@ public:
 
 private:
   JitContext context;
-  Runner runner;
+  std::unique_ptr<Runnable> runner;
 };
 
 /// Stands in where the options are wrong, and says so when it is run.
@@ -64,17 +53,13 @@ llvm::Error checkRunnableCpu(StringRef cpu) {
 
 std::unique_ptr<Engine> createJitEngine(FunctionOpInterface function,
                                         EngineOptions options) {
-  llvm::Expected<Target> target = Target::getRunnable(options.cpu);
-  if (!target)
-    return std::make_unique<RefusingEngine>(llvm::toString(target.takeError()));
-  if (isDeferred(function))
-    return std::make_unique<JitEngine<DeferredRunner>>(
-        function, std::move(*target), std::move(options));
-  if (needsSegments(function))
-    return std::make_unique<JitEngine<StagedRunner>>(
-        function, std::move(*target), std::move(options));
-  return std::make_unique<JitEngine<JitFunction>>(function, std::move(*target),
-                                                  std::move(options));
+  std::unique_ptr<Engine> engine;
+  if (llvm::Error error = catchIntoError([&] {
+        engine = std::make_unique<JitEngine>(
+            function, takeOrThrow(Target::getRunnable(options.cpu)), options);
+      }))
+    return std::make_unique<RefusingEngine>(llvm::toString(std::move(error)));
+  return engine;
 }
 
 } // namespace mps

@@ -1,5 +1,6 @@
 #include "lowering/Jit/JitFunction.h"
 
+#include "dialect/Support/Errors.h"
 #include "lowering/Driver/Arguments.h"
 #include "llvm/ADT/ScopeExit.h"
 
@@ -27,8 +28,8 @@ JitFunction::JitFunction(FunctionOpInterface function, JitContext &context)
     : function(function), context(context), weights(function),
       shapeArguments(findShapeArguments(function)) {}
 
-llvm::Error JitFunction::run(ArrayRef<Tensor *> arguments,
-                             std::vector<Tensor> &results) {
+void JitFunction::run(std::span<Tensor *const> arguments,
+                      std::vector<Tensor> &results) {
   llvm::SmallString<1024> key;
   for (auto [index, tensor] : llvm::enumerate(arguments)) {
     const TensorSpec &spec = tensor->getSpec();
@@ -43,14 +44,12 @@ llvm::Error JitFunction::run(ArrayRef<Tensor *> arguments,
   std::unique_lock lock(context.mutex);
   std::shared_ptr<Specialization> specialization = specializations.lookup(key);
   if (!specialization)
-    if (llvm::Error error = specialize(key, arguments).moveInto(specialization))
-      return error;
+    specialization = specialize(key, arguments);
   specialization->lastUse = ++context.useCount;
   // A profile takes one run at a time.
   if (!context.options.profile)
     lock.unlock();
   specialization->run(arguments, results, *context.workspaces.borrow());
-  return llvm::Error::success();
 }
 
 void JitFunction::report(StringRef activity) const {
@@ -58,9 +57,8 @@ void JitFunction::report(StringRef activity) const {
     context.options.reportProgress(activity);
 }
 
-llvm::Expected<CompiledForm>
-JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
-                     std::vector<StepLabel> &labels) {
+CompiledForm JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
+                                  std::vector<StepLabel> &labels) {
   std::optional<DiskCache> &cache = context.diskCache;
   if (cache && fingerprint.empty())
     fingerprint = context.compiler.getFingerprint(function);
@@ -73,11 +71,11 @@ JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
     }
 
   report("compiling");
-  llvm::Expected<CompiledForm> form =
+  CompiledForm form = takeOrThrow(
       context.compiler.compile(function, weights, arguments,
-                               context.options.profile ? &labels : nullptr);
-  if (form && cache)
-    cache->store(cacheKey, *form);
+                               context.options.profile ? &labels : nullptr));
+  if (cache)
+    cache->store(cacheKey, form);
   return form;
 }
 
@@ -95,20 +93,15 @@ void JitFunction::evictStale() {
   context.prune();
 }
 
-llvm::Expected<std::shared_ptr<Specialization>>
+std::shared_ptr<Specialization>
 JitFunction::specialize(StringRef key, ArrayRef<Tensor *> arguments) {
-  if (llvm::Error error =
-          checkArguments(function, arguments, context.options.precision))
-    return error;
-
+  throwIfFailed(checkArguments(function, arguments, context.options.precision));
   auto specialization = std::make_shared<Specialization>();
   std::vector<StepLabel> labels;
-  if (llvm::Error error = timeInto(context.times.compileMs, [&] {
-        llvm::Expected<CompiledForm> form = getForm(key, arguments, labels);
-        return form ? specialization->load(std::move(*form), context.kernels)
-                    : form.takeError();
-      }))
-    return error;
+  timeInto(context.times.compileMs, [&] {
+    throwIfFailed(
+        specialization->load(getForm(key, arguments, labels), context.kernels));
+  });
   report("packing weights");
   timeInto(context.times.prepareMs,
            [&] { specialization->prepare(weights, context.prepared); });

@@ -2,27 +2,26 @@
 #define MPS_LOWERING_JIT_JITFUNCTION_H
 
 #include "lowering/Jit/JitContext.h"
+#include "runtime/Core/Runnable.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace mps {
 
 /// A function without control flow, whose shapes all follow from its
 /// arguments. It is compiled for each set of shapes that it meets.
-class JitFunction {
+class JitFunction final : public Runnable {
 public:
   /// The function is left as it is, and must outlive this.
   JitFunction(mlir::FunctionOpInterface function, JitContext &context);
 
-  /// As Engine::run, but throws as Executable does.
-  llvm::Error run(llvm::ArrayRef<Tensor *> arguments,
-                  std::vector<Tensor> &results);
+  void run(std::span<Tensor *const> arguments,
+           std::vector<Tensor> &results) override;
 
 private:
-  llvm::Expected<std::shared_ptr<Specialization>>
+  std::shared_ptr<Specialization>
   specialize(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments);
-  llvm::Expected<CompiledForm> getForm(llvm::StringRef key,
-                                       llvm::ArrayRef<Tensor *> arguments,
-                                       std::vector<StepLabel> &labels);
+  CompiledForm getForm(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments,
+                       std::vector<StepLabel> &labels);
   void evictStale();
   void report(llvm::StringRef activity) const;
 

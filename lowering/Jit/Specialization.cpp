@@ -56,30 +56,13 @@ void Specialization::reportTo(Profile &profile, std::vector<StepLabel> labels) {
   firstProfiledStep = profile.addSteps(std::move(labels));
 }
 
-void Specialization::run(ArrayRef<Tensor *> arguments,
+void Specialization::run(std::span<Tensor *const> arguments,
                          std::vector<Tensor> &results,
                          Workspace &workspace) const {
-  const std::vector<TensorSpec> &specs = executable->getProgram().results;
-  if (results.size() > specs.size())
-    results.clear();
-  SmallVector<std::byte *, 128> addresses;
-  for (Tensor *argument : arguments)
-    addresses.push_back(argument->data());
-  for (auto [index, spec] : enumerate(specs)) {
-    if (index == results.size())
-      results.emplace_back(spec);
-    else if (results[index].getSpec() != spec)
-      results[index] = Tensor(spec);
-    addresses.push_back(results[index].data());
-  }
-
   std::vector<Executable::Clock::time_point> times;
   if (profile)
     times.reserve(executable->getProgram().run.steps.size() + 1);
-  executable->run({.arguments = std::span(addresses).first(arguments.size()),
-                   .results = std::span(addresses).last(specs.size()),
-                   .workspace = workspace,
-                   .times = profile ? &times : nullptr});
+  executable->run(arguments, results, workspace, profile ? &times : nullptr);
   if (profile)
     profile->addRun(firstProfiledStep, times);
 }

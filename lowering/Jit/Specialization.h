@@ -18,7 +18,7 @@ public:
   /// Has all later runs timed.
   void reportTo(Profile &profile, std::vector<StepLabel> labels);
 
-  void run(llvm::ArrayRef<Tensor *> arguments, std::vector<Tensor> &results,
+  void run(std::span<Tensor *const> arguments, std::vector<Tensor> &results,
            Workspace &workspace) const;
 
   size_t getPrivateBytes() const { return executable->getPrivateBytes(); }

@@ -1,3 +1,6 @@
+#ifndef MPS_LOWERING_SCHED_DIALECT_TD
+#define MPS_LOWERING_SCHED_DIALECT_TD
+
 include "mlir/IR/OpBase.td"
 
 def Schedule_Dialect : Dialect {
@@ -8,3 +11,5 @@ def Schedule_Dialect : Dialect {
 
 class Schedule_Op<string mnemonic, list<Trait> traits = []>
     : Op<Schedule_Dialect, mnemonic, traits>;
+
+#endif // MPS_LOWERING_SCHED_DIALECT_TD

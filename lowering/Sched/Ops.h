@@ -17,6 +17,10 @@
 
 namespace mps::sched {
 
+/// Marks a function as a segment.
+inline constexpr llvm::StringLiteral segmentAttrName = "sched.segment";
+/// On an op that steers: the name of the mps op that it stands for.
+inline constexpr llvm::StringLiteral originAttrName = "sched.origin";
 /// Marks a function as a kernel.
 inline constexpr llvm::StringLiteral kernelAttrName = "sched.kernel";
 /// On a kernel that is an EpilogueFunction: which argument is the sums, and how

@@ -1,6 +1,7 @@
 // What Linalg and Tensor lack for a schedule of kernels: first on tensors,
 // then, once memory is planned, on buffers.
 
+include "lowering/Sched/FlowOps.td"
 include "lowering/Sched/Primitives.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/SymbolInterfaces.td"

@@ -12,6 +12,26 @@ def VerifyStagePass : ModulePass<"mps-verify-stage"> {
   ];
 }
 
+// The flow stage.
+
+def OutlineSegmentsPass : ModulePass<"mps-outline-segments"> {
+  let summary = "Moves all computing into functions without control flow";
+  let description = [{
+    A cut also goes before an op whose shape depends on computed data. That data
+    is then an argument of the next segment, which is specialised on it. A
+    variable is passed to a segment as state. The first function is the entry.
+  }];
+  let dependentDialects = ["::mlir::func::FuncDialect"];
+}
+
+def LowerControlFlowPass : ModulePass<"mps-lower-control-flow"> {
+  let summary = "Turns the control flow between segments into branches";
+  let dependentDialects = [
+    "::mlir::cf::ControlFlowDialect", "::mlir::func::FuncDialect",
+    "::mps::sched::ScheduleDialect"
+  ];
+}
+
 // The graph stage.
 
 def IsolateEntryPass : ModulePass<"mps-isolate-entry"> {

@@ -5,6 +5,7 @@
 #define MPS_RUNTIME_AOT_ARTIFACT_H
 
 #include "runtime/Api/ApiModel.h"
+#include "runtime/Core/Flow.h"
 #include "runtime/Core/Program.h"
 
 #include <array>
@@ -37,6 +38,22 @@ struct WeightsDescription {
   MPS_FIELDS(fileName, fileBytes, fingerprint, places)
 };
 
+/// A segment, compiled for one set of shapes.
+struct LinkedProgram {
+  Program program;
+  /// For each of the program's weights, its index in the weights file.
+  std::vector<size_t> weights;
+  MPS_FIELDS(program, weights)
+};
+
+struct LinkedCode {
+  /// Has no routine if the model is one segment.
+  Flow flow;
+  /// For each segment, a program for each set of shapes that it can meet.
+  std::vector<std::vector<LinkedProgram>> segments;
+  MPS_FIELDS(flow, segments)
+};
+
 struct Artifact {
   std::string cpu;
   std::vector<std::string> requiredFeatures;
@@ -44,15 +61,16 @@ struct Artifact {
   /// The loader's warning about guessed ops, if it had one.
   std::string guesses;
   ModelSignature signature;
-  Program program;
+  LinkedCode code;
   WeightsDescription weights;
-  MPS_FIELDS(cpu, requiredFeatures, isDeterministic, guesses, signature,
-             program, weights)
+  MPS_FIELDS(cpu, requiredFeatures, isDeterministic, guesses, signature, code,
+             weights)
 };
 
 } // namespace mps
 
-/// What a compiled model's NAME_open calls, with its serialised Artifact.
+/// What a compiled model's NAME_open calls, with its serialised Artifact and
+/// the kernels of one program after another.
 extern "C" mps_status *mpsOpenArtifact(const mps_options *options,
                                        mps_model **model, const char *artifact,
                                        size_t artifactBytes,

@@ -6,10 +6,13 @@
 #include "runtime/Core/Archive.h"
 #include "runtime/Core/CpuFeatures.h"
 #include "runtime/Core/Executable.h"
+#include "runtime/Core/Pool.h"
+#include "runtime/Core/Walker.h"
 #include "runtime/Io/GitLfs.h"
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 
 namespace mps {
 
@@ -58,47 +61,71 @@ static std::vector<WeightData> findWeights(const FileContent &content,
 
 namespace {
 
+/// Runs the one of its executables that takes the arguments' shapes.
+/// mps-compile has made sure that there is one.
+struct LinkedSegment final : Runnable {
+  explicit LinkedSegment(Pool<Workspace> &workspaces)
+      : workspaces(workspaces) {}
+
+  void run(std::span<Tensor *const> arguments,
+           std::vector<Tensor> &results) override {
+    auto fits = [&](const Executable &executable) {
+      return std::ranges::equal(executable.getProgram().arguments, arguments,
+                                {}, {}, &Tensor::getSpec);
+    };
+    std::find_if(executables.begin(), executables.end() - 1, fits)
+        ->run(arguments, results, *workspaces.borrow());
+  }
+
+  Pool<Workspace> &workspaces;
+  std::deque<Executable> executables;
+};
+
 class CompiledModel final : public ApiModel {
 public:
-  CompiledModel(Artifact artifact, std::vector<KernelFunction> kernels,
+  CompiledModel(Artifact artifact, const KernelFunction *kernels,
                 const std::string &weightsPath, int threadCount)
       : ApiModel(std::move(artifact.signature), threadCount,
                  artifact.guesses.empty() ? "" : artifact.guesses + "\n"),
-        file(weightsPath),
-        executable(std::move(artifact.program), std::move(kernels),
-                   findWeights(file, weightsPath, artifact.weights)),
-        variables(executable.getProgram().variablesBytes) {
-    resetVariables();
+        file(weightsPath) {
+    std::vector<WeightData> weights =
+        findWeights(file, weightsPath, artifact.weights);
+    std::vector<std::unique_ptr<Runnable>> segments;
+    for (std::vector<LinkedProgram> &programs : artifact.code.segments) {
+      auto segment = std::make_unique<LinkedSegment>(workspaces);
+      for (auto &[program, weightIndices] : programs) {
+        std::vector ownKernels(kernels, kernels + program.kernels.size());
+        kernels += ownKernels.size();
+        std::vector<WeightData> ownWeights;
+        ownWeights.reserve(weightIndices.size());
+        for (size_t index : weightIndices)
+          ownWeights.push_back(weights[index]);
+        segment->executables.emplace_back(
+            std::move(program), std::move(ownKernels), std::move(ownWeights));
+      }
+      segments.push_back(std::move(segment));
+    }
+    Flow &flow = artifact.code.flow;
+    function = flow.routines.empty()
+                   ? std::move(segments.front())
+                   : createWalker(std::move(flow), std::move(segments));
   }
 
 private:
-  void compute(std::span<const mps_tensor> given,
-               std::span<mps_tensor> wanted) override {
-    WorkspacePool::Loan workspace = workspaces.borrow();
-    std::vector<std::byte *> addresses;
-    addresses.reserve(given.size() + wanted.size());
-    for (std::span<const mps_tensor> list : {given, {wanted}})
-      for (const mps_tensor &tensor : list)
-        addresses.push_back(static_cast<std::byte *>(tensor.data));
-
-    std::unique_lock turn(variablesMutex, std::defer_lock);
-    if (variables.size() > 0)
-      turn.lock();
-    executable.run({std::span(addresses).first(given.size()),
-                    std::span(addresses).last(wanted.size()), *workspace,
-                    variables.data()});
+  void compute(std::span<Tensor> arguments,
+               std::vector<Tensor> &results) override {
+    std::vector<Tensor *> pointers;
+    pointers.reserve(arguments.size());
+    for (Tensor &argument : arguments)
+      pointers.push_back(&argument);
+    function->run(pointers, results);
   }
 
-  void resetVariables() override {
-    std::scoped_lock turn(variablesMutex);
-    std::memset(variables.data(), 0, variables.size());
-  }
+  void resetVariables() override { function->resetVariables(); }
 
   FileContent file;
-  Executable executable;
-  WorkspacePool workspaces;
-  std::mutex variablesMutex;
-  Buffer variables;
+  Pool<Workspace> workspaces;
+  std::unique_ptr<Runnable> function;
 };
 
 } // namespace
@@ -111,11 +138,10 @@ static std::unique_ptr<ApiModel> open(const mps_options &options,
   std::string weightsPath = options.weights_path
                                 ? options.weights_path
                                 : getOwnFolder() / artifact.weights.fileName;
-  std::vector functions(kernels, kernels + artifact.program.kernels.size());
   ScopedThreadCount threads(options.threads ? options.threads
                                             : getThreadCount());
-  return std::make_unique<CompiledModel>(
-      std::move(artifact), std::move(functions), weightsPath, options.threads);
+  return std::make_unique<CompiledModel>(std::move(artifact), kernels,
+                                         weightsPath, options.threads);
 }
 
 } // namespace mps

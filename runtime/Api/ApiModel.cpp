@@ -145,12 +145,28 @@ ApiModel::load(const std::function<std::unique_ptr<ApiModel>()> &make) {
   return model.release();
 }
 
-void ApiModel::handOver(Tensor tensor, mps_tensor &output) {
+/// Makes `output` own `tensor`.
+static void handOver(Tensor tensor, mps_tensor &output) {
   auto *storage = new Storage{
       {[](mps_storage *self) { delete static_cast<Storage *>(self); }},
       std::move(tensor)};
   output = toApiTensor(storage->tensor);
   output.storage = storage;
+}
+
+static Tensor borrow(const mps_tensor &tensor) {
+  return {getSpec(tensor), static_cast<std::byte *>(tensor.data)};
+}
+
+static void deliver(Tensor result, mps_tensor &output,
+                    const std::string &name) {
+  if (!output.data)
+    handOver(std::move(result), output);
+  else if (getSpec(output) == result.getSpec())
+    std::memcpy(output.data, result.data(), result.getSpec().getByteCount());
+  else
+    throw InvalidUse("the output '" + name + "' is " + getSpec(output).str() +
+                     ", but must be " + result.getSpec().str());
 }
 
 void ApiModel::check(std::span<const mps_tensor> given,
@@ -186,16 +202,25 @@ void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
   if (threadCount != 0)
     threads.emplace(threadCount);
 
+  std::vector<Tensor> arguments, results;
+  arguments.reserve(inputCount);
+  results.reserve(outputCount);
+  std::ranges::transform(given, std::back_inserter(arguments), borrow);
+  // No result fits the stand-in, so the run allocates one.
+  for (const mps_tensor &output : wanted)
+    results.push_back(output.data ? borrow(output)
+                                  : Tensor({.shape = {MPS_DYNAMIC}}, nullptr));
+
   std::vector<mps_tensor *> allocated;
   for (mps_tensor &output : wanted)
     if (!output.data)
       *allocated.emplace_back(&output) = {};
   try {
-    for (size_t i = 0; i < outputCount; ++i)
-      if (!wanted[i].data && signature.outputs[i].isStatic())
-        handOver(Tensor(signature.outputs[i].spec), wanted[i]);
-    compute(given, wanted);
+    compute(arguments, results);
     files.check();
+    for (size_t i = 0; i < outputCount; ++i)
+      if (!wanted[i].data || wanted[i].data != results[i].data())
+        deliver(std::move(results[i]), wanted[i], signature.outputs[i].name);
   } catch (...) {
     std::ranges::for_each(allocated, mps_tensor_free);
     throw;

@@ -58,14 +58,10 @@ protected:
   /// A `threadCount` of 0 leaves it to the calling thread.
   ApiModel(ModelSignature signature, int threadCount, std::string warningText);
 
-  /// The tensors fit the signature. An output without data has a dynamic shape,
-  /// and is for `handOver`.
-  virtual void compute(std::span<const mps_tensor> given,
-                       std::span<mps_tensor> wanted) = 0;
+  /// As Runnable::run. The arguments fit the signature.
+  virtual void compute(std::span<Tensor> arguments,
+                       std::vector<Tensor> &results) = 0;
   virtual void resetVariables() = 0;
-
-  /// Makes `output` own `tensor`.
-  static void handOver(Tensor tensor, mps_tensor &output);
 
 private:
   void check(std::span<const mps_tensor> given,

@@ -3,7 +3,8 @@ mps_add_room(MPSRuntime
   SOURCES
     CpuFeatures.cpp
     Executable.cpp
+    Flow.cpp
     HalfRoutines.cpp
     Preparation.cpp
-    Steering.cpp
+    Walker.cpp
     Workspace.cpp)

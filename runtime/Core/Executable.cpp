@@ -3,7 +3,6 @@
 #include "kernels/Base/Allocation.h"
 #include "kernels/Base/Threads.h"
 #include "kernels/Registry/Registry.h"
-#include "runtime/Core/Steering.h"
 
 #include <algorithm>
 #include <cstring>
@@ -23,7 +22,6 @@ static double countBytes(const Program &program, const Sharing *sharing) {
   double bytes = 0;
   auto add = [&](size_t byteCount) { bytes += static_cast<double>(byteCount); };
   add(program.run.arenaBytes);
-  add(program.variablesBytes);
   std::ranges::for_each(program.constantBytes, add);
   for (const auto *specs : {&program.arguments, &program.results})
     for (const TensorSpec &spec : *specs)
@@ -82,8 +80,12 @@ Workspace::Needs Executable::getNeeds(const Phase &phase) const {
   return needs;
 }
 
-void Executable::run(const Frame &frame) const {
-  frame.workspace.reserve(runNeeds);
+void Executable::run(std::span<Tensor *const> arguments,
+                     std::vector<Tensor> &results, Workspace &workspace,
+                     std::vector<Clock::time_point> *times) const {
+  fitTensors(results, program.results);
+  workspace.reserve(runNeeds);
+  Frame frame{arguments, results, workspace, times};
   const std::vector<Step> &steps = program.run.steps;
   for (size_t next = 0;;) {
     if (frame.times)
@@ -94,7 +96,7 @@ void Executable::run(const Frame &frame) const {
       runChain(next, frame);
       next += chains[next]->getLength();
     } else {
-      next = execute(steps[next], frame) ? steps[next].index : next + 1;
+      execute(steps[next++], frame);
     }
   }
 }
@@ -122,9 +124,9 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
   case Space::None:
     break;
   case Space::Argument:
-    return frame.arguments[address.index] + address.offset;
+    return frame.arguments[address.index]->data() + address.offset;
   case Space::Result:
-    return frame.results[address.index] + address.offset;
+    return frame.results[address.index].data() + address.offset;
   case Space::Weight:
     return const_cast<char *>(weights[address.index].bytes.data()) +
            address.offset;
@@ -132,15 +134,13 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
     return frame.workspace.arena.data() + address.offset;
   case Space::Constant:
     return constants[address.index]->data() + address.offset;
-  case Space::Variables:
-    return frame.variables + address.offset;
   case Space::Kernel:
     return reinterpret_cast<void *>(kernels[address.index]);
   }
   return nullptr;
 }
 
-bool Executable::execute(const Step &step, const Frame &frame) const {
+void Executable::execute(const Step &step, const Frame &frame) const {
   std::span<void *> operands(frame.workspace.operands.data(),
                              step.operands.size());
   for (size_t i = 0; i < operands.size(); ++i)
@@ -159,10 +159,7 @@ bool Executable::execute(const Step &step, const Frame &frame) const {
   case Step::Kind::Copy:
     std::memcpy(operands[1], operands[0], step.count);
     break;
-  default:
-    return steer(step, operands);
   }
-  return false;
 }
 
 } // namespace mps

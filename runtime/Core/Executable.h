@@ -36,15 +36,6 @@ class Executable {
 public:
   using Clock = std::chrono::steady_clock;
 
-  struct Frame {
-    std::span<std::byte *const> arguments;
-    std::span<std::byte *const> results;
-    Workspace &workspace;
-    std::byte *variables = nullptr;
-    /// If given, gets the time at the start and after each step.
-    std::vector<Clock::time_point> *times = nullptr;
-  };
-
   /// Runs the `prepare` phase. The kernels and weights must outlive this.
   Executable(Program program, std::vector<KernelFunction> kernels,
              std::vector<WeightData> weights, const Sharing *sharing = nullptr);
@@ -62,11 +53,21 @@ public:
   /// About how much of what was prepared no other executable holds.
   size_t getPrivateBytes() const;
 
-  /// Allocates nothing once the workspace has grown. Threads may run at once,
-  /// each in its own workspace.
-  void run(const Frame &frame) const;
+  /// As Runnable::run. It allocates nothing once `results` fit and the
+  /// workspace has grown. If given, `times` gets the time at the start and
+  /// after each step.
+  void run(std::span<Tensor *const> arguments, std::vector<Tensor> &results,
+           Workspace &workspace,
+           std::vector<Clock::time_point> *times = nullptr) const;
 
 private:
+  struct Frame {
+    std::span<Tensor *const> arguments;
+    std::span<Tensor> results;
+    Workspace &workspace;
+    std::vector<Clock::time_point> *times = nullptr;
+  };
+
   Workspace::Needs getNeeds(const Phase &phase) const;
   void findChains();
   void prepare(const Sharing *sharing);
@@ -76,8 +77,7 @@ private:
   void offerPackedInputs(size_t primitive, const Sharing &sharing);
   void *resolve(const Address &address, const Frame &frame) const;
   void runChain(size_t firstStep, const Frame &frame) const;
-  /// True if the step jumps.
-  bool execute(const Step &step, const Frame &frame) const;
+  void execute(const Step &step, const Frame &frame) const;
 
   Program program;
   std::vector<KernelFunction> kernels;

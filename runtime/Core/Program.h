@@ -1,4 +1,4 @@
-// The compiled form of a model, apart from its kernels' code and its weights.
+// The compiled form of a segment, apart from its kernels' code and its weights.
 
 #ifndef MPS_RUNTIME_CORE_PROGRAM_H
 #define MPS_RUNTIME_CORE_PROGRAM_H
@@ -23,8 +23,6 @@ enum class Space : uint8_t {
   Arena,
   /// Something that `prepare` computes for `run`.
   Constant,
-  /// Holds what lasts from run to run. It starts as zeros.
-  Variables,
   /// No memory: the code of a kernel, which a primitive calls as its epilogue.
   Kernel,
 };
@@ -41,21 +39,7 @@ struct Address {
 };
 
 struct Step {
-  enum class Kind : uint8_t {
-    Kernel,
-    PackPrimitive,
-    RunPrimitive,
-    Copy,
-    Jump,
-    /// Jumps if its operand is zero.
-    JumpUnless,
-    /// Jumps if its operand, a byte, is set, and else sets it.
-    Once,
-    /// From a lower bound, an upper bound and a step, fills in a LoopState.
-    StartLoop,
-    /// From a LoopState, writes the next index, or jumps if there is none.
-    NextTrip,
-  };
+  enum class Kind : uint8_t { Kernel, PackPrimitive, RunPrimitive, Copy };
 
   std::span<const Address> getInputs() const {
     return std::span(operands).first(operands.size() - outputCount);
@@ -65,23 +49,17 @@ struct Step {
   }
 
   Kind kind = Kind::Kernel;
-  /// Which kernel or primitive, or the step to jump to.
+  /// Which kernel or primitive.
   size_t index = 0;
   /// A kernel's tasks, or the bytes of a copy.
   int64_t count = 0;
   /// The inputs, then the outputs.
   std::vector<Address> operands;
   size_t outputCount = 0;
-  /// That of a predicate, or of a loop's bounds.
-  ElementType scalarType = ElementType::Bool;
   /// The next step alone reads this one's result, as its first operand. No
   /// tensors of a run of such steps share memory, so they may go band by band.
   bool feedsNext = false;
-  MPS_FIELDS(kind, index, count, operands, outputCount, scalarType, feedsNext)
-};
-
-struct LoopState {
-  uint64_t index, step, remainingTrips;
+  MPS_FIELDS(kind, index, count, operands, outputCount, feedsNext)
 };
 
 struct Phase {
@@ -98,12 +76,11 @@ struct Program {
   std::vector<PrimitiveSpec> primitives;
   CodeLimits limits;
   std::vector<size_t> constantBytes;
-  size_t variablesBytes = 0;
   /// Runs once: folds constants and packs weights.
   Phase prepare;
   Phase run;
   MPS_FIELDS(arguments, results, kernels, primitives, limits, constantBytes,
-             variablesBytes, prepare, run)
+             prepare, run)
 };
 
 } // namespace mps

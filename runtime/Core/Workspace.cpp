@@ -25,21 +25,4 @@ void Workspace::reserve(const Needs &needs) {
     operands.resize(needs.operandCount);
 }
 
-WorkspacePool::Loan WorkspacePool::borrow() {
-  std::scoped_lock lock(mutex);
-  if (idle.empty()) {
-    // So that giving back cannot fail.
-    idle.reserve(all.size() + 1);
-    idle.push_back(all.emplace_back(std::make_unique<Workspace>()).get());
-  }
-  Loan loan(idle.back(), {this});
-  idle.pop_back();
-  return loan;
-}
-
-void WorkspacePool::GiveBack::operator()(Workspace *workspace) const {
-  std::scoped_lock lock(pool->mutex);
-  pool->idle.push_back(workspace);
-}
-
 } // namespace mps

@@ -3,7 +3,6 @@
 
 #include "kernels/Base/Buffer.h"
 
-#include <mutex>
 #include <vector>
 
 namespace mps {
@@ -23,24 +22,6 @@ struct Workspace {
   Buffer arena;
   Buffer scratch;
   std::vector<void *> operands;
-};
-
-/// Keeps as many workspaces as there have been runs at once.
-class WorkspacePool {
-  struct GiveBack {
-    void operator()(Workspace *workspace) const;
-    WorkspacePool *pool;
-  };
-
-public:
-  using Loan = std::unique_ptr<Workspace, GiveBack>;
-
-  Loan borrow();
-
-private:
-  std::mutex mutex;
-  std::vector<std::unique_ptr<Workspace>> all;
-  std::vector<Workspace *> idle;
 };
 
 } // namespace mps

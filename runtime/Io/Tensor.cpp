@@ -86,4 +86,16 @@ std::string joinExtents(std::span<const int64_t> shape) {
   return text;
 }
 
+void fitTensors(std::vector<Tensor> &tensors,
+                std::span<const TensorSpec> specs) {
+  if (tensors.size() > specs.size())
+    tensors.clear();
+  for (size_t i = 0; i < specs.size(); ++i) {
+    if (i == tensors.size())
+      tensors.emplace_back(specs[i]);
+    else if (tensors[i].getSpec() != specs[i])
+      tensors[i] = Tensor(specs[i]);
+  }
+}
+
 } // namespace mps

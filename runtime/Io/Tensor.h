@@ -85,6 +85,10 @@ struct NamedView {
 /// For example "2, 3".
 std::string joinExtents(std::span<const int64_t> shape);
 
+/// Gives `tensors` one for each of `specs`, and keeps those that already fit.
+void fitTensors(std::vector<Tensor> &tensors,
+                std::span<const TensorSpec> specs);
+
 } // namespace mps
 
 #endif // MPS_RUNTIME_IO_TENSOR_H

@@ -29,6 +29,18 @@ func.func @main(%p: tensor<f16>, %a: tensor<2xf32>, %b: tensor<SIZExf32>) -> !t 
   return %r : !t
 }
 """
+TWO_SHAPES = """
+!t = tensor<?xf32>
+func.func @main(%a: tensor<2xf32>, %b: tensor<3xf32>) -> (!t, tensor<SIZExf32>) {
+  %c = "mps.call"(%a) <{callee = @square}> : (tensor<2xf32>) -> !t
+  %d = "mps.call"(%b) <{callee = @square}> : (tensor<3xf32>) -> tensor<SIZExf32>
+  return %c, %d : !t, tensor<SIZExf32>
+}
+func.func @square(%x: !t) -> !t {
+  %y = "mps.multiply"(%x, %x) : (!t, !t) -> !t
+  return %y : !t
+}
+"""
 RECURSIVE = """
 !t = tensor<f32>
 func.func @main(%x: !t) -> !t {
@@ -71,6 +83,22 @@ def test_loop_bounds_and_values_that_change_places(load_compiled):
         assert list(model(*bounds, 1, 2).values()) == [*want, sum(indices)]
     with pytest.raises(mps_cpu.InvalidError, match="positive step, but has 0"):
         model(0, 3, 0, 1, 2)
+
+
+def test_a_function_that_is_called_with_two_shapes(load_compiled):
+    results = load_compiled(TWO_SHAPES.replace("SIZE", "3"))([1, 2], [3, 4, 5])
+    assert [result.tolist() for result in results.values()] == [[1, 4], [9, 16, 25]]
+
+
+def test_a_shape_that_is_declared_otherwise(mps_compile, mps_run, write_model, tmp_path):
+    path = write_model(TWO_SHAPES.replace("SIZE", "4"))
+    inputs = ["--input", "arg0=2xf32=1,2", "--input", "arg1=3xf32=3,4,5"]
+    for done in (
+        mps_compile(path, "-o", tmp_path / "m.so", status=2),
+        mps_run(path, *inputs, status=2),
+        mps_run(path, *inputs, "--engine", "reference", status=2),
+    ):
+        assert "'mps.call' op declares 'tensor<4xf32>', but meets the shape [3]" in done.stderr
 
 
 def test_a_float_predicate(load_compiled):

@@ -17,7 +17,7 @@ Expected<std::vector<int64_t>> parseShape(StringRef text) {
     if (!to_integer(extent.trim(), shape.emplace_back(), 10))
       return makeInputError("'" + text + "' is not a shape such as 2x3");
   if (Error error =
-          catchFileError([&] { TensorSpec{.shape = shape}.checkLimits(); }))
+          catchIntoError([&] { TensorSpec{.shape = shape}.checkLimits(); }))
     return error;
   return shape;
 }

@@ -19,7 +19,7 @@ Expected<std::vector<NamedTensor>> readTensorFile(StringRef path) try {
 }
 
 Error checkTensorFilePath(StringRef path, ArrayRef<std::string> names) {
-  if (Error error = catchFileError([&] { checkTensorPath(path.str(), names); }))
+  if (Error error = catchIntoError([&] { checkTensorPath(path.str(), names); }))
     return error;
   return checkNotInput(path);
 }
@@ -27,7 +27,7 @@ Error checkTensorFilePath(StringRef path, ArrayRef<std::string> names) {
 Error writeTensorFile(StringRef path, ArrayRef<NamedView> tensors) {
   if (Error error = checkNotInput(path))
     return error;
-  return catchFileError([&] { writeTensors(path.str(), tensors.vec()); });
+  return catchIntoError([&] { writeTensors(path.str(), tensors.vec()); });
 }
 
 } // namespace mps

@@ -38,7 +38,7 @@ Expected<Status> Tool::parseAndWork(ArrayRef<const char *> arguments,
   FileWatch::Scope watching(files);
   Expected<Status> status = work(*positional);
   // A file that changed explains any other failure.
-  if (Error error = catchFileError(FileWatch::checkCurrent)) {
+  if (Error error = catchIntoError(FileWatch::checkCurrent)) {
     consumeError(status.takeError());
     return error;
   }

@@ -62,7 +62,7 @@ Error CompileCommand::chooseOutputs() {
     return makeInputError("no output is given; name it with -o");
   Destination destination;
   if (Error error =
-          catchFileError([&] { destination = Destination::find(outputPath); }))
+          catchIntoError([&] { destination = Destination::find(outputPath); }))
     return error;
   if (destination.isStream())
     return makeInputError(outputPath + ": not a regular file");
@@ -122,7 +122,7 @@ Error CompileCommand::write(const Artifact &artifact,
                             const Linker &linker) {
   std::vector<std::string> objects{
       emitEntryObject(artifact, target, openSymbol)};
-  for (const KernelCode &kernel : compiled.kernels)
+  for (const KernelCode &kernel : make_second_range(compiled.kernels))
     objects.push_back(kernel.object);
   std::string linked, api;
   if (Error error = linker.link(kind, objects, openSymbol).moveInto(linked))
@@ -176,7 +176,7 @@ Error CompileCommand::compile(StringRef path, const Target &target,
                     getModelSignature(*function, Precision::Declared)};
   for (const PortSpec &port :
        concat<PortSpec>(artifact.signature.inputs, artifact.signature.outputs))
-    if (Error error = catchFileError([&] { checkPortName(port.name); }))
+    if (Error error = catchIntoError([&] { checkPortName(port.name); }))
       return error;
   Expected<SmallVector<Shape>> bound = shapes.bind(artifact.signature.inputs);
   if (!bound)
@@ -194,9 +194,9 @@ Error CompileCommand::compile(StringRef path, const Target &target,
       target, isDeterministic);
   if (!compiled)
     return prefixError(path, compiled.takeError());
-  artifact.program = compiled->program;
+  artifact.code = compiled->code;
   for (auto [port, spec] :
-       zip_equal(artifact.signature.outputs, artifact.program.results))
+       zip_equal(artifact.signature.outputs, compiled->results))
     port = {port.name, spec};
 
   console.setActivity("linking");

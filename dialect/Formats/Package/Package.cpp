@@ -125,7 +125,7 @@ Expected<std::string> UnzippedPackage::unzip(StringRef archive) {
     file.commit();
   };
   if (Error error =
-          catchFileError([&] { forEachZipEntry(archive, unzipFile); }))
+          catchIntoError([&] { forEachZipEntry(archive, unzipFile); }))
     return error;
   // Finder zips the package's folder, where other tools may zip its content.
   std::vector<std::string> top = listFolder(root);

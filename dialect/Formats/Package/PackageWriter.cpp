@@ -77,7 +77,7 @@ static std::vector<std::string> listParts(const std::string &folder) {
   // readManifest would count the file as an input, which is never replaced.
   std::optional<Manifest> manifest;
   std::string path = folder + "/manifest.plist";
-  consumeError(catchFileError([&] {
+  consumeError(catchIntoError([&] {
     manifest =
         expectedToOptional(parseManifest(path, FileContent(path).getBytes()));
   }));

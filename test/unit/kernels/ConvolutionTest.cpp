@@ -293,7 +293,7 @@ TEST(Convolution, RejectsBadParameters) {
   specs[4].groups = 0;
   specs[5].groups = 2;
   for (const ConvolutionSpec &spec : specs) {
-    EXPECT_THROW(createPrimitive(spec), std::invalid_argument);
-    EXPECT_THROW(createPrimitive(transpose(spec)), std::invalid_argument);
+    EXPECT_THROW(createPrimitive(spec), std::domain_error);
+    EXPECT_THROW(createPrimitive(transpose(spec)), std::domain_error);
   }
 }

@@ -194,6 +194,5 @@ TEST(Matmul, RejectsBadSpecs) {
            makeContraction({2, 0}, {0, 5}, {2, 5}),
            Contraction{{ElementType::F16, {2, 3}}, {.shape = {3, 5}}, {2, 5}},
        })
-    EXPECT_THROW(createPrimitive(MatmulSpec{contraction}),
-                 std::invalid_argument);
+    EXPECT_THROW(createPrimitive(MatmulSpec{contraction}), std::domain_error);
 }

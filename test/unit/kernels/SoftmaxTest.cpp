@@ -94,5 +94,5 @@ TEST(Softmax, EveryAxisGetsTunedCode) {
 }
 
 TEST(Softmax, RejectsEmptyLines) {
-  EXPECT_THROW(createPrimitive(toSpec({2, 0, 1})), std::invalid_argument);
+  EXPECT_THROW(createPrimitive(toSpec({2, 0, 1})), std::domain_error);
 }

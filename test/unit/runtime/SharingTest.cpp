@@ -24,6 +24,7 @@ protected:
         {{Step::Kind::Kernel, 0, 1, {{Space::Weight}, between}, 1},
          {Step::Kind::Kernel, factor - 2U, 1, {between, {Space::Constant}}, 1}},
         128};
+    program.results = {{ElementType::SI32}};
     program.run = {
         {{Step::Kind::Copy, 0, 4, {{Space::Constant}, {Space::Result}}, 1}}};
     Sharing sharing = getSharing(program, {std::to_string(weight)}, pool);
@@ -35,11 +36,10 @@ protected:
   }
 
   static int run(const Executable &executable) {
-    int result = 0;
-    std::array results{reinterpret_cast<std::byte *>(&result)};
+    std::vector<Tensor> results;
     Workspace workspace;
-    executable.run({{}, results, workspace});
-    return result;
+    executable.run({}, results, workspace);
+    return *reinterpret_cast<const int *>(results[0].data());
   }
 
   PreparedPool pool;

@@ -1,17 +1,20 @@
-#include "lowering/Driver/Segments.h"
-
 #include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Support/Errors.h"
+#include "lowering/Graph/Functions.h"
+#include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 
 namespace mps {
+
+#define GEN_PASS_DEF_OUTLINESEGMENTSPASS
+#include "lowering/Sched/Passes.h.inc"
 
 static bool isControlFlow(Operation *op) {
   return op->getNumRegions() > 0 || isa<CallOp>(op);
@@ -64,20 +67,20 @@ private:
 
 class Splitter {
 public:
-  explicit Splitter(ModuleOp module) : module(module), symbols(module) {}
+  explicit Splitter(ModuleOp module) : symbols(module) {}
 
-  void split(Block &block);
+  void split(FunctionOpInterface function);
 
 private:
+  void split(Block &block);
   void outline(ArrayRef<Operation *> ops);
   Value bringIn(Value value, func::FuncOp segment, IRMapping &mapping,
                 SmallVector<Value> &inputs);
 
-  ModuleOp module;
   SymbolTable symbols;
   /// Constants, and the floats that are computed from them alone. Each segment
   /// gets its own copy, so that it can fold and pack them.
-  DenseSet<Operation *> repeatable;
+  SetVector<Operation *> repeatable;
 };
 
 } // namespace
@@ -117,9 +120,10 @@ void Splitter::outline(ArrayRef<Operation *> ops) {
   if (ops.empty())
     return;
   Location loc = ops.front()->getLoc();
-  OpBuilder builder(module.getContext());
+  OpBuilder builder(loc.getContext());
   auto segment =
       func::FuncOp::create(loc, "segment", builder.getFunctionType({}, {}));
+  segment->setAttr(sched::segmentAttrName, builder.getUnitAttr());
   builder.setInsertionPointToEnd(segment.addEntryBlock());
 
   DenseSet<Operation *> members(llvm::from_range, ops);
@@ -180,9 +184,14 @@ void Splitter::split(Block &block) {
     else
       segments.back().push_back(&op);
   }
-  // The constants of `block` stay behind, unused.
   for (ArrayRef<Operation *> segment : segments)
     outline(segment);
+}
+
+void Splitter::split(FunctionOpInterface function) {
+  split(function.front());
+  while (!repeatable.empty())
+    repeatable.pop_back_val()->erase();
 }
 
 /// Gives the op its count as an operand, which a cut can then make known.
@@ -203,7 +212,7 @@ static void makePersistent(VariableOp op) {
   op.erase();
 }
 
-/// Has a segment deliver the op's operands. One that the runner already holds
+/// Has a segment deliver the op's operands. One that the walker already holds
 /// is shared instead, unless the op needs a tensor of its own.
 static void copyOperands(Operation *op, bool needsOwn) {
   GraphBuilder builder(op);
@@ -251,33 +260,22 @@ static void prepare(FunctionOpInterface function, bool isEntry) {
   });
 }
 
-LogicalResult emitAgain(MLIRContext *context, llvm::Error error) {
-  Location nowhere = UnknownLoc::get(context);
-  InFlightDiagnostic diagnostic = error.isA<UnsupportedError>()
-                                      ? emitUnsupported(nowhere)
-                                      : emitError(nowhere);
-  return diagnostic << llvm::toString(std::move(error));
-}
+namespace {
 
-OwningOpRef<ModuleOp> splitIntoSegments(FunctionOpInterface entry) {
-  OwningOpRef<ModuleOp> module = ModuleOp::create(entry.getLoc());
-  SetVector<Operation *> functions;
-  functions.insert(entry);
-  for (size_t i = 0; i < functions.size(); ++i)
-    functions[i]->walk(
-        [&](CallOp call) { functions.insert(call.findCallee()); });
+struct OutlineSegments final : impl::OutlineSegmentsPassBase<OutlineSegments> {
+  void runOnOperation() override {
+    auto functions =
+        llvm::to_vector(getOperation().getOps<FunctionOpInterface>());
+    Splitter splitter(getOperation());
+    for (FunctionOpInterface function : functions) {
+      if (function.isExternal())
+        continue;
+      prepare(function, /*isEntry=*/function == functions.front());
+      splitter.split(function);
+    }
+  }
+};
 
-  SmallVector<FunctionOpInterface> copies;
-  for (Operation *function : functions) {
-    copies.push_back(cast<FunctionOpInterface>(function->clone()));
-    module->push_back(copies.back());
-  }
-  Splitter splitter(*module);
-  for (FunctionOpInterface copy : copies) {
-    prepare(copy, copy == copies.front());
-    splitter.split(copy.front());
-  }
-  return module;
-}
+} // namespace
 
 } // namespace mps

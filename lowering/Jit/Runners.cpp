@@ -1,0 +1,112 @@
+#include "lowering/Jit/Runners.h"
+
+#include "dialect/Model/Deferral.h"
+#include "dialect/Support/Errors.h"
+#include "lowering/Driver/Arguments.h"
+#include "lowering/Jit/JitFunction.h"
+#include "runtime/Core/Walker.h"
+
+#include <list>
+
+using namespace mlir;
+
+namespace mps {
+
+/// A shape that keeps changing must not take ever more memory.
+static constexpr size_t maxConversions = 32;
+
+namespace {
+
+/// Runs a function of several segments.
+class FlowRunner final : public Runnable {
+public:
+  FlowRunner(FunctionOpInterface function, ExportedFlow exported,
+             JitContext &context)
+      : function(function), context(context),
+        module(std::move(exported.module)) {
+    std::vector<std::unique_ptr<Runnable>> segments;
+    segments.reserve(exported.segments.size());
+    for (FunctionOpInterface segment : exported.segments)
+      segments.push_back(std::make_unique<JitFunction>(segment, context));
+    walker = createWalker(std::move(exported.flow), std::move(segments));
+  }
+
+  void run(std::span<Tensor *const> arguments,
+           std::vector<Tensor> &results) override {
+    std::unique_lock lock(context.mutex);
+    throwIfFailed(checkArguments(function, ArrayRef<Tensor *>(arguments),
+                                 context.options.precision));
+    lock.unlock();
+    walker->run(arguments, results);
+  }
+
+  void resetVariables() override { walker->resetVariables(); }
+
+private:
+  FunctionOpInterface function;
+  JitContext &context;
+  OwningOpRef<ModuleOp> module;
+  std::unique_ptr<Runnable> walker;
+};
+
+/// Runs a deferred function, by converting it for each set of shapes that it
+/// meets. The conversions share kernels and packed weights.
+class DeferredRunner final : public Runnable {
+public:
+  DeferredRunner(FunctionOpInterface function, JitContext &context)
+      : function(function), context(context) {}
+
+  void run(std::span<Tensor *const> arguments,
+           std::vector<Tensor> &results) override {
+    std::scoped_lock lock(mutex);
+    throwIfFailed(checkArguments(function, ArrayRef<Tensor *>(arguments),
+                                 context.options.precision));
+    choose(getShapes(llvm::make_pointee_range(arguments)))
+        .run(arguments, results);
+  }
+
+private:
+  using Shapes = SmallVector<SmallVector<int64_t>>;
+
+  struct Conversion {
+    Shapes shapes;
+    BoundFunction bound;
+    std::unique_ptr<Runnable> runner;
+  };
+
+  /// Also brings the conversion for these shapes to the front of the list.
+  Runnable &choose(Shapes shapes) {
+    auto known = std::ranges::find(conversions, shapes, &Conversion::shapes);
+    if (known != conversions.end()) {
+      conversions.splice(conversions.begin(), conversions, known);
+      return *known->runner;
+    }
+    BoundFunction bound = takeOrThrow(convertForShapes(function, shapes));
+    std::unique_ptr<Runnable> runner = createRunner(bound.function, context);
+    conversions.push_front(
+        {std::move(shapes), std::move(bound), std::move(runner)});
+    if (conversions.size() > maxConversions)
+      conversions.pop_back();
+    return *conversions.front().runner;
+  }
+
+  FunctionOpInterface function;
+  JitContext &context;
+  /// Runs take turns, since converting uses the MLIR context.
+  std::mutex mutex;
+  std::list<Conversion> conversions;
+};
+
+} // namespace
+
+std::unique_ptr<Runnable> createRunner(FunctionOpInterface function,
+                                       JitContext &context) {
+  if (isDeferred(function))
+    return std::make_unique<DeferredRunner>(function, context);
+  ExportedFlow exported = takeOrThrow(Compiler::compileFlow(function));
+  if (exported.flow.routines.empty())
+    return std::make_unique<JitFunction>(function, context);
+  return std::make_unique<FlowRunner>(function, std::move(exported), context);
+}
+
+} // namespace mps
