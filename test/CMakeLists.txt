@@ -24,7 +24,7 @@ if(MPS_BUILD_PYTHON)
 endif()
 get_property(uses GLOBAL PROPERTY MPS_ROOM_USES)
 file(CONFIGURE OUTPUT rooms.txt CONTENT "${uses}")
-foreach(suite IN ITEMS cli importers models ops rooms ${python_suites})
+foreach(suite IN ITEMS cli docs importers models ops rooms ${python_suites})
   add_test(NAME pytest.${suite}
            COMMAND ${MPS_TEST_PYTHON} -m pytest test/${suite}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
