@@ -3,7 +3,7 @@
 // The matmul takes over the kernel's other input. The sums are the epilogue's
 // argument 0, and have 32 columns.
 // CHECK-LABEL: func.func @bias
-// CHECK-NEXT: %[[Y:.*]] = sched.primitive_call {{.*}}(%arg0, %arg1, %arg2) {{.*}}epilogue = @epilogue_0{{.*}}sums_type = tensor<8x32xf32>
+// CHECK-NEXT: %[[Y:.*]] = sched.primitive_call #sched.matmul<>(%arg0, %arg1, %arg2) {epilogue = @epilogue_0, sums_type = tensor<8x32xf32>}
 // CHECK-NEXT: return %[[Y]]
 // CHECK-NOT: @kernel
 // CHECK: func.func private @epilogue_0({{.*}} {sched.epilogue = array<i64: 0, 32>

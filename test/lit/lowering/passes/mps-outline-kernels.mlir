@@ -34,7 +34,7 @@ func.func @broadcast(%x: tensor<64x64xf32>, %row: tensor<64xf32>) -> tensor<64x6
 // A primitive stays a call, and consecutive elements need no kernel.
 // CHECK-LABEL: func.func @no_kernel
 // CHECK-NEXT: %[[MATRIX:.*]] = sched.view %arg0[0] : tensor<16xf32> to tensor<4x4xf32>
-// CHECK-NEXT: %[[Y:.*]] = sched.primitive_call {{.*}}matmul{{.*}}(%[[MATRIX]], %arg1)
+// CHECK-NEXT: %[[Y:.*]] = sched.primitive_call #sched.matmul<>(%[[MATRIX]], %arg1)
 // CHECK-NEXT: return %[[Y]]
 // CHECK-NOT: func.func
 func.func @no_kernel(%x: tensor<16xf32>, %w: tensor<4x4xf32>) -> tensor<4x4xf32> {
