@@ -111,7 +111,7 @@ def test_weights_stay_in_f16_all_the_same(mps_convert, mps_opt, tmp_path, node, 
     model = parse(text, w=f16(normal(*shape)), b=f16(normal(32)))
     mps_convert(save_model(model, tmp_path), "-o", tmp_path / "m.mlir")
     lines = mps_opt(tmp_path / "m.mlir", "--mps-graph-pipeline", "--mps-conversion-pipeline").stdout
-    (call,) = (line for line in lines.splitlines() if "is_contraction" in line)
+    (call,) = (line for line in lines.splitlines() if "sched.primitive_call" in line)
     assert "xf16>" in call
 
 
