@@ -2,7 +2,7 @@ mps_list_families(families MPS_REFERENCE)
 list(TRANSFORM families APPEND .cpp)
 
 mps_add_room(MPSDialect
-  USES dialect/Support dialect/IR dialect/Transforms
+  USES kernels/Base dialect/Support dialect/IR dialect/Transforms
   SOURCES
     Boundary.cpp
     Element.cpp

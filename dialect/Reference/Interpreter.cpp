@@ -6,6 +6,7 @@
 #include "dialect/Reference/Evaluators.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
+#include "kernels/Base/Cancellation.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -65,6 +66,7 @@ Interpreter::runBlock(Block &block, Values arguments, Frame &frame) {
   for (Operation &op : block) {
     if (isa<ConstantOp>(op))
       continue;
+    checkCancellation();
     Values operands;
     for (Value operand : op.getOperands()) {
       auto constant = operand.getDefiningOp<ConstantOp>();

@@ -2,6 +2,7 @@ mps_add_room(MPSKernels
   SOURCES
     Allocation.cpp
     Buffer.cpp
+    Cancellation.cpp
     ControlGroups.cpp
     ElementType.cpp
     InstructionSet.cpp

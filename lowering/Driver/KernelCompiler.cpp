@@ -1,6 +1,7 @@
 #include "lowering/Driver/KernelCompiler.h"
 
 #include "dialect/Support/Errors.h"
+#include "kernels/Base/Cancellation.h"
 #include "kernels/Base/Threads.h"
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Sched/Ops.h"
@@ -117,9 +118,11 @@ llvm::Error compileKernels(MutableArrayRef<KernelJob> jobs,
   DiagnosticCollector diagnostics(context);
   std::atomic<size_t> next = 0;
   std::atomic<bool> hasFailed = false;
+  CancellationFlag cancellation = CancellationFlag::getCurrent();
   auto work = [&](Worker &worker) {
     for (size_t i = next++; i < jobs.size() && !hasFailed; i = next++) {
-      if (failed(worker.compile(*jobs[i].module, *jobs[i].code)))
+      if (cancellation.isSet() ||
+          failed(worker.compile(*jobs[i].module, *jobs[i].code)))
         hasFailed = true;
       jobs[i].module = nullptr;
     }
@@ -127,6 +130,7 @@ llvm::Error compileKernels(MutableArrayRef<KernelJob> jobs,
   // Threads of our own would compete with the pool's, which spin after a run.
   shareOut(std::ssize(workers), static_cast<int>(workers.size()),
            [&](int64_t first, int64_t, int) { work(workers[first]); });
+  cancellation.check();
   if (hasFailed)
     return diagnostics.takeError("the compiler failed");
   return llvm::Error::success();

@@ -1,6 +1,7 @@
 #include "runtime/Core/Executable.h"
 
 #include "kernels/Base/Allocation.h"
+#include "kernels/Base/Cancellation.h"
 #include "kernels/Base/Threads.h"
 #include "kernels/Registry/Registry.h"
 
@@ -87,11 +88,13 @@ void Executable::run(std::span<Tensor *const> arguments,
   workspace.reserve(runNeeds);
   Frame frame{arguments, results, workspace, times};
   const std::vector<Step> &steps = program.run.steps;
+  CancellationFlag cancellation = CancellationFlag::getCurrent();
   for (size_t next = 0;;) {
     if (frame.times)
       frame.times->push_back(Clock::now());
     if (next == steps.size())
       return;
+    cancellation.check();
     if (chains[next]) {
       runChain(next, frame);
       next += chains[next]->getLength();

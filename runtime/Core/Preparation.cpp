@@ -2,6 +2,8 @@
 
 #include "runtime/Core/Executable.h"
 
+#include "kernels/Base/Cancellation.h"
+
 #include <algorithm>
 #include <ranges>
 #include <set>
@@ -99,6 +101,7 @@ void Executable::prepare(const Sharing *sharing) {
   if (!steps.empty())
     workspace.reserve(getNeeds(program.prepare));
   for (const Step *step : steps) {
+    checkCancellation();
     // An earlier step may have packed the same inputs for other shapes.
     bool isShared = sharing && step->kind == Step::Kind::PackPrimitive;
     if (!isShared || !adoptPackedInputs(step->index, *sharing)) {
