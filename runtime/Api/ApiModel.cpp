@@ -1,5 +1,6 @@
 #include "runtime/Api/ApiModel.h"
 
+#include "kernels/Base/Cancellation.h"
 #include "kernels/Base/Threads.h"
 #include "runtime/Api/HostCall.h"
 #include "runtime/Io/TensorNames.h"
@@ -126,11 +127,20 @@ ApiModel::ApiModel(ModelSignature given, int threadCount,
   };
   run = [](mps_model *self, const mps_tensor *given, size_t givenCount,
            mps_tensor *wanted, size_t wantedCount) {
-    return catchIntoStatus([&] {
+    return self->runCancellable(self, given, givenCount, wanted, wantedCount,
+                                nullptr);
+  };
+  runCancellable = [](mps_model *self, const mps_tensor *given,
+                      size_t givenCount, mps_tensor *wanted, size_t wantedCount,
+                      const volatile int *cancel) {
+    CancellationFlag::getCurrent() = {cancel};
+    mps_status *status = catchIntoStatus([&] {
       HostCall call;
       static_cast<ApiModel *>(self)->checkAndCompute(
           {given, given ? givenCount : 0}, {wanted, wanted ? wantedCount : 0});
     });
+    CancellationFlag::getCurrent() = {};
+    return status;
   };
 }
 
@@ -223,6 +233,8 @@ void ApiModel::checkAndCompute(std::span<const mps_tensor> given,
         deliver(std::move(results[i]), wanted[i], signature.outputs[i].name);
   } catch (...) {
     std::ranges::for_each(allocated, mps_tensor_free);
+    // An engine reports that as it does any other failure.
+    checkCancellation();
     throw;
   }
 }

@@ -81,6 +81,16 @@ static mps_status *refuseNullModel() {
                : refuseNullModel();
 }
 
+[[gnu::weak]] mps_status *
+mps_model_run_cancellable(mps_model *model, const mps_tensor *inputs,
+                          size_t inputCount, mps_tensor *outputs,
+                          size_t outputCount, const volatile int *cancel) {
+  return model && model->size > offsetof(mps_model, runCancellable)
+             ? model->runCancellable(model, inputs, inputCount, outputs,
+                                     outputCount, cancel)
+             : mps_model_run(model, inputs, inputCount, outputs, outputCount);
+}
+
 [[gnu::weak]] mps_status *mps_model_reset(mps_model *model) {
   return model ? model->reset(model) : refuseNullModel();
 }

@@ -1,5 +1,6 @@
 #include "runtime/Api/Handles.h"
 
+#include "kernels/Base/Cancellation.h"
 #include "kernels/Base/Threads.h"
 
 #include <algorithm>
@@ -32,6 +33,8 @@ mps_status *makeStatusOfException() noexcept {
       throw;
     } catch (const std::bad_alloc &) {
       return &outOfMemory;
+    } catch (const Cancelled &error) {
+      return new Status(MPS_CANCELLED, error.what());
     } catch (const InvalidUse &error) {
       return new Status(MPS_INVALID, error.what());
     } catch (const std::exception &error) {

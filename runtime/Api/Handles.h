@@ -34,8 +34,13 @@ struct mps_model {
   size_t inputCount;
   const mps_port *const *outputs;
   size_t outputCount;
-  /// For each input, null unless it is optional. Absent in release 0.1.0.
+
+  // The rest is absent in release 0.1.0.
+
+  /// For each input, null unless it is optional.
   const mps_tensor *const *defaults;
+  mps_status *(*runCancellable)(mps_model *, const mps_tensor *, size_t,
+                                mps_tensor *, size_t, const volatile int *);
 };
 // NOLINTEND(readability-identifier-naming)
 

@@ -24,7 +24,9 @@ typedef enum mps_code {
   /* Bad usage or a bad file. */
   MPS_INVALID = 2,
   /* Valid, but not implemented, or beyond this machine. */
-  MPS_UNSUPPORTED = 3
+  MPS_UNSUPPORTED = 3,
+  /* The caller stopped a run. */
+  MPS_CANCELLED = 130
 } mps_code;
 
 /* These three accept NULL. The message lives as long as the status. */
@@ -146,6 +148,16 @@ const mps_tensor *mps_model_input_default(const mps_model *model, size_t index);
 mps_status *mps_model_run(mps_model *model, const mps_tensor *inputs,
                           size_t input_count, mps_tensor *outputs,
                           size_t output_count);
+
+/* Like mps_model_run, but stops with MPS_CANCELLED soon after another thread or
+ * a signal handler has made `*cancel` nonzero. Outputs, state and variables may
+ * then be half written, and the model stays usable. A model that release 0.1.0
+ * compiled runs to its end. */
+mps_status *mps_model_run_cancellable(mps_model *model,
+                                      const mps_tensor *inputs,
+                                      size_t input_count, mps_tensor *outputs,
+                                      size_t output_count,
+                                      const volatile int *cancel);
 
 /* Gives the model's own variables (mps.variable) their first values again. */
 mps_status *mps_model_reset(mps_model *model);

@@ -8,7 +8,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
 
-nanobind_add_module(mps_python NB_STATIC NB_SUPPRESS_WARNINGS Native.cpp)
+nanobind_add_module(mps_python NB_STATIC NB_SUPPRESS_WARNINGS Interrupt.cpp Native.cpp)
 target_link_libraries(mps_python PRIVATE mps_runtime)
 target_compile_definitions(mps_python PRIVATE MPS_VERSION="${PROJECT_VERSION}")
 add_dependencies(mps_python mps_compiler)

@@ -2,6 +2,7 @@
 // the Python side, and a call that needs neither stays in here.
 
 #include "kernels/Base/FloatMode.h"
+#include "tools/python/Interrupt.h"
 
 #include <mps_cpu.h>
 
@@ -33,6 +34,9 @@ void raiseIfFailed(mps_status *status) {
   nb::str message = decode(mps_status_message(status));
   bool isInvalid = mps_status_code(status) == MPS_INVALID;
   mps_status_free(status);
+  // Only Ctrl-C cancels a run.
+  if (PyErr_CheckSignals() != 0)
+    throw nb::python_error();
   nb::object kind = nb::module_::import_("mps_cpu._errors")
                         .attr(isInvalid ? "InvalidError" : "UnsupportedError");
   PyErr_SetObject(kind.ptr(), message.ptr());
@@ -218,8 +222,10 @@ private:
         throw std::bad_alloc();
     }
     mps_tensor *wanted = call.tensors.data() + inputs.size();
-    raiseIfFailed(withoutLock(mps_model_run, model.get(), call.tensors.data(),
-                              inputs.size(), wanted, outputs.size()));
+    mps_status *status = withoutLock(
+        mps_model_run_cancellable, model.get(), call.tensors.data(),
+        inputs.size(), wanted, outputs.size(), mps::InterruptWatch().getFlag());
+    raiseIfFailed(status);
     for (size_t i = 0; i < outputs.size(); ++i)
       if (wanted[i].storage)
         results[outputs[i].name] = adopt(wanted[i], outputs[i]);

@@ -49,6 +49,20 @@ TEST_F(ApiTest, WritesOnlyTheCallersOutput) {
   EXPECT_EQ(memory[15], 0);
 }
 
+TEST_F(ApiTest, StopsACompileOrARunThatIsCancelled) {
+  auto runUnless = [&](int isCancelled) {
+    return describe(
+        mps_model_run_cancellable(model, &input, 1, &output, 1, &isCancelled));
+  };
+  for (bool isCompiled : {false, true}) {
+    memory[9] = 0;
+    EXPECT_EQ(runUnless(1), "130 the run was cancelled") << isCompiled;
+    EXPECT_EQ(memory[9], 0);
+    EXPECT_EQ(runUnless(0), "");
+    EXPECT_GT(memory[9], 0);
+  }
+}
+
 TEST_F(ApiTest, RefusesBadTensors) {
   const mps_tensor good = input;
   auto runWith = [&](auto field, auto value) {
