@@ -21,7 +21,7 @@ static constexpr int64_t minBlockRows = 128, maxBlockRows = 384;
 
 namespace {
 
-class Gemm final : public WeightedKernel {
+class Gemm final : public GemmKernel {
 public:
   Gemm(GemmProblem problem, const simd::Routines &routines);
 
@@ -49,28 +49,32 @@ public:
   void run(const float *input, const void *weights, const Output &output,
            void *scratch) const override;
   void runRows(const float *input, const void *weights, const Output &output,
-               RowRange rows, void *scratch) const override;
+               RowRange rows, void *scratch) const override {
+    runRowsToDepth(input, weights, output, rows, problem.depth, scratch);
+  }
+  void runRowsToDepth(const float *input, const void *weights,
+                      const Output &output, RowRange rows, int64_t depth,
+                      void *scratch) const override;
 
 private:
-  /// Where one product of the batch finds its operands and puts its sums.
-  struct Place {
-    int64_t lhs = 0, rhs = 0, matrix = 0, row = 0, column = 0;
-  };
-
   /// Rows of the left matrix that lie in memory.
   struct RowBlock {
     const float *data = nullptr;
-    int64_t stride = 0, first = 0, count = 0;
+    int64_t stride = 0, first = 0, count = 0, depth = 0;
   };
 
   void chooseBlocks();
-  Place locate(int64_t product) const;
   int64_t locateMatrix(int64_t matrix) const;
   RowBlock getRows(const float *input, RowRange rows, void *scratch) const;
   void packPanel(const void *weights, int64_t offset, int64_t panel,
                  int64_t firstStep, int64_t depth, std::byte *target) const;
-  void multiply(const RowBlock &rows, const void *weights, const Place &place,
-                int64_t panel, const Output &output, void *scratch) const;
+  void multiply(const RowBlock &rows, const void *weights,
+                const GemmPlace &place, int64_t panel, const Output &output,
+                void *scratch) const;
+
+  void multiplyRow(const RowBlock &row, const void *weights,
+                   const GemmPlace &place, int64_t panel,
+                   const Output &output) const;
 
   const PanelProduct &getProduct(int64_t panel) const {
     return panel + 1 < panelCount ? wholePanel : lastPanel;
@@ -173,11 +177,11 @@ std::string Gemm::getPackedForm() const {
   return form;
 }
 
-Gemm::Place Gemm::locate(int64_t product) const {
-  Place place;
+GemmPlace GemmProblem::locate(int64_t product) const {
+  GemmPlace place;
   int64_t matrixStride = 1;
-  for (size_t i = problem.batch.size(); i-- > 0;) {
-    const GemmBatchAxis &axis = problem.batch[i];
+  for (size_t i = batch.size(); i-- > 0;) {
+    const GemmBatchAxis &axis = batch[i];
     int64_t index = product % axis.extent;
     product /= axis.extent;
     place.lhs += index * axis.lhsStride;
@@ -256,7 +260,7 @@ Gemm::RowBlock Gemm::getRows(const float *input, RowRange rows,
   int64_t first = rows.begin, count = rows.size();
   if (!copiesRows())
     return {input + first * problem.lhsRowStride, problem.lhsRowStride, first,
-            count};
+            count, problem.depth};
   auto *copy = reinterpret_cast<float *>(
       advanceBytes(scratch, getSumsBytes() + getPanelScratchBytes()));
   if (problem.makeRows)
@@ -265,17 +269,17 @@ Gemm::RowBlock Gemm::getRows(const float *input, RowRange rows,
     routines.copyMatrix({input + first * problem.lhsRowStride,
                          problem.lhsRowStride, problem.lhsDepthStride, count,
                          problem.depth, copy, problem.depth, sizeof(float)});
-  return {copy, problem.depth, first, count};
+  return {copy, problem.depth, first, count, problem.depth};
 }
 
 void Gemm::multiply(const RowBlock &rows, const void *weights,
-                    const Place &place, int64_t panel, const Output &output,
+                    const GemmPlace &place, int64_t panel, const Output &output,
                     void *scratch) const {
   const PanelProduct &product = getProduct(panel);
   int64_t firstRow = place.row + rows.first;
   int64_t firstColumn = place.column + panel * routines.panelWidth;
   int64_t columns = getColumnCount(panel);
-  bool isOneBlock = problem.depth <= depthBlock;
+  bool isOneBlock = rows.depth <= depthBlock;
   bool isDirect = output.matrix && columns == product.getWidth() && isOneBlock;
 
   simd::TileProduct tile{
@@ -283,9 +287,9 @@ void Gemm::multiply(const RowBlock &rows, const void *weights,
       .sums = isDirect ? output.matrix + firstRow * output.columns + firstColumn
                        : static_cast<float *>(scratch),
       .sumsStride = isDirect ? output.columns : product.getWidth()};
-  for (int64_t k = 0; k < problem.depth; k += depthBlock) {
+  for (int64_t k = 0; k < rows.depth; k += depthBlock) {
     tile.lhs = rows.data + k;
-    tile.depth = std::min(depthBlock, problem.depth - k);
+    tile.depth = std::min(depthBlock, rows.depth - k);
     tile.accumulates = k > 0;
     if (problem.packsRhs) {
       tile.panel = static_cast<const std::byte *>(weights) +
@@ -296,7 +300,7 @@ void Gemm::multiply(const RowBlock &rows, const void *weights,
       packPanel(weights, place.rhs, panel, k, tile.depth, block);
       tile.panel = block;
     }
-    bool delivers = !isDirect && k + depthBlock >= problem.depth;
+    bool delivers = !isDirect && k + depthBlock >= rows.depth;
     product.run(tile, rows.count, /*reusesSums=*/!isDirect && isOneBlock,
                 [&](const float *sums, int64_t row, int64_t count) {
                   if (delivers)
@@ -306,40 +310,69 @@ void Gemm::multiply(const RowBlock &rows, const void *weights,
   }
 }
 
+/// Takes as many panels at once as fill simd::rowVectors.
+void Gemm::multiplyRow(const RowBlock &row, const void *weights,
+                       const GemmPlace &place, int64_t panel,
+                       const Output &output) const {
+  std::array<float, size_t{simd::rowVectors} * simd::fixedLanes> sums;
+  const auto *panels = static_cast<const std::byte *>(weights) +
+                       getPanelOffset(place.matrix, panel);
+  for (int64_t k = 0; k < problem.depth; k += depthBlock)
+    routines.multiplyRow(
+        problem.rhsType,
+        {row.data + k, panels + wholePanel.getPanelBytes(k),
+         static_cast<size_t>(wholePanel.getPanelBytes(problem.depth)),
+         std::min(depthBlock, problem.depth - k), sums.data(), k > 0});
+  int64_t columns = simd::rowVectors * routines.lanes;
+  output.deliver(sums.data(), columns, place.row + row.first, 1,
+                 place.column + panel * routines.panelWidth, columns);
+}
+
 void Gemm::run(const float *input, const void *weights, const Output &output,
                void *scratch) const {
+  int64_t rowPanels = simd::rowVectors * routines.lanes / routines.panelWidth;
   shareOut(productCount * blockCount * panelCount, threadCount,
            [&](int64_t begin, int64_t end, int thread) {
              std::byte *own =
                  advanceBytes(scratch, thread * getThreadScratchBytes());
-             Place place;
+             GemmPlace place;
              RowBlock rows;
              for (int64_t task = begin; task < end; ++task) {
                int64_t block = task / panelCount, panel = task % panelCount;
                if (task == begin || panel == 0) {
-                 place = locate(block / blockCount);
+                 place = problem.locate(block / blockCount);
                  rows = getRows(
                      input + place.lhs,
                      getPart({0, problem.rows}, block % blockCount, blockCount),
                      own);
                }
-               multiply(rows, weights, place, panel, output, own);
+               if (problem.rows == 1 && problem.packsRhs &&
+                   task + rowPanels <= end &&
+                   (panel + rowPanels) * routines.panelWidth <=
+                       problem.columns) {
+                 multiplyRow(rows, weights, place, panel, output);
+                 task += rowPanels - 1;
+               } else {
+                 multiply(rows, weights, place, panel, output, own);
+               }
              }
            });
 }
 
-void Gemm::runRows(const float *input, const void *weights,
-                   const Output &output, RowRange rows, void *scratch) const {
+void Gemm::runRowsToDepth(const float *input, const void *weights,
+                          const Output &output, RowRange rows, int64_t depth,
+                          void *scratch) const {
   int64_t count = divideUp(rows.size(), blockRows);
   for (int64_t i = 0; i < count; ++i) {
     RowBlock block = getRows(input, getPart(rows, i, count), scratch);
+    block.depth = depth;
     for (int64_t panel = 0; panel < panelCount; ++panel)
-      multiply(block, weights, Place(), panel, output, scratch);
+      multiply(block, weights, GemmPlace(), panel, output, scratch);
   }
 }
 
-std::unique_ptr<WeightedKernel> createGemm(GemmProblem problem,
-                                           const simd::Routines &routines) {
+std::unique_ptr<GemmKernel> createGemm(GemmProblem problem,
+                                       const simd::Routines &routines) {
   return std::make_unique<Gemm>(std::move(problem), routines);
 }
 

@@ -30,8 +30,15 @@ struct GemmBatchAxis {
   int64_t rowStep = 0, columnStep = 0;
 };
 
+/// Where one product of a batch finds its operands and puts its sums.
+struct GemmPlace {
+  int64_t lhs = 0, rhs = 0, matrix = 0, row = 0, column = 0;
+};
+
 /// The product of a rows x depth matrix of f32 and a depth x columns one.
 struct GemmProblem {
+  GemmPlace locate(int64_t product) const;
+
   int64_t rows, depth, columns;
   std::vector<GemmBatchAxis> batch;
 
@@ -48,10 +55,21 @@ struct GemmProblem {
   bool packsRhs = false;
 };
 
+/// With matrices that share a right operand folded into one taller matrix.
+GemmProblem getGemmProblem(const MatmulSpec &spec);
+
+class GemmKernel : public WeightedKernel {
+public:
+  /// Like runRows, but sums only the first `depth` terms.
+  virtual void runRowsToDepth(const float *input, const void *weights,
+                              const Output &output, RowRange rows,
+                              int64_t depth, void *scratch) const = 0;
+};
+
 /// The bits of the result depend on the depth alone, not on the blocks, the
 /// threads or the vector width.
-std::unique_ptr<WeightedKernel> createGemm(GemmProblem problem,
-                                           const simd::Routines &routines);
+std::unique_ptr<GemmKernel> createGemm(GemmProblem problem,
+                                       const simd::Routines &routines);
 
 } // namespace mps
 

@@ -76,6 +76,23 @@ static GemmProblem getGemmProblem(std::span<const BatchAxis> batch,
   return problem;
 }
 
+/// Matrices that share a right operand are one taller matrix.
+static std::pair<std::vector<BatchAxis>, MatrixProduct>
+foldBatch(const MatmulSpec &spec) {
+  MatrixProduct product = getProduct(spec);
+  std::vector<BatchAxis> batch = getBatchAxes(spec.contraction);
+  if (!batch.empty() && batch.back().rhs == 1 && !product.transposeLhs) {
+    product.rows *= batch.back().lhs;
+    batch.pop_back();
+  }
+  return {std::move(batch), product};
+}
+
+GemmProblem getGemmProblem(const MatmulSpec &spec) {
+  auto [batch, product] = foldBatch(spec);
+  return getGemmProblem(batch, product, spec.contraction.weights.type);
+}
+
 static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
                              const simd::Routines &routines) {
   if (product.packRhs || rhsType != ElementType::F32)
@@ -92,13 +109,7 @@ static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
 
 std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits) {
   const Contraction &contraction = spec.contraction;
-  MatrixProduct product = getProduct(spec);
-  std::vector<BatchAxis> batch = getBatchAxes(contraction);
-  // Matrices that share a right operand are one taller matrix.
-  if (!batch.empty() && batch.back().rhs == 1 && !product.transposeLhs) {
-    product.rows *= batch.back().lhs;
-    batch.pop_back();
-  }
+  auto [batch, product] = foldBatch(spec);
   ElementType rhsType = contraction.weights.type;
   bool usesOneDnn = mustUseOneDnn(limits) ||
                     (mayUseOneDnn(limits) && batch.empty() &&

@@ -28,6 +28,19 @@ struct TileProduct {
 
 using TileFunction = void (*)(const TileProduct &);
 
+/// sums = lhs * panels, for one row and `rowVectors` vectors of whole panels.
+/// One narrow panel would leave each multiply-add waiting for the last.
+struct RowProduct {
+  const float *lhs;
+  const std::byte *panels;
+  size_t panelBytes;
+  int64_t depth;
+  float *sums;
+  bool accumulates;
+};
+
+inline constexpr int rowVectors = 8;
+
 /// Copies a matrix with any strides into rows. Strides count elements.
 struct MatrixCopy {
   const void *source;
@@ -98,6 +111,7 @@ struct Routines {
   int64_t (*getMaxTileRows)(int64_t vectors);
   TileFunction (*getTileFunction)(ElementType panelType, int64_t rows,
                                   int64_t vectors);
+  void (*multiplyRow)(ElementType panelType, const RowProduct &);
   void (*copyMatrix)(const MatrixCopy &);
   /// Copies past the cache, which spares reading the target first. Other
   /// threads see the bytes only after a fence.

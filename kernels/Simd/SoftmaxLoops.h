@@ -13,30 +13,30 @@ using FixedFloats = Floats<fixedLanes>;
 using FixedDoubles = Vector<double, fixedLanes>;
 
 /// exp(x) for x <= 0 or NaN, to 1 ulp, subnormal results included.
-template <typename Target>
-MPS_INLINE FixedFloats exponential(FixedFloats x) {
-  using Words = Vector<uint32_t, fixedLanes>;
+template <typename Target, int Count>
+MPS_INLINE Floats<Count> exponential(Floats<Count> x) {
+  using Words = Vector<uint32_t, Count>;
   // A product that underflows is slow on some CPUs, and masks make many.
   auto vanishes = x < -104;
-  x = vanishes ? FixedFloats(0) : x;
+  x = vanishes ? Floats<Count>(0) : x;
   // Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits.
   constexpr float roundingBias = 12582912;
-  FixedFloats biased =
-      multiplyAdd<Target>(1.44269502F, x, FixedFloats(roundingBias));
-  FixedFloats n = biased - roundingBias;
-  FixedFloats r = multiplyAdd<Target>(-0.693145752F, n, x);
+  Floats<Count> biased =
+      multiplyAdd<Target>(1.44269502F, x, Floats<Count>(roundingBias));
+  Floats<Count> n = biased - roundingBias;
+  Floats<Count> r = multiplyAdd<Target>(-0.693145752F, n, x);
   r = multiplyAdd<Target>(-1.42860677e-6F, n, r);
   constexpr float coefficients[] = {
       0.00836868677F, 0.0416682772F, 0.166665211F, 0.49999994F, 1, 1};
-  FixedFloats fraction = 0.00138198235F;
+  Floats<Count> fraction = 0.00138198235F;
 #pragma unroll
   for (float coefficient : coefficients)
-    fraction = multiplyAdd<Target>(fraction, r, FixedFloats(coefficient));
+    fraction = multiplyAdd<Target>(fraction, r, Floats<Count>(coefficient));
   // 2^(n + 64) is normal, so only the last product rounds.
   Words power = (__builtin_bit_cast(Words, biased) + (127 + 64)) << 23;
-  FixedFloats result =
-      fraction * __builtin_bit_cast(FixedFloats, power) * 0x1p-64F;
-  return vanishes ? FixedFloats(0) : result;
+  Floats<Count> result =
+      fraction * __builtin_bit_cast(Floats<Count>, power) * 0x1p-64F;
+  return vanishes ? Floats<Count>(0) : result;
 }
 
 /// Lanes past `count` are -inf, which a softmax ignores.
@@ -70,8 +70,14 @@ MPS_INLINE void normalizeLanes(const float *input, float *result, int64_t end,
                                int64_t step, int64_t columns) {
   auto larger = [](auto a, auto b) { return a > b ? a : b; };
   auto getCount = [&](int64_t i) { return IsRow ? end - i : columns; };
-  FixedFloats largest = -__builtin_inff();
-  for (int64_t i = 0; i < end; i += step)
+  // Whole pairs of a row's vectors go first, which keeps the units busy.
+  using Pair = Floats<2 * fixedLanes>;
+  int64_t pairsEnd = IsRow ? end - end % (2 * fixedLanes) : 0;
+  Pair largerOfPairs = -__builtin_inff();
+  for (int64_t i = 0; i < pairsEnd; i += 2 * step)
+    largerOfPairs = larger(load<Pair>(input + i), largerOfPairs);
+  FixedFloats largest = larger(largerOfPairs.lo, largerOfPairs.hi);
+  for (int64_t i = pairsEnd; i < end; i += step)
     largest = larger(loadFirst(input + i, getCount(i)), largest);
   if constexpr (IsRow)
     largest = foldLanes(largest, larger);
@@ -81,7 +87,14 @@ MPS_INLINE void normalizeLanes(const float *input, float *result, int64_t end,
   FixedDoubles total = {};
   for (int64_t i = 0; i < end;) {
     FixedFloats partial = {};
-    for (int64_t n = 0; n < maxF32Terms && i < end; ++n, i += step) {
+    int64_t n = 0;
+    for (; n < maxF32Terms && i < pairsEnd; n += 2, i += 2 * step) {
+      Pair terms = exponential<Target>(load<Pair>(input + i) - largest[0]);
+      store(result + i, terms);
+      partial += terms.lo;
+      partial += terms.hi;
+    }
+    for (; n < maxF32Terms && i < end; ++n, i += step) {
       FixedFloats term =
           exponential<Target>(loadFirst(input + i, getCount(i)) - largest);
       storeFirst(result + i, getCount(i), term);
@@ -93,7 +106,9 @@ MPS_INLINE void normalizeLanes(const float *input, float *result, int64_t end,
     total = foldLanes(total, [](auto a, auto b) { return a + b; });
 
   FixedFloats scale = 1 / convert<float>(total);
-  for (int64_t i = 0; i < end; i += step)
+  for (int64_t i = 0; i < pairsEnd; i += 2 * step)
+    store(result + i, load<Pair>(result + i) * scale[0]);
+  for (int64_t i = pairsEnd; i < end; i += step)
     storeFirst(result + i, getCount(i),
                loadFirst(result + i, getCount(i)) * scale);
 }

@@ -16,6 +16,7 @@ consteval Routines makeRoutines(const char *name) {
           Target::lanes * Target::panelVectors,
           getMaxTileRows<Target>,
           getTileFunction<Target>,
+          multiplyRow<Target>,
           copyMatrix<Target>,
           stream<Target>,
           widen<Target>,

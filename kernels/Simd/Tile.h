@@ -79,6 +79,40 @@ TileFunction getTileFunction(ElementType type, int64_t rows, int64_t vectors) {
   return findTile<Target, F32>(rows, vectors);
 }
 
+template <typename Target, typename Format>
+MPS_INLINE void multiplyRowOf(const RowProduct &row) {
+  constexpr int lanes = Target::lanes, across = Target::panelVectors;
+  static_assert(rowVectors % across == 0);
+  using Lanes = Floats<lanes>;
+  Lanes sums[rowVectors] = {};
+  for (int64_t k = 0; k < row.depth; ++k) {
+    auto factor = load<float>(row.lhs + k);
+#pragma unroll
+    for (int v = 0; v < rowVectors; ++v) {
+      const std::byte *weights =
+          row.panels + v / across * row.panelBytes +
+          (k * across + v % across) * lanes * sizeof(typename Format::Bits);
+      sums[v] = multiplyAdd<Target>(
+          factor, loadWidened<Target, lanes>(Format(), weights), sums[v]);
+    }
+  }
+#pragma unroll
+  for (int v = 0; v < rowVectors; ++v) {
+    float *target = row.sums + v * lanes;
+    store(target, row.accumulates ? sums[v] + load<Lanes>(target) : sums[v]);
+  }
+}
+
+template <typename Target>
+void multiplyRow(ElementType type, const RowProduct &row) {
+  if (type == ElementType::F16)
+    multiplyRowOf<Target, F16>(row);
+  else if (type == ElementType::BF16)
+    multiplyRowOf<Target, BF16>(row);
+  else
+    multiplyRowOf<Target, F32>(row);
+}
+
 } // namespace mps::simd
 
 #endif // MPS_KERNELS_SIMD_TILE_H
