@@ -2,7 +2,6 @@
 
 #include "dialect/IR/RecurrentLayer.h"
 #include "dialect/IR/ShapeRules.h"
-#include "dialect/Support/Errors.h"
 
 #define GET_OP_CLASSES
 #include "dialect/IR/RecurrentOps.cpp.inc"
@@ -10,9 +9,6 @@
 using namespace mlir;
 
 namespace mps {
-
-/// A layer is unrolled, through lists with an entry for each step.
-static constexpr int64_t maxSteps = 1 << 16;
 
 void registerRecurrentOps(MPSDialect &dialect) {
   dialect.addFamily<
@@ -46,9 +42,6 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
            << "needs an input of rank 3 and a recurrent weight of rank "
            << directionCount + 1;
   int64_t steps = shapeOf(input)[0], batch = shapeOf(input)[1];
-  if (steps > maxSteps)
-    return emitUnsupported(op)
-           << "has " << steps << " steps; the limit is " << maxSteps;
   int64_t hidden = shapeOf(recurrentWeight).back();
   int64_t gates = multiplyExtents(gateCount, hidden);
   int64_t allHidden = multiplyExtents(directionCount, hidden);

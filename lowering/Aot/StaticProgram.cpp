@@ -20,6 +20,15 @@ namespace {
 
 using Specs = std::vector<TensorSpec>;
 
+/// Tensors without elements, for the compiler.
+struct StandIns : SmallVector<Tensor *> {
+  explicit StandIns(const Specs &specs) {
+    for (const TensorSpec &spec : specs)
+      push_back(&tensors.emplace_back(spec, nullptr));
+  }
+  std::list<Tensor> tensors;
+};
+
 /// Carries shapes along every path of a flow, and compiles the segments on the
 /// way. Throws as a run does.
 class StaticCompiler {
@@ -76,12 +85,9 @@ Specs StaticCompiler::visitSegment(size_t index, const Specs &arguments) {
       return linked.program.results;
 
   FunctionOpInterface function = exported.segments[index];
-  std::vector<Tensor> shapes;
-  for (const TensorSpec &spec : arguments)
-    shapes.emplace_back(spec, nullptr);
   HeldWeights held(function);
-  CompiledForm form = takeOrThrow(compiler.compile(
-      function, held, llvm::to_vector(llvm::make_pointer_range(shapes))));
+  CompiledForm form =
+      takeOrThrow(compiler.compile(function, held, StandIns(arguments)));
 
   for (const KernelCode &code : form.kernels)
     compiled.kernels.try_emplace(code.name, code);
@@ -117,6 +123,8 @@ Specs StaticCompiler::visitRoutine(size_t index, const Specs &arguments) {
         refuse(step.origin, "it is recursive");
       exported.flow.checkDepth(step, callStack.size() - 1);
       specs = visitRoutine(step.index, specs);
+    } else if (step.kind == FlowStep::Kind::Append) {
+      specs[0].shape[0] += specs[1].shape[0];
     }
     // Any other step's outputs are like its first inputs.
     for (auto [output, spec] : llvm::zip(step.outputs, specs)) {
@@ -132,18 +140,20 @@ Specs StaticCompiler::visitRoutine(size_t index, const Specs &arguments) {
 }
 
 StaticProgram StaticCompiler::compile(const Specs &arguments) && {
+  if (exported.flow.routines.empty()) {
+    FunctionOpInterface function = exported.segments.front();
+    if (int index = findShapeArguments(function).find_first(); index >= 0)
+      refuse("", "the value of the input '" +
+                     getSignature(function).arguments[index].name +
+                     "' decides a shape or an axis");
+    exported =
+        takeOrThrow(Compiler::loopRecurrences(function, StandIns(arguments)));
+  }
   compiled.code = {exported.flow};
   compiled.code.segments.resize(exported.segments.size());
-  if (!exported.flow.routines.empty()) {
-    compiled.results = visitRoutine(0, arguments);
-    return std::move(compiled);
-  }
-  FunctionOpInterface function = exported.segments.front();
-  if (int index = findShapeArguments(function).find_first(); index >= 0)
-    refuse("", "the value of the input '" +
-                   getSignature(function).arguments[index].name +
-                   "' decides a shape or an axis");
-  compiled.results = visitSegment(0, arguments);
+  compiled.results = exported.flow.routines.empty()
+                         ? visitSegment(0, arguments)
+                         : visitRoutine(0, arguments);
   return std::move(compiled);
 }
 

@@ -7,12 +7,14 @@
 #include "dialect/IR/MovementOps.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
+#include "kernels/Base/Cancellation.h"
 #include "lowering/Driver/Arguments.h"
 #include "lowering/Driver/ExportProgram.h"
 #include "lowering/Driver/KernelCompiler.h"
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Driver/StepLabels.h"
 #include "lowering/Graph/Functions.h"
+#include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "runtime/Core/Archive.h"
 
@@ -64,6 +66,7 @@ static void bindArguments(FunctionOpInterface copy,
 
 static llvm::Error runStages(ModuleOp module,
                              function_ref<void(OpPassManager &)> build) {
+  checkCancellation();
   DiagnosticCollector diagnostics(module.getContext());
   PassManager pm(module.getContext());
   pm.enableVerifier(verifiesPasses());
@@ -105,6 +108,28 @@ llvm::Expected<ExportedFlow> Compiler::compileFlow(FunctionOpInterface entry) {
   if (llvm::Error error = runStages(*module, buildFlowPipeline))
     return error;
   return exportFlow(std::move(module));
+}
+
+llvm::Expected<ExportedFlow>
+Compiler::loopRecurrences(FunctionOpInterface segment,
+                          ArrayRef<Tensor *> arguments) {
+  ExportedFlow unchanged{.segments = {segment}};
+  if (!mayHaveLongRecurrence(segment))
+    return unchanged;
+  OwningOpRef<ModuleOp> module = ModuleOp::create(segment.getLoc());
+  auto copy = cast<FunctionOpInterface>(segment->clone());
+  copy->removeAttr(sched::segmentAttrName);
+  module->push_back(copy);
+  bindArguments(copy, arguments);
+  if (llvm::Error error = runStages(*module, [](OpPassManager &pm) {
+        pm.addPass(createIsolateEntryPass());
+        pm.addNestedPass<func::FuncOp>(createLoopRecurrencesPass());
+      }))
+    return error;
+  auto bound = *module->getOps<func::FuncOp>().begin();
+  if (!needsSegments(bound))
+    return unchanged;
+  return compileFlow(bound);
 }
 
 /// Renames the kernels after their content, and compiles the new ones.

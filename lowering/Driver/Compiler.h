@@ -33,6 +33,12 @@ public:
   static llvm::Expected<ExportedFlow>
   compileFlow(mlir::FunctionOpInterface entry);
 
+  /// Like compileFlow, for a segment that these arguments give a long recurrent
+  /// layer, which becomes a loop. If they do not, the flow has no routine.
+  static llvm::Expected<ExportedFlow>
+  loopRecurrences(mlir::FunctionOpInterface segment,
+                  llvm::ArrayRef<Tensor *> arguments);
+
   /// Compiles a copy of a function that needs no segments. Of `arguments`, it
   /// reads only the elements of those that findShapeArguments names.
   llvm::Expected<CompiledForm>

@@ -77,6 +77,9 @@ static Routine exportRoutine(func::FuncOp function, const Callees &callees,
         .Case([&](sched::AdvanceOp) {
           add(Kind::Advance, op->getOperands(), op->getResults());
         })
+        .Case([&](sched::AppendOp) {
+          add(Kind::Append, op->getOperands(), op->getResults());
+        })
         .Case([&](sched::PersistOp) {
           add(Kind::Persist, op->getOperands(), op->getResults())->index =
               variableCount++;

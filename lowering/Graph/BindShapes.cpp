@@ -1,6 +1,7 @@
 #include "dialect/Builder/FoldIntegers.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
+#include "lowering/Graph/Functions.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -39,29 +40,36 @@ static LogicalResult bindResults(Operation *op) {
   return success();
 }
 
-/// Builds a simpler form of the op before it, if there is one.
-static FailureOr<SmallVector<Value>> simplify(Operation *op) {
-  GraphBuilder builder(op);
-  SmallVector<Value> values =
-      llvm::map_to_vector(foldIntegers(op), [&](DenseElementsAttr value) {
-        return builder.constant(value).getValue();
-      });
-  if (!values.empty() || !DecompositionTable::get().isComposite(op))
+static FailureOr<SmallVector<Value>> expandComposite(Operation *op) {
+  SmallVector<Value> values;
+  if (!DecompositionTable::get().isComposite(op))
     return values;
   if (!hasOnlyEmptyResults(op))
     return DecompositionTable::get().expand(op);
   for (Type type : op->getResultTypes())
-    values.push_back(builder.constant(
+    values.push_back(GraphBuilder(op).constant(
         DenseElementsAttr::getFromRawBuffer(cast<ShapedType>(type), {})));
   return values;
 }
 
-static LogicalResult bindBody(Block &body) {
+/// Builds a simpler form of the op before it, if there is one.
+static FailureOr<SmallVector<Value>> simplify(Operation *op, Expansion expand) {
+  SmallVector<Value> values =
+      llvm::map_to_vector(foldIntegers(op), [&](DenseElementsAttr value) {
+        return GraphBuilder(op).constant(value).getValue();
+      });
+  if (values.empty())
+    return expand(op);
+  return values;
+}
+
+LogicalResult bindBody(func::FuncOp function, Expansion expand) {
+  Block &body = function.front();
   for (Operation *op = &body.front(); op != &body.back();) {
     if (failed(bindResults(op)))
       return failure();
     Operation *previous = op->getPrevNode();
-    FailureOr<SmallVector<Value>> replacements = simplify(op);
+    FailureOr<SmallVector<Value>> replacements = simplify(op, expand);
     if (failed(replacements))
       return failure();
     if (replacements->empty()) {
@@ -73,6 +81,9 @@ static LogicalResult bindBody(Block &body) {
     // The new ops may be composites too.
     op = previous ? previous->getNextNode() : &body.front();
   }
+  function.setType(FunctionType::get(function.getContext(),
+                                     body.getArgumentTypes(),
+                                     body.back().getOperandTypes()));
   return success();
 }
 
@@ -98,17 +109,13 @@ struct BindShapes final : impl::BindShapesPassBase<BindShapes> {
     for (auto [argument, text] : llvm::zip(function.getArguments(), shapes))
       if (failed(bindArgument(argument, text)))
         return failure();
-    Block &body = function.front();
-    for (BlockArgument argument : body.getArguments())
+    for (BlockArgument argument : function.getArguments())
       if (!isStatic(argument.getType()))
         return function.emitError()
                << "needs a shape for argument " << argument.getArgNumber();
 
-    if (failed(bindBody(body)))
+    if (failed(bindBody(function, expandComposite)))
       return failure();
-    function.setType(
-        FunctionType::get(&getContext(), body.getArgumentTypes(),
-                          body.getTerminator()->getOperandTypes()));
     return verifyState(function);
   }
 

@@ -4,6 +4,7 @@ mps_add_room(MPSLowering
   SOURCES
     BindShapes.cpp
     IsolateEntry.cpp
+    LoopRecurrences.cpp
     LowerControlFlow.cpp
     OutlineSegments.cpp
     RemoveVariables.cpp

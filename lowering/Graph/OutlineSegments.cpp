@@ -17,7 +17,7 @@ namespace mps {
 #include "lowering/Sched/Passes.h.inc"
 
 static bool isControlFlow(Operation *op) {
-  return op->getNumRegions() > 0 || isa<CallOp>(op);
+  return op->getNumRegions() > 0 || isa<CallOp, sched::AppendOp>(op);
 }
 
 namespace {
@@ -212,14 +212,45 @@ static void makePersistent(VariableOp op) {
   op.erase();
 }
 
+/// A segment would copy a vector that grows with each trip, and be compiled for
+/// each of its lengths.
+static void appendInPlace(YieldOp yield) {
+  if (!isa<WhileOp, ForOp>(yield->getParentOp()))
+    return;
+  auto isVector = [](Value value) {
+    auto type = dyn_cast<RankedTensorType>(value.getType());
+    return type && type.getRank() == 1;
+  };
+  for (OpOperand &next : yield->getOpOperands()) {
+    auto join = next.get().getDefiningOp<ConcatOp>();
+    if (!join || !join->hasOneUse() || join.getInterleave() ||
+        join.getType().hasStaticShape() || join.getInputs().size() != 2 ||
+        !isConstantInts(join.getAxis()) ||
+        !llvm::all_of(join.getInputs(), isVector) ||
+        llvm::any_of(join.getInputs(), isVariable) ||
+        !llvm::is_contained(yield->getBlock()->getArguments(),
+                            join.getInputs()[0]))
+      continue;
+    OpBuilder builder(yield);
+    next.set(sched::AppendOp::create(builder, join.getLoc(), join.getType(),
+                                     join.getInputs()[0], join.getInputs()[1]));
+    join.erase();
+  }
+}
+
 /// Has a segment deliver the op's operands. One that the walker already holds
 /// is shared instead, unless the op needs a tensor of its own.
 static void copyOperands(Operation *op, bool needsOwn) {
-  GraphBuilder builder(op);
+  // One segment serves a loop's appends and its yield.
+  Operation *first = op;
+  while (isa_and_present<sched::AppendOp>(first->getPrevNode()))
+    first = first->getPrevNode();
+  GraphBuilder builder(first);
   for (OpOperand &operand : op->getOpOperands()) {
     Value value = operand.get();
     Operation *producer = value.getDefiningOp();
-    if (needsOwn || (producer && !isControlFlow(producer)))
+    bool isPiece = isa<sched::AppendOp>(op) && operand.getOperandNumber() == 1;
+    if (needsOwn || isPiece || (producer && !isControlFlow(producer)))
       operand.set(IdentityOp::create(builder, value.getType(), value));
   }
 }
@@ -227,6 +258,9 @@ static void copyOperands(Operation *op, bool needsOwn) {
 static void prepare(FunctionOpInterface function, bool isEntry) {
   function.getFunctionBody().walk(countNonZeros);
   function.getFunctionBody().walk(makePersistent);
+  SmallVector<YieldOp> yields;
+  function.getFunctionBody().walk([&](YieldOp op) { yields.push_back(op); });
+  llvm::for_each(yields, appendInPlace);
   // Others must go on seeing what a state argument held at the start.
   GraphBuilder start(&function.front().front());
   for (Value argument : function.getArguments()) {

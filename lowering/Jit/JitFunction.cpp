@@ -2,6 +2,7 @@
 
 #include "dialect/Support/Errors.h"
 #include "lowering/Driver/Arguments.h"
+#include "lowering/Jit/Runners.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -42,14 +43,21 @@ void JitFunction::run(std::span<Tensor *const> arguments,
   }
 
   std::unique_lock lock(context.mutex);
-  std::shared_ptr<Specialization> specialization = specializations.lookup(key);
-  if (!specialization)
-    specialization = specialize(key, arguments);
-  specialization->lastUse = ++context.useCount;
+  auto known = specializations.find(key);
+  if (known == specializations.end()) {
+    Entry made = specialize(key, arguments);
+    evictStale();
+    known = specializations.try_emplace(key, std::move(made)).first;
+  }
+  known->second.lastUse = ++context.useCount;
+  Entry entry = known->second;
   // A profile takes one run at a time.
-  if (!context.options.profile)
+  if (entry.loops || !context.options.profile)
     lock.unlock();
-  specialization->run(arguments, results, *context.workspaces.borrow());
+  if (entry.loops)
+    entry.loops->run(arguments, results);
+  else
+    entry.code->run(arguments, results, *context.workspaces.borrow());
 }
 
 void JitFunction::report(StringRef activity) const {
@@ -82,20 +90,28 @@ CompiledForm JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
 void JitFunction::evictStale() {
   auto entries = llvm::to_vector(llvm::make_pointer_range(specializations));
   llvm::sort(entries, [](auto *a, auto *b) {
-    return a->second->lastUse > b->second->lastUse;
+    return a->second.lastUse > b->second.lastUse;
   });
   size_t staleBytes = 0;
   for (size_t i = minSpecializations - 1; i < entries.size(); ++i) {
-    staleBytes += entries[i]->second->getPrivateBytes();
-    if (i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
+    // A flow keeps whole sequences, of a size that is not known here.
+    const Specialization *code = entries[i]->second.code.get();
+    staleBytes += code ? code->getPrivateBytes() : 0;
+    if (!code || i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
       specializations.erase(entries[i]->first());
   }
   context.prune();
 }
 
-std::shared_ptr<Specialization>
-JitFunction::specialize(StringRef key, ArrayRef<Tensor *> arguments) {
+JitFunction::Entry JitFunction::specialize(StringRef key,
+                                           ArrayRef<Tensor *> arguments) {
   throwIfFailed(checkArguments(function, arguments, context.options.precision));
+  ExportedFlow looped = timeInto(context.times.compileMs, [&] {
+    return takeOrThrow(Compiler::loopRecurrences(function, arguments));
+  });
+  if (!looped.flow.routines.empty())
+    return {.loops = createFlowRunner(std::move(looped), context)};
+
   auto specialization = std::make_shared<Specialization>();
   std::vector<StepLabel> labels;
   timeInto(context.times.compileMs, [&] {
@@ -108,10 +124,7 @@ JitFunction::specialize(StringRef key, ArrayRef<Tensor *> arguments) {
   if (context.options.profile)
     specialization->reportTo(*context.options.profile, std::move(labels));
   report("running");
-
-  evictStale();
-  specializations[key] = specialization;
-  return specialization;
+  return {.code = specialization};
 }
 
 } // namespace mps

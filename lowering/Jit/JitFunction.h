@@ -18,8 +18,15 @@ public:
            std::vector<Tensor> &results) override;
 
 private:
-  std::shared_ptr<Specialization>
-  specialize(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments);
+  /// What runs one set of shapes: code, or else a flow of further functions.
+  struct Entry {
+    std::shared_ptr<Specialization> code;
+    std::shared_ptr<Runnable> loops;
+    /// On a clock that the context keeps.
+    uint64_t lastUse = 0;
+  };
+
+  Entry specialize(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments);
   CompiledForm getForm(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments,
                        std::vector<StepLabel> &labels);
   void evictStale();
@@ -32,7 +39,7 @@ private:
   /// Empty until the disk cache needs it.
   std::string fingerprint;
   /// A run holds its own, so one may be evicted while it runs.
-  llvm::StringMap<std::shared_ptr<Specialization>> specializations;
+  llvm::StringMap<Entry> specializations;
 };
 
 } // namespace mps

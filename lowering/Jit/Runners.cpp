@@ -17,12 +17,13 @@ static constexpr size_t maxConversions = 32;
 
 namespace {
 
-/// Runs a function of several segments.
+/// Holds the segments' IR for the walker. It checks the arguments against
+/// `declared`, if that is given.
 class FlowRunner final : public Runnable {
 public:
-  FlowRunner(FunctionOpInterface function, ExportedFlow exported,
+  FlowRunner(FunctionOpInterface declared, ExportedFlow exported,
              JitContext &context)
-      : function(function), context(context),
+      : declared(declared), context(context),
         module(std::move(exported.module)) {
     std::vector<std::unique_ptr<Runnable>> segments;
     segments.reserve(exported.segments.size());
@@ -33,17 +34,18 @@ public:
 
   void run(std::span<Tensor *const> arguments,
            std::vector<Tensor> &results) override {
-    std::unique_lock lock(context.mutex);
-    throwIfFailed(checkArguments(function, ArrayRef<Tensor *>(arguments),
-                                 context.options.precision));
-    lock.unlock();
+    if (declared) {
+      std::scoped_lock lock(context.mutex);
+      throwIfFailed(checkArguments(declared, ArrayRef<Tensor *>(arguments),
+                                   context.options.precision));
+    }
     walker->run(arguments, results);
   }
 
   void resetVariables() override { walker->resetVariables(); }
 
 private:
-  FunctionOpInterface function;
+  FunctionOpInterface declared;
   JitContext &context;
   OwningOpRef<ModuleOp> module;
   std::unique_ptr<Runnable> walker;
@@ -98,6 +100,11 @@ private:
 };
 
 } // namespace
+
+std::unique_ptr<Runnable> createFlowRunner(ExportedFlow exported,
+                                           JitContext &context) {
+  return std::make_unique<FlowRunner>(nullptr, std::move(exported), context);
+}
 
 std::unique_ptr<Runnable> createRunner(FunctionOpInterface function,
                                        JitContext &context) {

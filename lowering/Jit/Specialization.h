@@ -23,9 +23,6 @@ public:
 
   size_t getPrivateBytes() const { return executable->getPrivateBytes(); }
 
-  /// When it last ran, on a clock that its engine keeps.
-  uint64_t lastUse = 0;
-
 private:
   /// Until `prepare` takes it.
   Program program;

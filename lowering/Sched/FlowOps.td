@@ -38,6 +38,13 @@ def Schedule_AdvanceOp
   }];
 }
 
+def Schedule_AppendOp : Schedule_Op<"append"> {
+  let summary = "Joins two vectors, mostly without copying the first";
+  let arguments = (ins AnyTensor:$vector, AnyTensor:$piece);
+  let results = (outs AnyTensor:$result);
+  let assemblyFormat = "operands attr-dict `:` functional-type(operands, results)";
+}
+
 def Schedule_FitOp : Schedule_Op<"fit"> {
   let summary = "The same tensor under another type, which its shape must fit";
   let arguments = (ins AnyTensor:$input);

@@ -14,14 +14,22 @@ def VerifyStagePass : ModulePass<"mps-verify-stage"> {
 
 // The flow stage.
 
+def LoopRecurrencesPass : FunctionPass<"mps-loop-recurrences"> {
+  let summary = "Binds shapes, and makes each long recurrent layer a loop";
+  let description = "The function has static arguments and no control flow.";
+}
+
 def OutlineSegmentsPass : ModulePass<"mps-outline-segments"> {
   let summary = "Moves all computing into functions without control flow";
   let description = [{
     A cut also goes before an op whose shape depends on computed data. That data
     is then an argument of the next segment, which is specialised on it. A
     variable is passed to a segment as state. The first function is the entry.
+    A vector that a loop lengthens stays outside, as a `sched.append`.
   }];
-  let dependentDialects = ["::mlir::func::FuncDialect"];
+  let dependentDialects = [
+    "::mlir::func::FuncDialect", "::mps::sched::ScheduleDialect"
+  ];
 }
 
 def LowerControlFlowPass : ModulePass<"mps-lower-control-flow"> {
@@ -99,6 +107,10 @@ def CallTransposesPass : ModulePass<"mps-call-transposes"> {
 
 def FuseEpiloguesPass : ModulePass<"mps-fuse-epilogues"> {
   let summary = "Has each contraction call the kernel that reads its sums";
+}
+
+def FuseAttentionPass : ModulePass<"mps-fuse-attention"> {
+  let summary = "Makes one primitive of two matmuls and the softmax between them";
 }
 
 def PlanMemoryPass : ModulePass<"mps-plan-memory"> {

@@ -4,6 +4,7 @@ mps_add_room(MPSRuntime
     CpuFeatures.cpp
     Executable.cpp
     Flow.cpp
+    GrowingVector.cpp
     HalfRoutines.cpp
     Preparation.cpp
     Walker.cpp

@@ -26,6 +26,8 @@ struct FlowStep {
     JumpUnlessBelow,
     /// Of the same three: gives the next index, or else the bound.
     Advance,
+    /// Joins two vectors.
+    Append,
     /// Gives variable `index`, which takes the input if it is still unset.
     Persist,
     /// Fails unless the input has `shape`.

@@ -1,5 +1,7 @@
 #include "runtime/Core/Walker.h"
 
+#include "kernels/Base/Cancellation.h"
+#include "runtime/Core/GrowingVector.h"
 #include "runtime/Core/Pool.h"
 
 #include <algorithm>
@@ -38,12 +40,18 @@ using Register = std::shared_ptr<Tensor>;
 /// What one execution of a step gave. Its registers share the ownership.
 using Results = std::shared_ptr<std::vector<Tensor>>;
 
+struct StepMemory {
+  /// All that the step has given.
+  std::vector<Results> results;
+  GrowingVector growing;
+};
+
 /// What one run at a time works with. It only grows.
 struct Memory {
   /// The registers, for each depth of calls.
   std::deque<std::vector<Register>> frames;
-  /// For each step of each routine, all the results that it has given.
-  std::vector<std::vector<std::vector<Results>>> results;
+  /// For each step of each routine.
+  std::vector<std::vector<StepMemory>> steps;
   /// What a jump, a call or a return hands over.
   std::vector<Register> passed;
   std::vector<Tensor *> arguments;
@@ -104,7 +112,7 @@ void Walker::run(std::span<Tensor *const> arguments,
   if (!variables.empty())
     turn.lock();
   auto memory = memories.borrow();
-  memory->results.resize(flow.routines.size());
+  memory->steps.resize(flow.routines.size());
   memory->passed.clear();
   for (Tensor *argument : arguments)
     memory->passed.emplace_back(Register(), argument);
@@ -129,7 +137,7 @@ void Walker::compute(const FlowStep &step, std::span<Tensor *const> inputs,
 void Walker::walk(size_t routine, size_t depth, Memory &memory,
                   std::vector<Tensor> &delivered) {
   const std::vector<FlowStep> &steps = flow.routines[routine].steps;
-  memory.results[routine].resize(steps.size());
+  memory.steps[routine].resize(steps.size());
   std::vector<Register> &registers = depth < memory.frames.size()
                                          ? memory.frames[depth]
                                          : memory.frames.emplace_back();
@@ -147,8 +155,8 @@ void Walker::walk(size_t routine, size_t depth, Memory &memory,
 
   std::vector<Tensor *> &inputs = memory.arguments;
   for (size_t next = 0;;) {
-    size_t position = next++;
-    const FlowStep &step = steps[position];
+    StepMemory &own = memory.steps[routine][next];
+    const FlowStep &step = steps[next++];
     inputs.clear();
     for (size_t input : step.inputs)
       step.checkInput(inputs.emplace_back(registers[input].get())->getSpec());
@@ -164,13 +172,14 @@ void Walker::walk(size_t routine, size_t depth, Memory &memory,
       }
       for (size_t output : step.outputs)
         registers[output] = nullptr;
-      const Results &results = findUnused(memory.results[routine][position]);
+      const Results &results = findUnused(own.results);
       compute(step, inputs, *results);
       for (size_t i = 0; i < step.outputs.size(); ++i)
         registers[step.outputs[i]] = {results, &(*results)[i]};
       break;
     }
     case Kind::Call:
+      checkCancellation();
       flow.checkDepth(step, depth);
       pass(step);
       walk(step.index, depth + 1, memory, delivered);
@@ -183,6 +192,7 @@ void Walker::walk(size_t routine, size_t depth, Memory &memory,
         delivered.clear();
       return;
     case Kind::Jump:
+      checkCancellation();
       pass(step);
       receive(step);
       next = step.index;
@@ -192,6 +202,9 @@ void Walker::walk(size_t routine, size_t depth, Memory &memory,
       break;
     case Kind::JumpUnlessBelow:
       next = isBelowBound(step, inputs) ? next : step.index;
+      break;
+    case Kind::Append:
+      registers[step.outputs[0]] = own.growing.append(*inputs[0], *inputs[1]);
       break;
     case Kind::Persist:
       if (!variables[step.index])

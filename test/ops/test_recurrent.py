@@ -103,9 +103,12 @@ def spell(flags):
 
 @covers(*GATES)
 @variants("static", "wide", "unranked")
-def test_forward(graph):
+@pytest.mark.parametrize("steps", [5, 37], ids=["unrolled", "looped"])
+def test_forward(graph, steps):
     for (op, full, flags), dtype in zip(CASES, (f32, f16, f16, f32, f32, f16), strict=True):
-        v = make_operands(op, full, flags, 5, dtype)
+        v = make_operands(op, full, flags, steps, dtype)
+        # So that errors die away, however many the steps.
+        v["r"] = v["r"] / dtype.type(1 if steps == 5 else 4)
         hs, cs, gates, *_ = run_layer(op, flags, {name: exact(x) for name, x in v.items()})
         wanted = [hs, *([cs] if op == "lstm" else []), gates] if full else [hs]
         operands = [v["x"], v["r"], *map(v.get, OPTIONAL[op])]

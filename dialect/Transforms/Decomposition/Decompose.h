@@ -23,6 +23,9 @@ class DecompositionTable {
 public:
   /// The table of all families.
   static const DecompositionTable &get();
+  /// Rules that give an `mps.for` over the first axis of the first operand,
+  /// where those of `get` write out each step.
+  static const DecompositionTable &getLoops();
 
   /// `rule` returns one Term or several.
   template <typename Op, typename Result>

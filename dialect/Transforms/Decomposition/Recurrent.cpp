@@ -1,14 +1,20 @@
-// A recurrent layer is unrolled. Its steps are alike, so they share kernels and
-// packed weights.
+// A recurrent layer is unrolled, or else made a loop. Both forms compute the
+// same step, after one product has projected the inputs of all steps.
 
+#include "dialect/Builder/Failure.h"
+#include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/RecurrentLayer.h"
 #include "dialect/IR/RecurrentOps.h"
+#include "dialect/IR/StructureOps.h"
 #include "dialect/Transforms/Decomposition/Backpropagation.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
 
 using namespace mlir;
 
 namespace mps {
+
+/// Unrolling goes through lists with an entry for each step.
+static constexpr int64_t maxUnrolledSteps = 1 << 16;
 
 static Term activate(Term x, RNNActivation activation) {
   if (activation == RNNActivation::NONE)
@@ -31,31 +37,49 @@ struct StepResult {
   Terms sums, gates;
 };
 
-class Unroller {
+/// One direction's share of the operands.
+struct Direction {
+  bool isBackward;
+  /// A row for each step.
+  Term inputs, masks;
+  Term weight, peephole, secondaryBias;
+  Terms gateWeights;
+  StepResult initial;
+};
+
+class LayerWriter {
 public:
-  Unroller(GraphBuilder &builder, const RecurrentLayer &layer)
+  LayerWriter(GraphBuilder &builder, const RecurrentLayer &layer)
       : builder(builder), layer(layer), steps(shapeOf(layer.input)[0]),
         batch(shapeOf(layer.input)[1]),
         hidden(shapeOf(layer.recurrentWeight).back()) {
-    // One tensor may fill two roles, each of which has its own gradient.
     for (Value *operand :
          {&this->layer.input, &this->layer.recurrentWeight,
           &this->layer.inputWeight, &this->layer.bias, &this->layer.initState,
           &this->layer.initCell, &this->layer.mask, &this->layer.peephole,
           &this->layer.secondaryBias})
-      if (*operand)
-        *operand = builder.widen(*operand).apply("identity");
+      if (*operand) {
+        Term wide = builder.widen(*operand);
+        // One tensor may fill two roles, each of which has its own gradient.
+        *operand = layer.gradient ? wide.apply("identity") : wide;
+      }
   }
 
   /// The states, the cells and the gates of every step.
-  Terms runForward();
+  Terms runForward(bool asLoop = false);
   Terms runBackward();
 
 private:
   Term getShare(Term all, int64_t direction, ArrayRef<int64_t> shape);
   Term getInitial(Value operand, int64_t direction);
   Terms getGates(Term stored, int64_t axis = 1) const;
-  SmallVector<StepResult> runDirection(Term projected, int64_t direction);
+  Direction getDirection(Term projected, int64_t index);
+  /// These two give what `getSaved` names, for all the steps.
+  Terms unroll(const Direction &direction);
+  Terms loop(const Direction &direction);
+  Terms getSaved(const StepResult &step) const;
+  StepResult takeStep(const Direction &direction, StepResult result, Term input,
+                      Term mask);
   void stepLSTM(StepResult &result, Term sum, Term peephole);
   void stepGRU(StepResult &result, Term input, Term h, ArrayRef<Term> weights,
                Term secondaryBias);
@@ -70,23 +94,24 @@ private:
 } // namespace
 
 /// One direction's part of the last axis, in the given shape.
-Term Unroller::getShare(Term all, int64_t direction, ArrayRef<int64_t> shape) {
+Term LayerWriter::getShare(Term all, int64_t direction,
+                           ArrayRef<int64_t> shape) {
   return splitEvenly(all, -1, layer.directionCount)[direction].reshape(shape);
 }
 
-Term Unroller::getInitial(Value operand, int64_t direction) {
+Term LayerWriter::getInitial(Value operand, int64_t direction) {
   if (operand)
     return getShare(builder.get(operand), direction, {batch, hidden});
   return builder.get(layer.input).constant(0).broadcast({batch, hidden});
 }
 
-Terms Unroller::getGates(Term stored, int64_t axis) const {
+Terms LayerWriter::getGates(Term stored, int64_t axis) const {
   Terms pieces = splitEvenly(stored, axis, layer.gateCount);
   return llvm::map_to_vector(layer.gateOrder,
                              [&](int64_t place) { return pieces[place]; });
 }
 
-void Unroller::stepLSTM(StepResult &result, Term sum, Term peephole) {
+void LayerWriter::stepLSTM(StepResult &result, Term sum, Term peephole) {
   result.sums = result.gates = getGates(sum);
   for (auto [i, total, gate] : llvm::enumerate(result.sums, result.gates)) {
     if (peephole)
@@ -98,8 +123,8 @@ void Unroller::stepLSTM(StepResult &result, Term sum, Term peephole) {
   result.state = result.gates[3] * activate(result.cell, layer.activations[4]);
 }
 
-void Unroller::stepGRU(StepResult &result, Term input, Term h,
-                       ArrayRef<Term> weights, Term secondaryBias) {
+void LayerWriter::stepGRU(StepResult &result, Term input, Term h,
+                          ArrayRef<Term> weights, Term secondaryBias) {
   Terms &sums = result.sums = getGates(input);
   auto finishGate = [&](size_t gate, Term recurrent) {
     sums[gate] = sums[gate] + recurrent;
@@ -118,54 +143,143 @@ void Unroller::stepGRU(StepResult &result, Term input, Term h,
   result.gates = {z, r, o};
 }
 
-SmallVector<StepResult> Unroller::runDirection(Term projected,
-                                               int64_t direction) {
+Direction LayerWriter::getDirection(Term projected, int64_t index) {
   int64_t width = layer.gateCount * hidden;
   auto getFlatShare = [&](Value operand, int64_t rows, int64_t columns) {
-    return getShare(builder.get(operand).reshape(elementCountOf(operand)),
-                    direction, {rows, columns});
+    return operand
+               ? getShare(builder.get(operand).reshape(elementCountOf(operand)),
+                          index, {rows, columns})
+               : Term();
   };
-  Term weight = getFlatShare(layer.recurrentWeight, width, hidden);
-  Terms inputs = splitEvenly(
-      getShare(projected, direction, {steps * batch, width}), 0, steps);
-  Terms masks;
+  Direction direction{
+      .isBackward = layer.directionCount == 2 ? index == 1 : layer.isReversed,
+      .inputs = getShare(projected, index, {steps, batch, width}),
+      .weight = getFlatShare(layer.recurrentWeight, width, hidden),
+      .peephole = getFlatShare(layer.peephole, 1, width),
+      .secondaryBias = getFlatShare(layer.secondaryBias, 1, hidden),
+      .initial = {getInitial(layer.initState, index),
+                  getInitial(layer.initCell, index)}};
+  direction.gateWeights = getGates(direction.weight, 0);
   if (layer.mask)
-    masks = splitEvenly(
+    direction.masks =
         getShare(builder.get(layer.mask)
                      .broadcast({steps, batch, layer.directionCount * hidden}),
-                 direction, {steps * batch, hidden}),
-        0, steps);
-  Term peephole, secondaryBias;
-  if (layer.peephole)
-    peephole = getFlatShare(layer.peephole, 1, width);
-  if (layer.secondaryBias)
-    secondaryBias = getFlatShare(layer.secondaryBias, 1, hidden);
-  Terms gateWeights = getGates(weight, 0);
-
-  StepResult result{getInitial(layer.initState, direction),
-                    getInitial(layer.initCell, direction)};
-  SmallVector<StepResult> results(steps, result);
-  bool isBackward =
-      layer.directionCount == 2 ? direction == 1 : layer.isReversed;
-  for (int64_t step : llvm::seq(steps)) {
-    int64_t time = isBackward ? steps - 1 - step : step;
-    Term h = layer.mask ? result.state * masks[time] : result.state;
-    if (layer.gateCount == 1) {
-      result.sums = {inputs[time] + project(h, weight)};
-      result.state = activate(result.sums[0], layer.activations[0]);
-      result.gates = {result.state};
-    } else if (layer.gateCount == 4) {
-      stepLSTM(result, inputs[time] + project(h, weight), peephole);
-    } else {
-      stepGRU(result, inputs[time], h, gateWeights, secondaryBias);
-    }
-    results[time] = result;
-  }
-  lastSteps.push_back(result);
-  return results;
+                 index, {steps, batch, hidden});
+  return direction;
 }
 
-Terms Unroller::runForward() {
+StepResult LayerWriter::takeStep(const Direction &direction, StepResult result,
+                                 Term input, Term mask) {
+  Term h = mask ? result.state * mask : result.state;
+  if (layer.gateCount == 1) {
+    result.sums = {input + project(h, direction.weight)};
+    result.state = activate(result.sums[0], layer.activations[0]);
+    result.gates = {result.state};
+  } else if (layer.gateCount == 4) {
+    stepLSTM(result, input + project(h, direction.weight), direction.peephole);
+  } else {
+    stepGRU(result, input, h, direction.gateWeights, direction.secondaryBias);
+  }
+  return result;
+}
+
+/// The state, then the cell and the gates if the layer gives them.
+Terms LayerWriter::getSaved(const StepResult &step) const {
+  Terms saved = step.state;
+  if (layer.givesCell)
+    saved.push_back(step.cell);
+  if (!layer.isTraining)
+    return saved;
+  // Each order is its own inverse.
+  for (int64_t gate : layer.gateOrder)
+    saved.push_back((layer.savesActivatedGates ? step.gates : step.sums)[gate]);
+  if (layer.isResetAfter && !layer.savesActivatedGates)
+    saved.push_back(step.sums[layer.gateCount]);
+  return saved;
+}
+
+Terms LayerWriter::unroll(const Direction &direction) {
+  if (steps > maxUnrolledSteps)
+    throw BuildFailure{("it has " + Twine(steps) +
+                        " steps; the limit of an unrolled layer is " +
+                        Twine(maxUnrolledSteps))
+                           .str()};
+  auto splitSteps = [&](Term rows) {
+    return rows ? splitEvenly(rows.reshape({steps * batch, rows.extent(2)}), 0,
+                              steps)
+                : Terms(steps, Term());
+  };
+  Terms inputs = splitSteps(direction.inputs);
+  Terms masks = splitSteps(direction.masks);
+  StepResult result = direction.initial;
+  SmallVector<Terms> saved;
+  for (int64_t step : llvm::seq(steps)) {
+    int64_t time = direction.isBackward ? steps - 1 - step : step;
+    result = takeStep(direction, result, inputs[time], masks[time]);
+    for (auto [i, value] : llvm::enumerate(getSaved(result))) {
+      if (i == saved.size())
+        saved.emplace_back(steps, Term());
+      saved[i][time] = value;
+    }
+  }
+  lastSteps.push_back(result);
+  // Only a gradient comes here without a step, and it needs the states alone.
+  if (steps == 0)
+    return Terms(1 + layer.givesCell,
+                 result.state.constant(0).broadcast({0, hidden}));
+  return llvm::map_to_vector(
+      saved, [](const Terms &pieces) { return concat(pieces, 0); });
+}
+
+/// What is saved goes to variables, which each step updates in place.
+Terms LayerWriter::loop(const Direction &direction) {
+  auto getCarried = [&](const StepResult &step) {
+    return layer.gateCount == 4 ? SmallVector<Value>{step.state, step.cell}
+                                : SmallVector<Value>{step.state};
+  };
+  auto count = [&](int64_t number) {
+    return builder.scalar(static_cast<double>(number), builder.getSi64());
+  };
+  SmallVector<Value> initial = getCarried(direction.initial);
+  auto forOp = ForOp::create(builder, TypeRange(ValueRange(initial)), count(0),
+                             count(steps), count(1), initial);
+  Block *body = builder.createBlock(&forOp.getRegion());
+  Term index = builder.get(
+      body->addArgument(forOp.getLower().getType(), builder.getLoc()));
+  Terms carried;
+  for (Value value : initial)
+    carried.push_back(
+        builder.get(body->addArgument(value.getType(), builder.getLoc())));
+
+  Term time =
+      (direction.isBackward ? count(steps - 1) - index : index).reshape({1});
+  auto pick = [&](Term rows) {
+    return rows ? rows.gather(time, 0).reshape(rows.shape().drop_front())
+                : Term();
+  };
+  StepResult result = takeStep(direction, {carried.front(), carried.back()},
+                               pick(direction.inputs), pick(direction.masks));
+  Terms variables;
+  for (Term saved : getSaved(result)) {
+    builder.setInsertionPoint(forOp);
+    Term variable = saved.constant(0)
+                        .broadcast({steps, batch * hidden})
+                        .apply("variable_from_tensor");
+    builder.setInsertionPointToEnd(body);
+    AssignVariableOp::create(builder, variable,
+                             variable.apply("strided_slice_update",
+                                            {saved.reshape({1, batch * hidden}),
+                                             time, time + 1, builder.ints(1)}));
+    variables.push_back(variable);
+  }
+  YieldOp::create(builder, getCarried(result));
+  builder.setInsertionPointAfter(forOp);
+  return llvm::map_to_vector(variables, [&](Term variable) {
+    return variable.apply("read_variable").reshape({steps * batch, hidden});
+  });
+}
+
+Terms LayerWriter::runForward(bool asLoop) {
   Term projected = builder.get(layer.input)
                        .reshape({steps * batch, shapeOf(layer.input)[2]});
   if (layer.inputWeight)
@@ -174,25 +288,13 @@ Terms Unroller::runForward() {
     projected = projected + builder.get(layer.bias);
 
   Terms states, cells, gates;
-  for (int64_t direction : llvm::seq(layer.directionCount)) {
-    SmallVector<StepResult> results = runDirection(projected, direction);
-    auto join = [&](auto get) {
-      return steps == 0 ? projected.constant(0).broadcast({0, hidden})
-                        : concat(llvm::map_to_vector(results, get), 0);
-    };
-    states.push_back(join([](const StepResult &step) { return step.state; }));
+  for (int64_t index : llvm::seq(layer.directionCount)) {
+    Direction direction = getDirection(projected, index);
+    Terms saved = asLoop ? loop(direction) : unroll(direction);
+    states.push_back(saved[0]);
     if (layer.givesCell)
-      cells.push_back(join([](const StepResult &step) { return step.cell; }));
-    if (!layer.isTraining)
-      continue;
-    // Each order is its own inverse.
-    Shape saved = layer.gateOrder;
-    if (layer.isResetAfter && !layer.savesActivatedGates)
-      saved.push_back(layer.gateCount);
-    for (int64_t gate : saved)
-      gates.push_back(join([&](const StepResult &step) {
-        return (layer.savesActivatedGates ? step.gates : step.sums)[gate];
-      }));
+      cells.push_back(saved[1]);
+    llvm::append_range(gates, llvm::drop_begin(saved, 1 + layer.givesCell));
   }
   Terms outputs;
   for (ArrayRef<Term> pieces : {states, cells, gates})
@@ -201,7 +303,7 @@ Terms Unroller::runForward() {
   return outputs;
 }
 
-Terms Unroller::runBackward() {
+Terms LayerWriter::runBackward() {
   auto getLastShares = [&](Value operand) {
     return operand ? splitEvenly(builder.widen(operand).reshape(
                                      {batch, layer.directionCount * hidden}),
@@ -228,8 +330,25 @@ Terms Unroller::runBackward() {
 template <typename Op>
 static Terms decomposeLayer(GraphBuilder &builder, Op op) {
   RecurrentLayer layer = RecurrentLayer::of(op);
-  Unroller unroller(builder, layer);
-  return layer.gradient ? unroller.runBackward() : unroller.runForward();
+  LayerWriter writer(builder, layer);
+  return layer.gradient ? writer.runBackward() : writer.runForward();
+}
+
+template <typename Op>
+static Terms loopLayer(GraphBuilder &builder, Op op) {
+  return LayerWriter(builder, RecurrentLayer::of(op))
+      .runForward(/*asLoop=*/true);
+}
+
+const DecompositionTable &DecompositionTable::getLoops() {
+  static const DecompositionTable table = [] {
+    DecompositionTable loops;
+    loops.add(loopLayer<SinglegateRNNOp>);
+    loops.add(loopLayer<LSTMOp>);
+    loops.add(loopLayer<GRUOp>);
+    return loops;
+  }();
+  return table;
 }
 
 void addRecurrentDecompositions(DecompositionTable &table) {

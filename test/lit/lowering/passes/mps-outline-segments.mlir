@@ -45,3 +45,23 @@ func.func @data_decides_a_shape(%x: tensor<4xf32>) -> tensor<?x1xsi32> {
   %y = "mps.non_zero"(%x) : (tensor<4xf32>) -> tensor<?x1xsi32>
   return %y : tensor<?x1xsi32>
 }
+
+// -----
+
+// CHECK-LABEL: func.func @growing_vector(
+// CHECK:         ^bb0(%{{.*}}: tensor<si32>, %[[ALL:.*]]: tensor<?xf32>):
+// CHECK-NEXT:      %[[PIECE:.*]] = func.call
+// CHECK-NEXT:      %[[LONGER:.*]] = sched.append %[[ALL]], %[[PIECE]]
+// CHECK-NEXT:      "mps.yield"(%[[LONGER]])
+// CHECK-NOT:   "mps.concat"
+!v = tensor<?xf32>
+!i = tensor<si32>
+func.func @growing_vector(%lower: !i, %upper: !i, %step: !i, %x: !v) -> !v {
+  %axis = "mps.constant"() <{value = dense<0> : !i}> : () -> !i
+  %r = "mps.for"(%lower, %upper, %step, %x) ({
+  ^bb0(%index: !i, %all: !v):
+    %longer = "mps.concat"(%all, %x, %axis) : (!v, !v, !i) -> !v
+    "mps.yield"(%longer) : (!v) -> ()
+  }) : (!i, !i, !i, !v) -> !v
+  return %r : !v
+}
