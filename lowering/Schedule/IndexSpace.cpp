@@ -2,6 +2,8 @@
 
 #include "llvm/Support/MathExtras.h"
 
+#include <numeric>
+
 using namespace mlir;
 
 namespace mps {
@@ -149,7 +151,32 @@ IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
   if (llvm::divideFloorSigned(max, divisor) == whole.constant)
     return whole;
   int64_t shift = whole.constant * divisor;
-  return whole + addQuotient({rest - shift, divisor}, max - shift);
+  rest = rest - shift;
+  // Dividing in two steps may leave out the inner loops.
+  for (int64_t coefficient : llvm::make_second_range(rest.terms))
+    if (int64_t factor = std::gcd(coefficient, divisor); factor > 1)
+      if (std::optional<IndexExpr> high = dropLowTerms(rest, factor))
+        return whole + floorDiv(*high, divisor / factor);
+  return whole + addQuotient({rest, divisor}, max - shift);
+}
+
+std::optional<IndexExpr> IndexSpace::dropLowTerms(const IndexExpr &dividend,
+                                                  int64_t divisor) const {
+  IndexExpr high;
+  IndexExpr low(dividend.constant);
+  for (auto [variable, coefficient] : dividend.terms) {
+    if (coefficient % divisor == 0)
+      high.terms[variable] = coefficient / divisor;
+    else
+      low.terms[variable] = coefficient;
+  }
+  std::optional<std::pair<int64_t, int64_t>> range = getRange(low);
+  if (!range)
+    return std::nullopt;
+  high.constant = llvm::divideFloorSigned(range->first, divisor);
+  if (llvm::divideFloorSigned(range->second, divisor) != high.constant)
+    return std::nullopt;
+  return high;
 }
 
 Indices IndexSpace::delinearize(const IndexExpr &offset,

@@ -112,6 +112,9 @@ private:
   /// Nothing if the terms are too large to bound without overflow.
   std::optional<std::pair<int64_t, int64_t>>
   getRange(const IndexExpr &expr) const;
+  /// The quotient, if the terms that are no multiples cannot change it.
+  std::optional<IndexExpr> dropLowTerms(const IndexExpr &dividend,
+                                        int64_t divisor) const;
   /// The dividend lies from 0 to `maxDividend`.
   IndexExpr addQuotient(const Quotient &quotient, int64_t maxDividend);
   IndexExpr evaluate(mlir::AffineExpr expr, llvm::ArrayRef<IndexExpr> dims);
