@@ -75,14 +75,21 @@ static std::optional<Repetition> findRepetition(ReshapeOp op) {
   return std::nullopt;
 }
 
-/// Looks through at most `depth` casts and permutes.
+/// PyTorch exports attention with the keys multiplied by a number.
+static bool isScaling(Operation *op) {
+  return isa_and_present<MultiplyOp>(op) &&
+         elementCountOf(op->getOperand(1)) == 1 &&
+         shapeOf(op->getOperand(0)) == shapeOf(op->getResult(0));
+}
+
+/// Looks through at most `depth` casts, permutes and scalings.
 static std::optional<Repetition> findRepetition(Value value, int depth) {
   if (auto gather = value.getDefiningOp<GatherAlongAxisOp>())
     return findRepetition(gather);
   if (auto reshape = value.getDefiningOp<ReshapeOp>())
     return findRepetition(reshape);
   Operation *op = value.getDefiningOp();
-  if (depth == 0 || !isa_and_present<CastOp, PermuteOp>(op))
+  if (depth == 0 || !(isa_and_present<CastOp, PermuteOp>(op) || isScaling(op)))
     return std::nullopt;
   std::optional<Repetition> found =
       findRepetition(op->getOperand(0), depth - 1);
@@ -93,6 +100,8 @@ static std::optional<Repetition> findRepetition(Value value, int depth) {
     Shape order = *getAxes(op, permute.getPermutation(), rankOf(value));
     found->axis = llvm::find(order, found->axis) - order.begin();
     found->source = builder.get(found->source).permute(order);
+  } else if (isScaling(op)) {
+    found->source = builder.get(found->source) * builder.get(op->getOperand(1));
   }
   found->source = builder.get(found->source).cast(elementTypeOf(value));
   return found;
@@ -103,7 +112,7 @@ static void shareHeads(MatmulOp op) {
   if (rankOf(lhs) != rankOf(rhs) || rankOf(rhs) == maxRank ||
       elementCountOf(lhs) == 0 || elementCountOf(rhs) == 0)
     return;
-  std::optional<Repetition> found = findRepetition(rhs, /*depth=*/3);
+  std::optional<Repetition> found = findRepetition(rhs, /*depth=*/4);
   if (!found || found->axis >= rankOf(rhs) - 2 ||
       shapeOf(lhs)[found->axis] != shapeOf(rhs)[found->axis])
     return;

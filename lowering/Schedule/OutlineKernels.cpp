@@ -74,6 +74,7 @@ private:
 
   Value findBuffer(Value value);
   void fuse(Value value, Draft &draft);
+  Operation *cloneAtOffset(tensor::ExtractSliceOp slice, Draft &draft);
   Operation *cloneInto(Operation *op, Draft &draft);
   void outline(OpResult root);
 
@@ -117,7 +118,53 @@ void Outliner::fuse(Value value, Draft &draft) {
       value, draft.kernel.front().addArgument(value.getType(), value.getLoc()));
 }
 
+/// Has the caller find the first element of one of a tensor's many slices, so
+/// that kernels which differ only in their slice come out equal. Null for any
+/// other slice.
+Operation *Outliner::cloneAtOffset(tensor::ExtractSliceOp slice, Draft &draft) {
+  constexpr unsigned minSliceCount = 8;
+  Value source = slice.getSource();
+  if (!source.hasNUsesOrMore(minSliceCount) || elementCountOf(slice) == 0 ||
+      llvm::any_of(slice.getStaticStrides(), [](int64_t s) { return s < 0; }) ||
+      !findBuffer(source))
+    return nullptr;
+  IndexSpace space;
+  Indices loops = space.addLoops(shapeOf(slice));
+  IndexExpr offset =
+      linearize(getSourceIndices(slice, loops, space), shapeOf(source));
+  AffineExpr position = builder.getAffineConstantExpr(0);
+  int64_t span = 1;
+  for (auto [dim, loop] : llvm::enumerate(loops))
+    for (IndexVariable variable : llvm::make_first_range(loop.terms)) {
+      int64_t stride = offset.getCoefficient(variable);
+      position = position + builder.getAffineDimExpr(dim) * stride;
+      span += (space.getExtent(variable) - 1) * stride;
+    }
+
+  Location loc = slice.getLoc();
+  Type run = slice.getType().clone(span);
+  draft.inputs.push_back(sched::ViewOp::create(
+      builder, loc, run, findBuffer(source), offset.constant));
+  Value argument = draft.kernel.front().addArgument(run, loc);
+  OpBuilder inner = OpBuilder::atBlockEnd(&draft.kernel.front());
+  Value empty =
+      tensor::EmptyOp::create(inner, loc, shapeOf(slice), elementTypeOf(slice));
+  auto view = linalg::GenericOp::create(
+      inner, loc, empty.getType(), argument, empty,
+      ArrayRef{AffineMap::get(loops.size(), 0, position),
+               inner.getMultiDimIdentityMap(loops.size())},
+      SmallVector(loops.size(), utils::IteratorType::parallel),
+      [](OpBuilder &body, Location loc, ValueRange elements) {
+        linalg::YieldOp::create(body, loc, elements[0]);
+      });
+  draft.clones.map(slice.getResult(), view.getResult(0));
+  return view;
+}
+
 Operation *Outliner::cloneInto(Operation *op, Draft &draft) {
+  if (auto slice = dyn_cast<tensor::ExtractSliceOp>(op))
+    if (Operation *view = cloneAtOffset(slice, draft))
+      return view;
   SetVector<Value> sources(llvm::from_range, op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), sources);
   for (Value source : sources)

@@ -123,6 +123,8 @@ def test_repeated_heads(graph):
         graph.check(
             "matmul", [q, graph.apply("permute", [keys, [0, 1, 3, 2]], (2, 6, 8, 20))], want
         )
+        doubled = graph.apply("multiply", [keys, np.array([2], f16)], shape)
+        graph.check("matmul", [q, doubled], 2 * want, transpose_rhs=True)
 
     # Only the first of each pair repeats each head in a row.
     for heads in ([0, 0, 0, 1, 1, 1], [0, 1, 0, 1, 0, 1]):
@@ -135,9 +137,9 @@ def test_repeated_heads(graph):
         keys = graph.apply("broadcast_to", [np.expand_dims(k, axis), spread], spread)
         check(graph.apply("reshape", [keys, list(shape)], shape), heads)
     graph.run()
-    # Those four products read the two heads that there are, and broadcast them.
+    # Those six products read the two heads that there are, and broadcast them.
     steps = [step for step in graph.profile() if step["kind"] == "matmul"]
-    assert sum(step["calls"] for step in steps if ", 2x2x1x" in step["operands"]) == 4
+    assert sum(step["calls"] for step in steps if ", 2x2x1x" in step["operands"]) == 6
 
 
 @variants("static", "wide")
@@ -197,3 +199,19 @@ def test_deterministic_nans_have_one_pattern(graph):
         np.testing.assert_array_equal(results[name].view(ui32), 0x7FC00000)
     assert not results[sign].any()
     np.testing.assert_array_equal(results[moved].view(ui32), marked.T)
+
+
+@variants("static")
+def test_many_slices_share_a_kernel(graph):
+    x = integers((3, 5, 80), f16)
+    source = graph.input(x)
+    for start in range(0, 60, 3):
+        bounds = [[1, 0, start], [3, 5, start + 19], [1, 2, 2]]
+        want = x[1:3, 0:5:2, start : start + 19 : 2]
+        piece = graph.apply("strided_slice", [source, *bounds], want.shape)
+        graph.check("negative", [piece], -exact(want))
+    pieces = graph.op("split", [source, 2], [(3, 5, 8)] * 10, num_splits=10)
+    for piece, want in zip(pieces, np.split(x, 10, 2), strict=True):
+        graph.expect(piece, want)
+    graph.run()
+    assert len({step["code"] for step in graph.profile()}) == 2
