@@ -1,4 +1,5 @@
 mps_add_room(MPSKernels
-  USES kernels/Base kernels/Primitive kernels/OneDnn
+  USES kernels/Base kernels/Primitive kernels/OneDnn kernels/Matmul
   SOURCES
+    Attention.cpp
     Softmax.cpp)

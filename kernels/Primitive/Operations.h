@@ -13,6 +13,7 @@ namespace mps {
 std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits);
 std::unique_ptr<Primitive> create(const ConvolutionSpec &spec,
                                   CodeLimits limits);
+std::unique_ptr<Primitive> create(const AttentionSpec &spec, CodeLimits limits);
 std::unique_ptr<Primitive> create(const SoftmaxSpec &spec, CodeLimits limits);
 std::unique_ptr<Primitive> create(const SortSpec &spec, CodeLimits limits);
 std::unique_ptr<Primitive> create(const FourierSpec &spec, CodeLimits limits);

@@ -15,6 +15,7 @@ std::string_view getName(const PrimitiveSpec &spec) {
     Name operator()(const ConvolutionSpec &spec) {
       return spec.isTransposed ? "transposed_convolution" : "convolution";
     }
+    Name operator()(const AttentionSpec &) { return "attention"; }
     Name operator()(const SoftmaxSpec &) { return "softmax"; }
     Name operator()(const SortSpec &) { return "sort.indices"; }
     Name operator()(const FourierSpec &) { return "fft"; }

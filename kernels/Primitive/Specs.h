@@ -69,6 +69,18 @@ struct ConvolutionSpec {
   MPS_FIELDS(contraction, windows, groups, isTransposed, isExact)
 };
 
+/// softmax(scores) times values, along the scores' last axis. Neither product
+/// packs an input or transposes its left one, and the second does not broadcast
+/// that. The operands are the queries, the keys and the values; the inputs of
+/// the three epilogues in turn; the three EpilogueFunctions, each of which may
+/// be null; and the result. The first two epilogues give f32.
+struct AttentionSpec {
+  MatmulSpec scores, context;
+  /// Of the epilogue after the softmax, as in a Contraction.
+  size_t weightsEpilogueOperandCount = 0;
+  MPS_FIELDS(scores, context, weightsEpilogueOperandCount)
+};
+
 /// An input and a result [outer, length, inner], with lines along the middle.
 struct Lines {
   int64_t outer = 1, length = 1, inner = 1;
@@ -124,9 +136,9 @@ struct SuppressionSpec {
              hasCenters)
 };
 
-using PrimitiveSpec =
-    std::variant<MatmulSpec, ConvolutionSpec, SoftmaxSpec, SortSpec,
-                 FourierSpec, InverseSpec, TransposeSpec, SuppressionSpec>;
+using PrimitiveSpec = std::variant<MatmulSpec, ConvolutionSpec, AttentionSpec,
+                                   SoftmaxSpec, SortSpec, FourierSpec,
+                                   InverseSpec, TransposeSpec, SuppressionSpec>;
 
 /// As a profile shows it.
 std::string_view getName(const PrimitiveSpec &spec);

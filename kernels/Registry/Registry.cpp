@@ -65,6 +65,9 @@ static int64_t countWork(const Spec &spec) {
     return 2 * countElements(
                    {spec.lines.outer, spec.lines.length, spec.lines.inner});
 }
+static int64_t countWork(const AttentionSpec &spec) {
+  return countWork(spec.scores) + countWork(spec.context);
+}
 static int64_t countWork(const InverseSpec &spec) {
   return 2 * countElements({spec.batch, spec.order, spec.order});
 }

@@ -16,7 +16,8 @@ public:
     for (Operation &op : *module.getBody()) {
       if (auto primitive = dyn_cast<sched::PrimitiveOp>(op)) {
         indices[&op] = result.program.primitives.size();
-        result.program.primitives.push_back(getPrimitiveSpec(primitive));
+        result.program.primitives.push_back(
+            getPrimitiveSpec(primitive, symbols));
       } else if (op.hasAttr(sched::kernelAttrName)) {
         indices[&op] = result.program.kernels.size();
         result.program.kernels.push_back(SymbolTable::getSymbolName(&op).str());
@@ -64,10 +65,19 @@ private:
                                                     : Address());
     if (isPacking)
       return step;
-    if (std::optional<StringRef> epilogue = primitive.getEpilogue())
+    auto getKernel = [&](FlatSymbolRefAttr kernel) {
+      return kernel ? Address{Space::Kernel,
+                              indices[symbols.lookup(kernel.getAttr())]}
+                    : Address();
+    };
+    if (FlatSymbolRefAttr epilogue = primitive.getEpilogueAttr())
       step.operands.insert(step.operands.begin() +
                                Contraction::epiloguePosition,
-                           {Space::Kernel, indices[symbols.lookup(*epilogue)]});
+                           getKernel(epilogue));
+    if (auto attr = dyn_cast<sched::AttentionAttr>(primitive.getPrimitive()))
+      for (FlatSymbolRefAttr epilogue :
+           {attr.getScores(), attr.getWeights(), attr.getOutput()})
+        step.operands.push_back(getKernel(epilogue));
     step.operands.push_back(getAddress(*buffer));
     step.outputCount = 1;
     return step;

@@ -61,6 +61,7 @@ void buildSchedulePipeline(OpPassManager &pm) {
   pm.addPass(createOutlineKernelsPass());
   pm.addPass(createCallTransposesPass());
   pm.addPass(createFuseEpiloguesPass());
+  pm.addPass(createFuseAttentionPass());
   pm.addPass(createPlanMemoryPass());
   addContract(pm, {"affine.apply", "arith", "func.func", "func.return",
                    "linalg", "math", "scf", "sched", "tensor"});

@@ -7,7 +7,8 @@
 namespace mps {
 
 /// What the kernels need to know of `op`.
-PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op);
+PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
+                               const mlir::SymbolTable &symbols);
 
 } // namespace mps
 

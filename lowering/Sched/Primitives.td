@@ -20,6 +20,12 @@ def MatmulAttr : Primitive<"Matmul", "matmul",
 def ConvolutionAttr : Primitive<"Convolution", "convolution",
     (ins Integers:$strides, Integers:$dilations, Integers:$pad_before,
          Integers:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact)>;
+// Its inputs are the queries, the keys, the values, and those of each epilogue.
+def Epilogue : OptionalParameter<"::mlir::FlatSymbolRefAttr">;
+def AttentionAttr : Primitive<"Attention", "attention",
+    (ins Flag:$transpose_keys, Flag:$transpose_values, Integers:$scores_shape,
+         Integers:$weights_shape, Integers:$context_shape, Epilogue:$scores,
+         Epilogue:$weights, Epilogue:$output)>;
 def SoftmaxAttr : Primitive<"Softmax", "softmax">;
 def SortAttr : Primitive<"Sort", "sort">;
 def FourierAttr : Primitive<"Fourier", "fourier", (ins Flag:$inverse)>;
@@ -29,5 +35,6 @@ def TransposeAttr : Primitive<"Transpose", "transpose",
 def SuppressionAttr : Primitive<"Suppression", "suppression",
     (ins Real:$max_overlap, Real:$min_score, Flag:$per_class, Flag:$has_centers)>;
 
-def PrimitiveAttr : AnyAttrOf<[MatmulAttr, ConvolutionAttr, SoftmaxAttr, SortAttr,
-    FourierAttr, InverseAttr, TransposeAttr, SuppressionAttr], "a primitive">;
+def PrimitiveAttr : AnyAttrOf<[MatmulAttr, ConvolutionAttr, AttentionAttr,
+    SoftmaxAttr, SortAttr, FourierAttr, InverseAttr, TransposeAttr,
+    SuppressionAttr], "a primitive">;

@@ -6,7 +6,9 @@ mps_add_room(MPSLowering
     ArenaLayout.cpp
     CallTransposes.cpp
     ChooseLayouts.cpp
+    Epilogues.cpp
     ExpandConcats.cpp
+    FuseAttention.cpp
     FuseEpilogues.cpp
     FusionPlan.cpp
     IndexSpace.cpp

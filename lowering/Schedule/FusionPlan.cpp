@@ -30,11 +30,26 @@ static bool isReshape(Operation *op) {
   return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
 }
 
+static bool isCheap(Operation *op);
+
+/// As a causal mask does, whose memory would be quadratic in the length.
+static bool comparesPositions(linalg::GenericOp op) {
+  auto isPosition = [](Value input) {
+    auto source = input.getDefiningOp<linalg::GenericOp>();
+    return source && source.getNumDpsInputs() == 0 && isCheap(source);
+  };
+  return op.isAllParallelLoops() && op.getBody()->getOperations().size() == 2 &&
+         isa<arith::CmpIOp>(op.getBody()->front()) &&
+         llvm::all_of(op.getInputs(), isPosition);
+}
+
 /// Repeating the op costs less than reading its result back.
 static bool isCheap(Operation *op) {
   if (isView(op))
     return true;
   auto generic = cast<linalg::GenericOp>(op);
+  if (comparesPositions(generic))
+    return true;
   if (!generic.isAllParallelLoops() || generic.getNumDpsInputs() > 1)
     return false;
   return llvm::all_of(

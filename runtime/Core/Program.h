@@ -14,7 +14,7 @@ using KernelFunction = void (*)(void *const *operands, int64_t begin,
 
 /// The memory that an operand lies in.
 enum class Space : uint8_t {
-  /// A packed input of a primitive, which has no address in this step.
+  /// No address, as for an input that a primitive has packed.
   None,
   Argument,
   Result,

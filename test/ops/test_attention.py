@@ -80,3 +80,67 @@ def test_hard_case_f16_overflow_is_real(graph):
         overflows = graph.carried(dtype) == f16
         graph.check("matmul", [weights, x], np.full(x.shape, np.nan if overflows else 256.0))
     graph.run()
+
+
+def list_kinds(graph):
+    return [step["kind"] for step in graph.profile()]
+
+
+@covers("sdpa")
+@variants("static", "wide")
+def test_the_op_is_one_kernel(graph):
+    """The sizes leave partial blocks of rows, of keys and of the depth of a sum."""
+    cases = [
+        (((2, 3, 101, 8), (2, 3, 530, 8), (2, 3, 530, 70)), f32, {}),
+        (((1, 6, 130, 8), (1, 2, 130, 8), (1, 3, 130, 16)), f16, {"is_causal": True}),
+        (((2, 4, 1, 8), (1, 1, 33, 8), (2, 2, 33, 8)), bf16, {}),
+        (((1, 1, 600, 4), (1, 2, 600, 4), (1, 2, 600, 4)), f32, {"is_causal": True}),
+        (((2, 2, 30, 8), (2, 2, 47, 8), (2, 2, 47, 8)), f32, {"mask": sample((2, 1, 30, 47))}),
+    ]
+    for shapes, dtype, options in cases:
+        check(graph, *(sample(shape, dtype, 1) for shape in shapes), **options)
+    graph.run()
+    kinds = list_kinds(graph)
+    assert kinds.count("attention") == len(cases)
+    assert not {"matmul", "softmax"} & set(kinds)
+
+
+@variants("static", "wide")
+def test_one_kernel_has_the_bits_of_the_three_steps(graph):
+    """Weights that the graph returns keep the steps apart. A weight of 0 keeps a value's NaN."""
+    pairs = []
+    for dtype in FLOATS:
+        q, k, v = (sample((2, 120, 16), dtype, 1) for _ in range(3))
+        v[1, -1, 3] = np.inf
+        mask = np.where(np.tri(120), 0, -np.inf).astype(dtype)
+        mask[7] = -np.inf
+        shape = (2, 120, 120)
+        for keeps_weights in (False, True):
+            scores = graph.apply("matmul", [q, k], shape, transpose_rhs=True)
+            scores = graph.apply("multiply", [scores, np.array(0.3, dtype)], shape)
+            scores = graph.apply("add", [scores, mask], shape)
+            weights = graph.apply("softmax", [scores, -1], shape)
+            pairs.append(graph.output(graph.apply("matmul", [weights, v], q.shape)))
+            if keeps_weights:
+                graph.output(weights)
+    results, reference = graph.evaluate()
+    for fused, apart in zip(pairs[::2], pairs[1::2], strict=True):
+        got = exact(results[fused])
+        np.testing.assert_array_equal(got, exact(results[apart]))
+        np.testing.assert_array_equal(np.isnan(got), np.isnan(exact(reference[fused])))
+        assert np.isnan(got[1, :-1, 3]).all()
+    kinds = list_kinds(graph)
+    assert kinds.count("attention") == len(FLOATS)
+    assert "softmax" in kinds
+
+
+@variants("static")
+def test_a_causal_mask_takes_no_memory(graph, mps_opt, write_model):
+    length = 512
+    check(graph, *(sample((2, length, 4), f32, 1) for _ in range(3)), is_causal=True)
+    graph.run()
+    stages = [f"--mps-{stage}-pipeline" for stage in ("graph", "conversion", "schedule")]
+    schedule = mps_opt(write_model(graph.text()), *stages).stdout
+    buffers = [line for line in schedule.splitlines() if "sched.buffer" in line]
+    assert buffers
+    assert not [line for line in buffers if f"{length}x{length}" in line]
