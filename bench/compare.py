@@ -63,7 +63,7 @@ def compare(work: Workload, arguments: argparse.Namespace) -> dict[str, Any]:
             "first_results_ms": contestant.first_ms,
             "over_ours": get_ratio(times[name], times[OURS]),
             "speedup": get_ratio(times[ONNX_RUNTIME], times[name]) if work.onnx else None,
-            "of_limit": None if work.token_count else min(limit_times) / min(times[name]),
+            "of_limit": None if work.changes_shapes else min(limit_times) / min(times[name]),
         }
     weights = work.count_weight_bytes() / 1e6
     return {"weight_mbytes": weights, **asdict(setup), "limit_ms": limit_times, "engines": engines}

@@ -1,5 +1,6 @@
 """Runs one workload in one engine, in a process of its own that takes turns with the others."""
 
+import importlib
 import multiprocessing
 import statistics
 import subprocess
@@ -28,7 +29,6 @@ IREE_COMPILE_BYTES, IREE_COMPILE_SECONDS = 10 << 30, 300
 
 
 def _load_ours(work: Workload, threads: int, deterministic: bool = False) -> Binder:
-    sys.path.insert(0, str(ROOT / "build" / "python"))
     import mps_cpu
 
     model = mps_cpu.load(work.model, threads=threads, deterministic=deterministic, cache=False)
@@ -72,14 +72,14 @@ def _load_openvino(work: Workload, threads: int) -> Binder:
     settings = {"INFERENCE_NUM_THREADS": threads, "INFERENCE_PRECISION_HINT": "f32"}
     settings |= {"PERFORMANCE_HINT": "LATENCY", "KV_CACHE_PRECISION": "f32"}
     request = openvino.Core().compile_model(work.onnx, "CPU", settings).create_infer_request()
-    shares = not work.token_count
+    shares = not work.changes_shapes
     return lambda inputs: partial(request.infer, inputs, share_inputs=True, share_outputs=shares)
 
 
 def _load_iree(work: Workload, threads: int) -> Binder:
     import iree.runtime
 
-    if work.token_count or work.model != work.onnx:
+    if work.changes_shapes or work.model != work.onnx:
         raise LookupError("not tried: it has dynamic shapes or gigabytes of weights")
     compiled = work.folder / "iree.vmfb"
     if not compiled.exists():
@@ -113,6 +113,9 @@ LOADERS: dict[str, Callable[[Workload, int], Binder]] = {
     "OpenVINO": _load_openvino,
     "IREE": _load_iree,
 }
+# Imported before the clock starts.
+PACKAGES = {OURS: "mps_cpu", ONNX_RUNTIME: "onnxruntime", "PyTorch": "torch"}
+PACKAGES |= {"OpenVINO": "openvino", "IREE": "iree.runtime"}
 
 
 def _to_arrays(results: Any) -> list[Array]:
@@ -137,6 +140,24 @@ def _generate(bind: Binder, example: Inputs, count: int) -> Array:
     return np.array(tokens)
 
 
+def _embed(bind: Binder, largest: Inputs, count: int) -> Array:
+    """The first token's embedding for each sentence of `count` batches, no two of one shape."""
+    rows = []
+    for i in range(count):
+        batch, length = 1 + i % 8, 8 + 37 * i % 113
+        inputs = {name: array[:batch, :length].copy() for name, array in largest.items()}
+        rows.append(_to_arrays(bind(inputs)())[0][:, 0])
+    return np.concatenate(rows)
+
+
+def _choose_call(bind: Binder, work: Workload, inputs: Inputs) -> Callable[[], Any]:
+    if work.token_count:
+        return partial(_generate, bind, inputs, work.token_count)
+    if work.batch_count:
+        return partial(_embed, bind, inputs, work.batch_count)
+    return bind(inputs)
+
+
 def _time(call: Callable[[], Any], seconds: float) -> float:
     """The median of the calls that fit, in milliseconds. Short ones are timed in batches."""
     times: list[float] = []
@@ -155,10 +176,10 @@ def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
         inputs, is_peer = work.load_inputs(), not name.startswith(OURS)
         if is_peer and work.model != work.onnx:
             inputs = {key: array.astype(np.float32) for key, array in inputs.items()}
+        sys.path.insert(0, str(ROOT / "build" / "python"))
+        importlib.import_module(PACKAGES[name.partition(",")[0]])
         start = time.perf_counter()
-        bind = LOADERS[name](work, threads)
-        call = partial(_generate, bind, inputs, work.token_count) if work.token_count else None
-        timed = call or bind(inputs)
+        timed = _choose_call(LOADERS[name](work, threads), work, inputs)
         results = _to_arrays(timed())
         first_ms = 1000 * (time.perf_counter() - start)
         if name == ONNX_RUNTIME and work.model == work.onnx:

@@ -123,6 +123,14 @@ def _text_encoder(name: str) -> Network:
     )
 
 
+def _minilm() -> Network:
+    """Takes any batch and length. Its inputs are the largest that the benchmark cuts from."""
+    network = _text_encoder("sentence-transformers/all-MiniLM-L6-v2")
+    inputs = {name: array.repeat(8, 0) for name, array in network.inputs.items()}
+    axes = {name: {0: "batch", 1: "length"} for name in (*inputs, *network.outputs)}
+    return Network(network.module, inputs, network.outputs, axes)
+
+
 def _load_gpt2() -> Any:
     from transformers import GPT2LMHeadModel
 
@@ -138,19 +146,32 @@ def _gpt2() -> Network:
     )
 
 
-def _gpt2_cache() -> Network:
+def _smollm_cache() -> Network:
+    import torch
+    from transformers import AutoModelForCausalLM
+
+    name = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    return _add_cache(AutoModelForCausalLM.from_pretrained(name, torch_dtype=torch.float32))
+
+
+def _add_cache(model: Any) -> Network:
     """Takes any number of new tokens and of past ones. The mask covers both."""
-    model = _load_gpt2()
+    from transformers import DynamicCache
+
     config = model.config
 
     def call(ids: Any, mask: Any, positions: Any, *past: Any) -> tuple[Any, ...]:
-        pairs = tuple(zip(past[::2], past[1::2], strict=True))
+        pairs: Any = tuple(zip(past[::2], past[1::2], strict=True))
+        if config.model_type != "gpt2":
+            pairs = DynamicCache.from_legacy_cache(pairs)
         result = model(ids, past_key_values=pairs, attention_mask=mask, position_ids=positions)
         return (result.logits, *(part for pair in result.past_key_values for part in pair))
 
     new, old = 3, 5
-    parts = [f"{layer}.{part}" for layer in range(config.n_layer) for part in ("key", "value")]
-    past = _normal(len(parts), 1, config.n_head, old, config.n_embd // config.n_head)
+    layers = range(config.num_hidden_layers)
+    parts = [f"{layer}.{part}" for layer in layers for part in ("key", "value")]
+    heads = getattr(config, "num_key_value_heads", config.num_attention_heads)
+    past = _normal(len(parts), 1, heads, old, config.hidden_size // config.num_attention_heads)
     return Network(
         adapt(model, call),
         {
@@ -232,7 +253,9 @@ _BUILDERS: dict[str, Callable[[], Network]] = {
     "bert": lambda: _text_encoder("google-bert/bert-base-uncased"),
     "distilbert": lambda: _text_encoder("distilbert/distilbert-base-uncased"),
     "gpt2": _gpt2,
-    "gpt2_cache": _gpt2_cache,
+    "gpt2_cache": lambda: _add_cache(_load_gpt2()),
+    "smollm_cache": _smollm_cache,
+    "minilm": _minilm,
     "whisper_encoder": _whisper_encoder,
     "unet": _unet,
     "lstm": _lstm,

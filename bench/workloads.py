@@ -5,12 +5,14 @@ import subprocess
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 import networks
+import sequences
 from networks import Array
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -29,6 +31,12 @@ class Workload:
     network: str | None = None
     # Each call generates this many tokens, from the last step's cache.
     token_count: int = 0
+    # Each call runs this many batches of unlike shapes, cut from the inputs.
+    batch_count: int = 0
+
+    @property
+    def changes_shapes(self) -> bool:
+        return bool(self.token_count or self.batch_count)
 
     def load_inputs(self) -> dict[str, Array]:
         return dict(np.load(self.folder / "inputs.npz"))
@@ -60,10 +68,16 @@ def _stage(name: str, stem: str) -> Workload | None:
     return Workload(name, case / package.name, twin if twin.exists() else None, case)
 
 
-def _export(name: str, token_count: int = 0) -> Workload:
+def _export(name: str, token_count: int = 0, batch_count: int = 0) -> Workload:
     folder = networks.export(name)
     model = folder / "model.onnx"
-    return Workload(name, model, model, folder, None if token_count else name, token_count)
+    network = None if token_count else name
+    return Workload(name, model, model, folder, network, token_count, batch_count)
+
+
+def _write_sequence(name: str) -> Workload:
+    folder = sequences.write(name)
+    return Workload(name, folder / "model.onnx", folder / "model.onnx", folder)
 
 
 def build_mlp(name: str, widths: list[int], rows: int) -> Workload:
@@ -102,10 +116,13 @@ _MAKERS: dict[str, Callable[[], Workload | None]] = {
     "gpt2": lambda: _export("gpt2"),
     "mlp": lambda: build_mlp("mlp", [64] * 5, rows=1),
     "gpt2_cache": lambda: _export("gpt2_cache", token_count=20),
+    "smollm_cache": lambda: _export("smollm_cache", token_count=64),
+    "minilm": lambda: _export("minilm", batch_count=60),
     "vit": lambda: _export("vit"),
     "whisper_encoder": lambda: _export("whisper_encoder"),
     "unet": lambda: _export("unet"),
     "lstm": lambda: _export("lstm"),
+    **{name: partial(_write_sequence, name) for name in sequences.NAMES},
 }
 NAMES = tuple(_MAKERS)
 # Reading the weights limits these, and arithmetic the others.
