@@ -215,3 +215,16 @@ def test_many_slices_share_a_kernel(graph):
         graph.expect(piece, want)
     graph.run()
     assert len({step["code"] for step in graph.profile()}) == 2
+
+
+@variants("static")
+def test_a_cache_that_is_passed_in_and_out_is_copied_once(graph):
+    old, new, q = integers((4, 300, 16), f32), integers((4, 1, 16), f32), integers((4, 1, 16), f32)
+    cache = np.concatenate([old, new], 1)
+    keys, values = (graph.check("concat", [old, new, 1], cache) for _ in range(2))
+    graph.output(graph.apply("sdpa", [q, keys, values], q.shape))
+    graph.run()
+    large = [step for step in graph.profile() if "4x300x16" in step["operands"]]
+    others = [step for step in graph.profile() if "4x301x16" in step["operands"].split("->")[0]]
+    assert sum(step["calls"] for step in large) == 2
+    assert [step["kind"] for step in others] == ["attention"]
