@@ -1,6 +1,10 @@
 if(MPS_SANITIZE)
   add_library(MPSSanitizerOptions OBJECT SanitizerOptions.cpp)
   link_libraries(MPSSanitizerOptions)
+  if(MPS_BUILD_COMPILER)
+    target_link_libraries(mps-run PRIVATE MPSSanitizerOptions)
+    target_link_libraries(mps-opt PRIVATE MPSSanitizerOptions)
+  endif()
 endif()
 
 add_subdirectory(unit)

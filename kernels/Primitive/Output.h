@@ -25,9 +25,10 @@ struct Output {
   EpilogueFunction epilogue = nullptr;
   void *const *epilogueOperands = nullptr;
 
-  void deliver(const float *sums, int64_t stride, int64_t firstRow,
-               int64_t rowCount, int64_t firstColumn,
-               int64_t columnCount) const {
+  /// Generated code lacks the type tag that UBSan would read before it.
+  [[clang::no_sanitize("function")]] void
+  deliver(const float *sums, int64_t stride, int64_t firstRow, int64_t rowCount,
+          int64_t firstColumn, int64_t columnCount) const {
     if (epilogue) {
       epilogue(epilogueOperands, sums, stride, firstRow, rowCount, firstColumn,
                columnCount);

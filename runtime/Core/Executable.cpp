@@ -11,11 +11,18 @@
 
 namespace mps {
 
+/// Generated code lacks the type tag that UBSan would read before it.
+[[clang::no_sanitize("function")]] static void
+call(KernelFunction kernel, void *const *operands, int64_t begin, int64_t end) {
+  kernel(operands, begin, end);
+}
+
 static void launch(KernelFunction kernel, void *const *operands,
                    int64_t taskCount) {
-  shareOut(
-      taskCount, taskCount == 1 ? 1 : getThreadCount(),
-      [&](int64_t begin, int64_t end, int) { kernel(operands, begin, end); });
+  shareOut(taskCount, taskCount == 1 ? 1 : getThreadCount(),
+           [&](int64_t begin, int64_t end, int) {
+             call(kernel, operands, begin, end);
+           });
 }
 
 /// The least that a run holds at once. Unlike an integer, the sum cannot wrap.
