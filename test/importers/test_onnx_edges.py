@@ -172,25 +172,27 @@ def test_a_carried_value_may_change_its_rank(check):
 
 @pytest.mark.parametrize("engine", ["jit", "reference"])
 @pytest.mark.parametrize(
-    ("text", "options", "limit"),
+    ("text", "limit"),
     [
-        (f"g (float{[1] * 65} x) => (float[] y) {{ y = Relu(x) }}", [], "limit is 64"),
-        ("g (float[65537,1,1] x) => (float[] y) { y = RNN(x, w, w) }", [], "limit is 65536"),
-        (
-            "g (float[T,1,1] x) => (float[] y) { y = RNN(x, w, w) }",
-            ["--shape=x=65537x1x1"],
-            "limit is 65536",
-        ),
+        (f"g (float{[1] * 65} x) => (float[] y) {{ y = Relu(x) }}", "limit is 64"),
         (
             "g () => (int64[] y) { r = Range(zero, huge, one)\n y = ReduceMax(r) }",
-            [],
             "limit is 2147483647",
         ),
     ],
 )
-def test_limits_are_named(mps_run, tmp_path, engine, text, options, limit):
+def test_limits_are_named(mps_run, tmp_path, engine, text, limit):
     path = save_model(parse(text, w=normal(1, 1, 1), zero=0, one=1, huge=2**32), tmp_path)
-    assert limit in mps_run(path, "--engine", engine, *options, status=3).stderr
+    assert limit in mps_run(path, "--engine", engine, status=3).stderr
+
+
+@pytest.mark.parametrize(("steps", "options"), [(65537, []), ("T", ["--shape=x=65537x1x1"])])
+def test_only_an_unrolled_layer_has_a_limit_of_steps(mps_run, tmp_path, steps, options):
+    text = f"g (float[{steps},1,1] x) => (float[] y) {{ y = RNN(x, w, w) }}"
+    path = save_model(parse(text, w=normal(1, 1, 1)), tmp_path)
+    refusal = mps_run(path, "--engine", "reference", *options, status=3).stderr
+    assert "the limit of an unrolled layer is 65536" in refusal
+    mps_run(path, *options)
 
 
 def test_a_symmetric_resize_reads_the_middle_cell_at_the_middle(check):
