@@ -170,7 +170,10 @@ void expectResult(const PrimitiveSpec &spec, const std::vector<Floats> &inputs,
   for (int index = 0; index < Route::count; ++index) {
     for (bool packsWeights : {false, true}) {
       PrimitiveSpec variant = spec;
-      auto &operands = const_cast<Contraction &>(*getContraction(variant));
+      Contraction &operands =
+          std::holds_alternative<MatmulSpec>(variant)
+              ? std::get<MatmulSpec>(variant).contraction
+              : std::get<ConvolutionSpec>(variant).contraction;
       Route route(index);
       operands.input.isPacked = random() % 4 == 0;
       operands.weights.isPacked = packsWeights;
