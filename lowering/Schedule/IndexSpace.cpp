@@ -127,6 +127,20 @@ bool IndexSpace::splitOneLoop(SmallVectorImpl<int64_t> &extents) const {
   return false;
 }
 
+/// The terms that `divisor` divides, divided, and then the rest as it stands.
+static std::pair<IndexExpr, IndexExpr> splitMultiples(const IndexExpr &dividend,
+                                                      int64_t divisor) {
+  IndexExpr whole;
+  IndexExpr rest(dividend.constant);
+  for (auto [variable, coefficient] : dividend.terms) {
+    if (coefficient % divisor == 0)
+      whole.terms[variable] = coefficient / divisor;
+    else
+      rest.terms[variable] = coefficient;
+  }
+  return {std::move(whole), std::move(rest)};
+}
+
 IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
   if (divisor == 1)
     return dividend;
@@ -138,14 +152,7 @@ IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
            bias;
   }
 
-  IndexExpr whole;
-  IndexExpr rest(dividend.constant);
-  for (auto [variable, coefficient] : dividend.terms) {
-    if (coefficient % divisor == 0)
-      whole.terms[variable] = coefficient / divisor;
-    else
-      rest.terms[variable] = coefficient;
-  }
+  auto [whole, rest] = splitMultiples(dividend, divisor);
   auto [min, max] = *getRange(rest);
   whole.constant = llvm::divideFloorSigned(min, divisor);
   if (llvm::divideFloorSigned(max, divisor) == whole.constant)
@@ -162,14 +169,7 @@ IndexExpr IndexSpace::floorDiv(const IndexExpr &dividend, int64_t divisor) {
 
 std::optional<IndexExpr> IndexSpace::dropLowTerms(const IndexExpr &dividend,
                                                   int64_t divisor) const {
-  IndexExpr high;
-  IndexExpr low(dividend.constant);
-  for (auto [variable, coefficient] : dividend.terms) {
-    if (coefficient % divisor == 0)
-      high.terms[variable] = coefficient / divisor;
-    else
-      low.terms[variable] = coefficient;
-  }
+  auto [high, low] = splitMultiples(dividend, divisor);
   std::optional<std::pair<int64_t, int64_t>> range = getRange(low);
   if (!range)
     return std::nullopt;
