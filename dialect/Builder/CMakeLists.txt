@@ -3,6 +3,7 @@ mps_add_room(MPSDialect
   SOURCES
     CheckedBuilder.cpp
     Einsum.cpp
+    FoldFormulas.cpp
     FoldIntegers.cpp
     Formulas.cpp
     GraphBuilder.cpp

@@ -23,7 +23,9 @@ static std::optional<Shape> getListedShape(Term list,
     return std::nullopt;
   return llvm::map_to_vector(llvm::seq(elementCountOf(list)), [&](int64_t i) {
     IntegerFolder::Element extent = folder.lookup(list, i);
-    return extent && *extent >= 0 ? extent->getExtValue() : dynamic;
+    return extent && isProvablyAtMost(0, *extent)
+               ? static_cast<int64_t>(*extent)
+               : dynamic;
   });
 }
 

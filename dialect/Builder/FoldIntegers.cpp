@@ -1,5 +1,6 @@
 #include "dialect/Builder/FoldIntegers.h"
 
+#include "dialect/Builder/FoldFormulas.h"
 #include "dialect/IR/ConstantData.h"
 #include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/IndexingOps.h"
@@ -16,6 +17,8 @@ using namespace mlir;
 namespace mps {
 
 static constexpr int64_t maxFoldedElements = 1024;
+/// A kernel that reads a list of formulas spells out each.
+static constexpr size_t maxFormulaCount = 2 * maxRank;
 
 bool isFoldableType(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
@@ -38,12 +41,18 @@ DenseElementsAttr readIntegers(ShapedType type, ArrayRef<char> bytes) {
 
 using Element = IntegerFolder::Element;
 
+static Extent extend(const APInt &bits, Type type) {
+  return type.isSignedInteger() ? bits.getSExtValue()
+                                : static_cast<int64_t>(bits.getZExtValue());
+}
+
 Element IntegerFolder::lookup(Value value, int64_t offset) const {
   if (isConstantInts(value)) {
-    auto constant =
-        cast<DenseElementsAttr>(value.getDefiningOp<ConstantOp>().getValue());
-    return APSInt(constant.getValues<APInt>()[offset],
-                  !elementTypeOf(value).isSignedInteger());
+    TypedAttr attr = value.getDefiningOp<ConstantOp>().getValue();
+    if (auto formulas = dyn_cast<ExtentsAttr>(attr))
+      return formulas.getValues()[offset];
+    return extend(cast<DenseElementsAttr>(attr).getValues<APInt>()[offset],
+                  elementTypeOf(value));
   }
   const auto *found = partlyKnown.find(value);
   return found == partlyKnown.end() ? std::nullopt : found->second[offset];
@@ -123,7 +132,7 @@ struct Evaluation {
   Elements operator()(Operation *op) const {
     Rule rule = findRule(op);
     return generate([&](const Shape &position) -> Element {
-      SmallVector<APSInt, 2> arguments;
+      Extents arguments;
       for (Value operand :
            op->getOperands().drop_back(isa<BroadcastToOp>(op))) {
         Element argument = get(operand, position);
@@ -131,7 +140,16 @@ struct Evaluation {
           return std::nullopt;
         arguments.push_back(*argument);
       }
-      return rule(arguments);
+      if (!arguments.isConstant())
+        return foldFormulas(op, arguments);
+      SmallVector<APSInt, 2> numbers;
+      for (auto [argument, operand] : llvm::zip(arguments, op->getOperands())) {
+        Type type = elementTypeOf(operand);
+        numbers.emplace_back(
+            APInt(64, argument.getConstantPart()).trunc(getBitWidth(type)),
+            !type.isSignedInteger());
+      }
+      return rule(numbers).extOrTrunc(64).getSExtValue();
     });
   }
 
@@ -144,9 +162,10 @@ struct Evaluation {
   Elements operator()(SelectOp op) const {
     return generate([&](const Shape &position) -> Element {
       Element condition = get(op.getCondition(), position);
-      if (!condition)
+      if (!condition || (!condition->isConstant() && !decidesShape(op)))
         return std::nullopt;
-      return get(condition->isZero() ? op.getFalseValue() : op.getTrueValue(),
+      return get(decideEqual(*condition, 0) ? op.getFalseValue()
+                                            : op.getTrueValue(),
                  position);
     });
   }
@@ -168,8 +187,8 @@ struct Evaluation {
       Shape source;
       const int64_t *index = position.begin();
       for (const SliceAxis &axis : geometry) {
-        if (ShapedType::isDynamic(axis.start) ||
-            ShapedType::isDynamic(axis.size))
+        if (axis.start.isUnknown() || axis.size.isUnknown() ||
+            (!axis.start.isConstant() && !decidesShape(op)))
           return std::nullopt;
         source.push_back(axis.start +
                          (axis.isDropped ? 0 : *index++ * axis.stride));
@@ -195,13 +214,14 @@ struct Evaluation {
     return generate([&](Shape position) -> Element {
       Element index =
           get(op.getIndices(), ArrayRef(position).slice(axis, indexRank));
-      if (!index)
+      if (!index || (!index->isConstant() && !decidesShape(op)))
         return std::nullopt;
-      if (*index < 0 || *index >= shapeOf(op.getInput())[axis])
-        return APSInt::get(0);
+      int64_t place = *index;
+      if (place < 0 || place >= shapeOf(op.getInput())[axis])
+        return 0;
       position.insert(position.erase(position.begin() + axis,
                                      position.begin() + axis + indexRank),
-                      index->getExtValue());
+                      place);
       return get(op.getInput(), position);
     });
   }
@@ -211,21 +231,22 @@ struct Evaluation {
     Shape axes = *getReducedAxes(op, op.getAxes(), std::ssize(kept));
     for (int64_t axis : axes)
       kept[axis] = 1;
-    Elements products(elementCountOf(result), APSInt::get(1));
+    Elements products(elementCountOf(result), 1);
     for (int64_t i : llvm::seq(elementCountOf(op.getInput()))) {
       Element &product = products[getOffset(kept, delinearize(i, strides))];
       Element factor = folder.lookup(op.getInput(), i);
       product = product && factor
-                    ? Element(*product * APSInt(factor->extend(64), false))
+                    ? std::optional(multiplyFormulas(*product, *factor))
                     : std::nullopt;
     }
     return products;
   }
 
   Elements operator()(ShapeOp op) const {
-    return llvm::map_to_vector(shapeOf(op.getInput()), [](int64_t extent) {
-      return ShapedType::isDynamic(extent) ? Element() : APSInt::get(extent);
-    });
+    return llvm::map_to_vector(extentsOf(op.getInput()),
+                               [](const Extent &extent) {
+                                 return extent.isUnknown() ? Element() : extent;
+                               });
   }
 
   Elements run() const {
@@ -243,35 +264,40 @@ struct Evaluation {
 
 } // namespace
 
-SmallVector<DenseElementsAttr> IntegerFolder::fold(Operation *op) {
-  SmallVector<DenseElementsAttr> constants(op->getNumResults());
+SmallVector<TypedAttr> IntegerFolder::fold(Operation *op) {
+  SmallVector<TypedAttr> constants(op->getNumResults());
   if (!(hasFold(op) || isa<ShapeOp>(op)) || !canInferResultTypes(op))
     return constants;
   for (auto [result, constant] : llvm::zip(op->getResults(), constants)) {
-    auto type = cast<ShapedType>(result.getType());
+    auto type = cast<RankedTensorType>(result.getType());
     unsigned width = type.getElementTypeBitWidth();
     Elements elements = Evaluation{*this, result}.run();
-    SmallVector<APInt> known;
+    Extents known;
     for (Element &element : elements) {
+      if (element && !element->isConstant())
+        element = fitFormula(op, *element, type.getElementType());
       if (!element)
         continue;
-      known.push_back(width == 1 ? APInt(1, !element->isZero())
-                                 : element->extOrTrunc(width));
-      element = APSInt(known.back(), !type.getElementType().isSignedInteger());
+      if (APInt bits(64, element->getConstantPart()); element->isConstant())
+        element =
+            extend(width == 1 ? APInt(1, !bits.isZero()) : bits.trunc(width),
+                   type.getElementType());
+      known.push_back(*element);
     }
-    if (known.size() == elements.size())
-      constant = DenseElementsAttr::get(type, known);
+    if (known.size() == elements.size() &&
+        (known.isConstant() || known.size() <= maxFormulaCount))
+      constant = getIntsAttr(type, known);
     else if (!known.empty())
       partlyKnown[result] = elements;
   }
   return constants;
 }
 
-SmallVector<DenseElementsAttr> foldIntegers(Operation *op) {
+SmallVector<TypedAttr> foldIntegers(Operation *op) {
   if (!llvm::all_of(op->getResultTypes(), isFoldableType) ||
       !(isa<ShapeOp>(op) || llvm::all_of(op->getOperands(), isConstantInts)))
     return {};
-  SmallVector<DenseElementsAttr> constants = IntegerFolder().fold(op);
+  SmallVector<TypedAttr> constants = IntegerFolder().fold(op);
   // A small weight comes inline, where shape rules can see it.
   if (auto weight = dyn_cast<ConstantOp>(op))
     if (std::optional<ConstantData> data = getExternalData(weight.getValue()))

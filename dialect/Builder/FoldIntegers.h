@@ -4,6 +4,7 @@
 #ifndef MPS_DIALECT_BUILDER_FOLDINTEGERS_H
 #define MPS_DIALECT_BUILDER_FOLDINTEGERS_H
 
+#include "dialect/IR/Extent.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/APSInt.h"
@@ -23,19 +24,20 @@ mlir::DenseElementsAttr readIntegers(mlir::ShapedType type,
 bool canFold(mlir::Operation *op);
 
 /// The results of `op`, whose types are final, or nothing if it does not fold.
-llvm::SmallVector<mlir::DenseElementsAttr> foldIntegers(mlir::Operation *op);
+llvm::SmallVector<mlir::TypedAttr> foldIntegers(mlir::Operation *op);
 
 /// Follows each element on its own, since some may be known before the others:
 /// a shape such as [?, ?, 12, 64] gives a reshape its static extents.
 class IntegerFolder {
 public:
-  using Element = std::optional<llvm::APSInt>;
+  /// A number stands with its sign or zero extended.
+  using Element = std::optional<Extent>;
   using Elements = llvm::SmallVector<Element>;
 
   /// For each result of a valid op its constant, or null. All its operands and
   /// results must be small integer tensors of static shape, but for the operand
   /// of mps.shape.
-  llvm::SmallVector<mlir::DenseElementsAttr> fold(mlir::Operation *op);
+  llvm::SmallVector<mlir::TypedAttr> fold(mlir::Operation *op);
 
   /// The element of a small integer tensor at a row-major offset.
   Element lookup(mlir::Value value, int64_t offset) const;

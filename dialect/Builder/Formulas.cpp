@@ -100,20 +100,22 @@ Terms splitEvenly(Term x, int64_t axis, int64_t count) {
   if (count <= 1)
     return Terms(count, x);
   // Only pieces whose sizes are listed may be empty.
-  return x.split(
-      axis, count,
-      x.getBuilder().ints(Shape(count, x.staticExtent(axis) / count)));
+  Extent whole = x.extents()[x.normalize(axis)];
+  if (whole.isUnknown())
+    refuseUnknown("a dynamic extent on axis " + Twine(axis));
+  return x.split(axis, count,
+                 x.getBuilder().ints(Extents(count, floorDiv(whole, count))));
 }
 
-Term spreadBlocks(Term blocks, ArrayRef<int64_t> shape) {
-  Shape single, repeated, result;
-  for (auto [count, extent] : llvm::zip(blocks.shape(), shape)) {
-    int64_t copies = count == 1 ? 1 : extent / count;
+Term spreadBlocks(Term blocks, const Extents &shape) {
+  Extents single, repeated, result;
+  for (auto [count, extent] : llvm::zip(blocks.extents(), shape)) {
+    Extent copies = count == 1 ? Extent(1) : floorDiv(extent, count);
     single.append({count, 1});
     repeated.append({count, copies});
     result.push_back(count * copies);
   }
-  if (blocks.shape() == ArrayRef(result))
+  if (blocks.extents() == result)
     return blocks;
   return blocks.reshape(single).broadcast(repeated).reshape(result);
 }

@@ -42,11 +42,11 @@ Term multiplyMatrices(Term lhs, Term rhs, bool transposeLhs = false,
                       bool transposeRhs = false);
 Term einsum(std::string equation, llvm::ArrayRef<Term> inputs);
 
-/// Into `count` equal parts of a static extent.
+/// Into `count` equal parts of a bound extent.
 Terms splitEvenly(Term x, int64_t axis, int64_t count);
 /// Repeats the entry of each block, so that `blocks` broadcasts to `shape`.
-/// Both are static, and the blocks must fit.
-Term spreadBlocks(Term blocks, llvm::ArrayRef<int64_t> shape);
+/// Both are bound, and the blocks must fit.
+Term spreadBlocks(Term blocks, const Extents &shape);
 /// Turns `axis` into two: the windows that fit, and the cells of each.
 Term takeWindows(Term x, int64_t axis, Term size, Term step);
 /// depth_to_space_2d or space_to_depth_2d, on [batch, depth, height, width].

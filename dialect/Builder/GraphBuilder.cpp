@@ -59,10 +59,9 @@ Term GraphBuilder::scalar(double number, Type elementType) {
 }
 
 Term GraphBuilder::ints(const IntList &list) {
-  if (std::optional<Shape> numbers = list.getNumbers())
-    return constant(DenseElementsAttr::get(
-        RankedTensorType::get(std::ssize(*numbers), getSi64()),
-        ArrayRef(*numbers)));
+  if (std::optional<Extents> numbers = list.getNumbers())
+    return constant(getIntsAttr(
+        RankedTensorType::get(std::ssize(*numbers), getSi64()), *numbers));
   Terms pieces;
   for (const auto &[numbers, tensor] : list.parts) {
     Term piece = tensor ? tensor.toIndex() : ints(numbers);
@@ -77,8 +76,8 @@ Term GraphBuilder::range(const IntList &count) {
   return shape.apply("get_coordinates", ints(0)).toIndex();
 }
 
-Term GraphBuilder::positions(ArrayRef<int64_t> shape, int64_t axis) {
-  Shape line(shape.size(), 1);
+Term GraphBuilder::positions(const Extents &shape, int64_t axis) {
+  Extents line(shape.size(), 1);
   line[axis] = shape[axis];
   return ints(line).apply("get_coordinates", ints(axis));
 }

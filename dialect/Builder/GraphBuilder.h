@@ -41,7 +41,7 @@ public:
   /// The si64 numbers from 0 to below `count`.
   Term range(const IntList &count);
   /// si32 positions along `axis` of `shape`, with extent 1 on the other axes.
-  Term positions(llvm::ArrayRef<int64_t> shape, int64_t axis);
+  Term positions(const Extents &shape, int64_t axis);
 
   mlir::Type getSi64() { return getIntegerType(64, /*isSigned=*/true); }
 

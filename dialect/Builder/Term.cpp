@@ -10,11 +10,17 @@ namespace mps {
 
 bool Term::hasRank() const { return isa<RankedTensorType>(value.getType()); }
 
-ArrayRef<int64_t> Term::shape() const {
-  if (!hasRank())
+static Value requireRank(Term x) {
+  if (!x.hasRank())
     refuseUnknown("an operand whose rank is known only at run time");
-  return shapeOf(value);
+  return x;
 }
+
+Extents Term::extents() const { return extentsOf(requireRank(*this)); }
+
+ArrayRef<int64_t> Term::shape() const { return shapeOf(requireRank(*this)); }
+
+int64_t Term::rank() const { return rankOf(requireRank(*this)); }
 
 int64_t Term::normalize(int64_t axis) const {
   require(axis >= -rank() && axis < rank(),
@@ -25,19 +31,19 @@ int64_t Term::normalize(int64_t axis) const {
 int64_t Term::staticExtent(int64_t axis) const {
   if (extent(axis) == dynamic)
     refuseUnknown("a dynamic extent on axis " + Twine(axis) + " of " +
-                  formatShape(shape()));
+                  formatShape(extents()));
   return extent(axis);
 }
 
 Term Term::ofRank(int64_t lowest, int64_t highest) const {
-  require(rank() >= lowest && rank() <= highest,
-          "the operand " + formatShape(shape()) + " has the wrong rank");
+  if (rank() < lowest || rank() > highest)
+    reject("the operand " + formatShape(extents()) + " has the wrong rank");
   return *this;
 }
 
 Term Term::dims() const {
-  if (llvm::cast<TensorType>(value.getType()).hasStaticShape())
-    return builder->ints(shape());
+  if (isBound(value.getType()))
+    return builder->ints(extents());
   return apply("shape").toIndex();
 }
 
@@ -46,8 +52,8 @@ Term Term::dims(int64_t begin, int64_t end) const {
 }
 
 Term Term::dim(int64_t axis) const {
-  return extent(axis) == dynamic ? dims().at(axis)
-                                 : builder->ints(extent(axis));
+  Extent known = extents()[normalize(axis)];
+  return known.isUnknown() ? dims().at(axis) : builder->ints(known);
 }
 
 Term Term::product() const {
@@ -86,6 +92,14 @@ Term Term::constant(double number) const {
   return builder->scalar(number, type());
 }
 
+Term Term::constantOf(const Extent &number) const {
+  if (number.isConstant())
+    return constant(static_cast<double>(number.getConstantPart()));
+  return builder
+      ->constant(getIntsAttr(getTensorType({}, builder->getSi64()), {number}))
+      .cast(type());
+}
+
 /// The type that stands while a shape rule cannot yet be asked.
 static Type getResultType(StringRef mnemonic, Type operand) {
   MLIRContext *context = operand.getContext();
@@ -122,7 +136,7 @@ Term Term::toIndex() const { return cast(builder->getSi64()); }
 Term Term::toF32() const { return cast(builder->getF32Type()); }
 
 static bool hasShape(Term x, const IntList &extents) {
-  return x.hasRank() && extents.getNumbers() == x.shape();
+  return x.hasRank() && extents.getNumbers() == x.extents();
 }
 
 Term Term::reshape(const IntList &extents) const {
@@ -167,8 +181,9 @@ Term Term::along(int64_t axis, Term target) const {
 Term Term::slice(int64_t axis, const IntList &begin, const IntList &end,
                  int64_t step) const {
   axis = normalize(axis);
-  if (step == 1 && extent(axis) != dynamic && begin.getNumbers() == Shape{0} &&
-      end.getNumbers() == Shape{extent(axis)})
+  Extent whole = extents()[axis];
+  if (step == 1 && !whole.isUnknown() && begin.getNumbers() == Extents{0} &&
+      end.getNumbers() == Extents{whole})
     return *this;
   Shape zeros(axis, 0);
   Shape steps(axis + 1, 1);
@@ -202,9 +217,9 @@ Term Term::pad(int64_t axis, const IntList &before, const IntList &after,
   Term padded =
       apply("pad", {builder->ints({leading, before, trailing}),
                     builder->ints({leading, after, trailing}), constant(fill)});
-  Shape exact(shape());
-  exact[normalize(axis)] = padded.extent(axis);
-  padded.value.setType(RankedTensorType::get(exact, type()));
+  Extents exact = extents();
+  exact[normalize(axis)] = padded.extents()[normalize(axis)];
+  padded.value.setType(getTensorType(exact, type()));
   return padded;
 }
 
@@ -240,8 +255,8 @@ Term Term::mean(ArrayRef<int64_t> axes) const {
   return reduce("reduction_mean", axes);
 }
 
-std::optional<Shape> IntList::getNumbers() const {
-  Shape all;
+std::optional<Extents> IntList::getNumbers() const {
+  Extents all;
   for (const Part &part : parts) {
     if (part.tensor)
       return std::nullopt;

@@ -32,10 +32,12 @@ public:
   bool isFloat() const { return llvm::isa<mlir::FloatType>(type()); }
   bool hasRank() const;
 
+  Extents extents() const;
+  /// This and `extent` give numbers, and so pin symbols.
   llvm::ArrayRef<int64_t> shape() const;
-  int64_t rank() const { return std::ssize(shape()); }
+  int64_t rank() const;
   int64_t normalize(int64_t axis) const;
-  int64_t extent(int64_t axis) const { return shape()[normalize(axis)]; }
+  int64_t extent(int64_t axis) const { return extents()[normalize(axis)]; }
   int64_t staticExtent(int64_t axis) const;
   /// This tensor, which is rejected unless its rank is in the range.
   Term ofRank(int64_t lowest, int64_t highest) const;
@@ -58,6 +60,7 @@ public:
 
   /// A rank-0 constant of this element type.
   Term constant(double number) const;
+  Term constantOf(const Extent &number) const;
   /// The op `mnemonic` on this tensor and `others`, such as apply("tanh").
   Term apply(llvm::StringRef mnemonic, llvm::ArrayRef<Term> others = {},
              Attributes attributes = {}) const;
@@ -115,9 +118,11 @@ struct Terms : llvm::SmallVector<Term> {
 class IntList {
 public:
   IntList() = default;
-  IntList(int64_t number) : IntList(Shape{number}) {}
-  IntList(llvm::ArrayRef<int64_t> numbers) : IntList(Shape(numbers)) {}
-  IntList(Shape numbers) { parts.push_back({std::move(numbers), {}}); }
+  IntList(int64_t number) : IntList(Extent(number)) {}
+  IntList(const Extent &number) : IntList(Extents{number}) {}
+  IntList(llvm::ArrayRef<int64_t> numbers) : IntList(Extents(numbers)) {}
+  IntList(const Shape &numbers) : IntList(Extents(numbers)) {}
+  IntList(Extents numbers) { parts.push_back({std::move(numbers), {}}); }
   IntList(Term tensor) { parts.push_back({{}, tensor}); }
   IntList(std::initializer_list<IntList> lists) {
     for (const IntList &list : lists)
@@ -126,12 +131,12 @@ public:
 
   void append(const IntList &list) { parts.append(list.parts); }
   /// Nothing if any part is a tensor.
-  std::optional<Shape> getNumbers() const;
+  std::optional<Extents> getNumbers() const;
 
 private:
   friend GraphBuilder;
   struct Part {
-    Shape numbers;
+    Extents numbers;
     Term tensor;
   };
   llvm::SmallVector<Part, 2> parts;
@@ -143,6 +148,9 @@ Term operator-(Term x);
   inline Term operator symbol(Term x, Term y) { return x.apply(mnemonic, y); } \
   inline Term operator symbol(Term x, double y) {                              \
     return x symbol x.constant(y);                                             \
+  }                                                                            \
+  inline Term operator symbol(Term x, const Extent &y) {                       \
+    return x symbol x.constantOf(y);                                           \
   }                                                                            \
   inline Term operator symbol(double x, Term y) {                              \
     return y.constant(x) symbol y;                                             \

@@ -18,7 +18,7 @@ InferredTypes SoftmaxGradientOp::inferResultTypes() {
   if (failed(mps::getAxis(*this, getAxis(), rankOf(getInput()))) ||
       failed(verifySameElementType(*this, {getGradient(), getInput()})) ||
       failed(verifyShape(*this, getGradient(), "the gradient",
-                         shapeOf(getInput()))))
+                         extentsOf(getInput()))))
     return failure();
   return inferred(getInput().getType());
 }

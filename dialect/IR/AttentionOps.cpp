@@ -14,31 +14,34 @@ void registerAttentionOps(MPSDialect &dialect) {
       >();
 }
 
-static int64_t getHeadCount(ArrayRef<int64_t> shape) {
-  return shape.size() < 3 ? 1 : shape.end()[-3];
+static Extent getHeadCount(const Extents &shape) {
+  return shape.size() < 3 ? Extent(1) : shape.end()[-3];
 }
 
 double SdpaOp::getScaleOrDefault() {
   if (std::optional<double> scale = getScale())
     return *scale;
-  return 1 / std::sqrt(std::max<int64_t>(shapeOf(getQuery()).back(), 1));
+  return 1 / std::sqrt(std::max<int64_t>(extentsOf(getQuery()).back(), 1));
 }
 
-int64_t SdpaOp::getGroupSize(Value keysOrValues) {
-  int64_t queryHeads = getHeadCount(shapeOf(getQuery()));
-  int64_t heads = getHeadCount(shapeOf(keysOrValues));
-  bool isGrouped = heads > 1 && queryHeads > heads && queryHeads % heads == 0;
-  return isGrouped ? queryHeads / heads : 1;
+Extent SdpaOp::getGroupSize(Value keysOrValues) {
+  Extent queryHeads = getHeadCount(extentsOf(getQuery()));
+  Extent heads = getHeadCount(extentsOf(keysOrValues));
+  if (heads.isUnknown() || queryHeads.isUnknown() ||
+      decideAtMost(queryHeads, heads) || decideAtMost(heads, 1))
+    return 1;
+  Extent size = floorDiv(queryHeads, heads);
+  return decideEqual(size * heads, queryHeads) ? size : Extent(1);
 }
 
 /// The leading axes of the scores and of the result.
-static FailureOr<Shape> getBatchShape(SdpaOp op) {
-  FailureOr<Shape> batch = Shape(shapeOf(op.getQuery()).drop_back(2));
+static FailureOr<Extents> getBatchShape(SdpaOp op) {
+  FailureOr<Extents> batch = extentsOf(op.getQuery()).dropBack(2);
   for (Value operand : {op.getKey(), op.getValue()}) {
-    Shape own(shapeOf(operand).drop_back(2));
-    if (!own.empty() && own.back() > 1)
-      own.back() = ShapedType::isDynamic(getHeadCount(shapeOf(op.getQuery())))
-                       ? ShapedType::kDynamic
+    Extents own = extentsOf(operand).dropBack(2);
+    if (!own.empty() && !isProvablyAtMost(own.back(), 1))
+      own.back() = getHeadCount(extentsOf(op.getQuery())).isUnknown()
+                       ? Extent(ShapedType::kDynamic)
                        : own.back() * op.getGroupSize(operand);
     batch = broadcastShapes(op, *batch, own);
     if (failed(batch))
@@ -54,16 +57,16 @@ InferredTypes SdpaOp::inferResultTypes() {
         "takes an optional mask, and then sinks under has_sinks");
   if (getMask() && getIsCausal())
     return emitOpError("cannot have both a mask and is_causal");
-  ArrayRef<int64_t> query = shapeOf(getQuery());
-  ArrayRef<int64_t> key = shapeOf(getKey());
-  ArrayRef<int64_t> value = shapeOf(getValue());
+  Extents query = extentsOf(getQuery());
+  Extents key = extentsOf(getKey());
+  Extents value = extentsOf(getValue());
   if (std::min({query.size(), key.size(), value.size()}) < 2 ||
       !areCompatible(query.back(), key.back()) ||
       !areCompatible(key.end()[-2], value.end()[-2]))
     return emitOpError() << "cannot match queries " << formatShape(query)
                          << ", keys " << formatShape(key) << " and values "
                          << formatShape(value);
-  FailureOr<Shape> shape = getBatchShape(*this);
+  FailureOr<Extents> shape = getBatchShape(*this);
   if (failed(shape) || failed(verifySameElementType(*this, getOperands())))
     return failure();
 
@@ -72,9 +75,9 @@ InferredTypes SdpaOp::inferResultTypes() {
     return emitOpError() << "has scores " << formatShape(*shape)
                          << ", which exceed the limit of 2^48 elements";
   if ((getMask() &&
-       failed(verifyBroadcastsTo(*this, shapeOf(getMask()), *shape))) ||
+       failed(verifyBroadcastsTo(*this, extentsOf(getMask()), *shape))) ||
       (getSinks() &&
-       failed(verifyShape(*this, getSinks(), "sinks", getHeadCount(*shape)))))
+       failed(verifyShape(*this, getSinks(), "sinks", {getHeadCount(*shape)}))))
     return failure();
   shape->back() = value.back();
   return inferred(*shape, elementTypeOf(getQuery()));

@@ -28,6 +28,6 @@ def MPS_SdpaOp : MPS_Op<"sdpa", Api> {
     }
     double getScaleOrDefault();
     /// How many query heads share each head of the keys or of the values.
-    int64_t getGroupSize(::mlir::Value keysOrValues);
+    Extent getGroupSize(::mlir::Value keysOrValues);
   }];
 }

@@ -38,6 +38,18 @@ static void printEnumCase(AsmPrinter &printer, Enum value) {
   printer << stringifyEnum(value);
 }
 
+Attribute ExtentsAttr::parse(AsmParser &parser, Type) {
+  parser.emitError(parser.getNameLoc(), "symbolic extents cannot be read");
+  return nullptr;
+}
+
+void ExtentsAttr::print(AsmPrinter &printer) const {
+  printer << "<";
+  llvm::interleaveComma(getValues(), printer,
+                        [&](const Extent &value) { printer << value.str(); });
+  printer << ">";
+}
+
 bool isInt64Attr(Attribute attr) {
   auto integer = dyn_cast<IntegerAttr>(attr);
   return integer && integer.getValue().getBitWidth() <= 64;

@@ -15,6 +15,18 @@ def MPS_BufferTensorAttr
   let assemblyFormat = "`<` custom<WeightHandle>($handle) `>`";
 }
 
+def MPS_ExtentsAttr : AttrDef<MPS_Dialect, "Extents", [TypedAttrInterface]> {
+  let mnemonic = "extents";
+  let summary = "Formulas in the sizes of a run, which only the compiler makes";
+  let description = [{
+    As a tensor's encoding it is the shape, and has no type. As a constant's
+    value it is the elements. It is printed, but never parsed.
+  }];
+  let parameters = (ins AttributeSelfTypeParameter<"">:$type,
+                        "::mps::Extents":$values);
+  let hasCustomAssemblyFormat = 1;
+}
+
 // The cases are numbered in order, as in Apple's public API.
 class MPS_Enum<string name, string summary, list<string> cases>
     : I32Enum<name, summary, !foreach(i, !range(cases),

@@ -54,18 +54,18 @@ static InferredTypes inferBlocks(Operation *op, bool isToSpace) {
   FailureOr<BlockGeometry> geometry = getBlockGeometry(op);
   if (failed(geometry))
     return failure();
-  Shape shape(shapeOf(op->getOperand(0)));
+  Extents shape = extentsOf(op->getOperand(0));
   for (auto [axis, size] : llvm::zip(geometry->spatialAxes, geometry->block)) {
-    int64_t &shrinking = shape[isToSpace ? geometry->depthAxis : axis];
-    int64_t &growing = shape[isToSpace ? axis : geometry->depthAxis];
+    Extent &shrinking = shape[isToSpace ? geometry->depthAxis : axis];
+    Extent &growing = shape[isToSpace ? axis : geometry->depthAxis];
     growing = multiplyExtents(growing, size);
-    if (ShapedType::isDynamic(shrinking))
+    if (shrinking.isUnknown())
       continue;
-    if (shrinking % size != 0)
-      return op->emitOpError()
-             << "the block " << formatShape(geometry->block)
-             << " does not divide " << formatShape(shapeOf(op->getOperand(0)));
-    shrinking /= size;
+    if (!requireMultiple(shrinking, size))
+      return op->emitOpError() << "the block " << formatShape(geometry->block)
+                               << " does not divide "
+                               << formatShape(extentsOf(op->getOperand(0)));
+    shrinking = floorDiv(shrinking, size);
   }
   return inferred(shape, elementTypeOf(op->getOperand(0)));
 }

@@ -6,11 +6,14 @@ mps_add_room(MPSDialect
     ConvolutionGeometry.cpp
     Dialect.cpp
     ElementTypes.cpp
+    Extent.cpp
+    ExtentBounds.cpp
     GraphOp.cpp
     PropertySlots.cpp
     ShapeRules.cpp
     Signature.cpp
     SliceGeometry.cpp
+    Symbols.cpp
     Weights.cpp
     Window.cpp)
 

@@ -24,7 +24,7 @@ InferredTypes CreateComplexOp::inferResultTypes() {
 
 InferredTypes ComplexToPlanarOp::inferResultTypes() {
   Type type = elementTypeOf(getInput());
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   if (isa<ComplexType>(type)) {
     if (shape.empty())
       return emitOpError("needs rank 1 or more");
@@ -34,16 +34,17 @@ InferredTypes ComplexToPlanarOp::inferResultTypes() {
 }
 
 InferredTypes ReinterpretCastOp::inferResultTypes() {
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   int64_t from = getBitWidth(elementTypeOf(getInput()));
   int64_t to = getBitWidth(elementTypeOf(getResult()));
   if (shape.empty() || from < 8 || to < 8)
     return emitOpError("needs rank 1 or more, and elements of whole bytes");
-  if (ShapedType::isStatic(shape.back())) {
-    if (shape.back() * from % to != 0)
-      return emitOpError() << "cannot cut " << shape.back() * from
+  if (!shape.back().isUnknown()) {
+    Extent bits = shape.back() * from;
+    if (!requireMultiple(bits, to))
+      return emitOpError() << "cannot cut " << bits.str()
                            << " bits into elements of " << to;
-    shape.back() = shape.back() * from / to;
+    shape.back() = floorDiv(bits, to);
   }
   return inferredAs(*this, shape, getResultElementType());
 }

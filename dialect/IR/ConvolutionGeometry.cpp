@@ -47,21 +47,21 @@ static LogicalResult readLayouts(Operation *op, const std::string &spatial,
 // These three set the orders, the window and the groups, and give the number of
 // filters.
 
-static FailureOr<int64_t> readDense(Operation *op, const std::string &spatial,
-                                    ConvolutionGeometry &geometry) {
+static FailureOr<Extent> readDense(Operation *op, const std::string &spatial,
+                                   ConvolutionGeometry &geometry) {
   if (failed(readLayouts(op, spatial, geometry)))
     return failure();
   auto groupsAttr = op->getAttrOfType<IntegerAttr>("groups");
   int64_t groups = geometry.groups = groupsAttr ? getInt64(groupsAttr) : 1;
-  int64_t channels = geometry.inputShape[geometry.dataOrder.back()];
-  int64_t filters = geometry.weightsShape[geometry.weightsOrder[0]];
-  int64_t filterDepth = geometry.weightsShape[geometry.weightsOrder[1]];
-  auto isDivisible = [&](int64_t extent) {
-    return ShapedType::isDynamic(extent) || extent % groups == 0;
+  Extent channels = geometry.inputShape[geometry.dataOrder.back()];
+  Extent filters = geometry.weightsShape[geometry.weightsOrder[0]];
+  Extent filterDepth = geometry.weightsShape[geometry.weightsOrder[1]];
+  auto isDivisible = [&](const Extent &extent) {
+    return extent.isUnknown() || requireMultiple(extent, groups);
   };
   if (groups < 1 || !isDivisible(channels) || !isDivisible(filters) ||
-      (ShapedType::isStatic(channels) &&
-       !areCompatible(channels / groups, filterDepth)))
+      (!channels.isUnknown() &&
+       !areCompatible(floorDiv(channels, groups), filterDepth)))
     return op->emitOpError()
            << "weights " << formatShape(geometry.weightsShape) << " in "
            << groups << " groups do not fit the channels of "
@@ -69,26 +69,24 @@ static FailureOr<int64_t> readDense(Operation *op, const std::string &spatial,
   return filters;
 }
 
-static FailureOr<int64_t> readDepthwise2D(Operation *op,
-                                          ConvolutionGeometry &geometry) {
+static FailureOr<Extent> readDepthwise2D(Operation *op,
+                                         ConvolutionGeometry &geometry) {
   if (failed(readLayouts(op, "HW", geometry)))
     return failure();
   // The filters of one channel are neighbours in the output.
   std::swap(geometry.weightsOrder[0], geometry.weightsOrder[1]);
-  int64_t channels = geometry.weightsShape[geometry.weightsOrder[0]];
-  int64_t multiplier = geometry.weightsShape[geometry.weightsOrder[1]];
-  geometry.groups = geometry.inputShape[geometry.dataOrder.back()];
-  if (!areCompatible(channels, geometry.groups))
-    return op->emitOpError()
-           << "has weights for " << channels << " channels, but an input with "
-           << geometry.groups;
-  if (ShapedType::isDynamic(channels) || ShapedType::isDynamic(multiplier))
-    return ShapedType::kDynamic;
-  return channels * multiplier;
+  Extent channels = geometry.weightsShape[geometry.weightsOrder[0]];
+  Extent multiplier = geometry.weightsShape[geometry.weightsOrder[1]];
+  Extent given = geometry.inputShape[geometry.dataOrder.back()];
+  if (!areCompatible(channels, given))
+    return op->emitOpError() << "has weights for " << channels.str()
+                             << " channels, but an input with " << given.str();
+  geometry.groups = given;
+  return multiplyExtents(channels, multiplier);
 }
 
-static FailureOr<int64_t> readDepthwise3D(Operation *op,
-                                          ConvolutionGeometry &geometry) {
+static FailureOr<Extent> readDepthwise3D(Operation *op,
+                                         ConvolutionGeometry &geometry) {
   int64_t rank = std::ssize(geometry.inputShape);
   if (rank < 4 || geometry.weightsShape.size() != 4)
     return op->emitOpError()
@@ -116,19 +114,19 @@ static FailureOr<int64_t> readDepthwise3D(Operation *op,
   }
   geometry.dataOrder.push_back(*channelDim);
 
-  geometry.groups = geometry.inputShape[*channelDim];
   int64_t filters = geometry.weightsShape[geometry.weightsOrder.front()];
+  geometry.groups = geometry.inputShape[*channelDim];
   if (!areCompatible(filters, geometry.groups) &&
       (geometry.groups == 0 || filters % geometry.groups != 0))
     return op->emitOpError() << "has " << filters << " filters for "
                              << geometry.groups << " channels";
-  return filters;
+  return Extent(filters);
 }
 
 /// Derives the rest of a geometry from the shapes of its input and weights.
 static LogicalResult resolve(Operation *op, ConvolutionKind kind,
                              ConvolutionGeometry &geometry) {
-  FailureOr<int64_t> filters =
+  FailureOr<Extent> filters =
       kind == ConvolutionKind::Depthwise2D ? readDepthwise2D(op, geometry)
       : kind == ConvolutionKind::Depthwise3D
           ? readDepthwise3D(op, geometry)
@@ -154,8 +152,8 @@ FailureOr<ConvolutionGeometry> getConvolutionGeometry(Operation *op,
                                                       ConvolutionRole first,
                                                       ConvolutionRole second) {
   bool hasShape = op->getNumOperands() == 3;
-  FailureOr<Shape> given =
-      hasShape ? getExtents(op, op->getOperand(2)) : Shape();
+  FailureOr<Extents> given =
+      hasShape ? getExtents(op, op->getOperand(2)) : Extents();
   if (failed(given) ||
       failed(verifySameElementType(op, op->getOperands().take_front(2))))
     return failure();
@@ -165,7 +163,7 @@ FailureOr<ConvolutionGeometry> getConvolutionGeometry(Operation *op,
                             : Value();
   };
   auto getShape = [&](Value operand) {
-    return operand ? Shape(shapeOf(operand)) : *given;
+    return operand ? extentsOf(operand) : *given;
   };
   ConvolutionGeometry geometry{find(ConvolutionRole::Input),
                                find(ConvolutionRole::Weights),
@@ -177,8 +175,8 @@ FailureOr<ConvolutionGeometry> getConvolutionGeometry(Operation *op,
   if (!hasShape)
     return geometry;
 
-  Shape output = getShape(geometry.output);
-  if (failed(verifyCompatibleShape(geometry.outputShape, output)))
+  Extents output = getShape(geometry.output);
+  if (!llvm::all_of_zip(geometry.outputShape, output, areCompatible))
     return op->emitOpError()
            << "convolving " << formatShape(geometry.inputShape) << " gives "
            << formatShape(geometry.outputShape) << ", not "
@@ -187,7 +185,7 @@ FailureOr<ConvolutionGeometry> getConvolutionGeometry(Operation *op,
 
   if (!geometry.weights) {
     // The weights' gradient lays out every window of the input.
-    Shape windows = output;
+    Extents windows = output;
     windows[geometry.dataOrder.back()] =
         geometry.inputShape[geometry.dataOrder.back()];
     if (failed(verifyTapCount(

@@ -24,7 +24,7 @@ enum class ConvolutionRole : uint8_t { Input, Weights, Output };
 struct ConvolutionGeometry {
   /// The op's operands. The one in the role of its result is null.
   mlir::Value input, weights, output;
-  Shape inputShape, weightsShape, outputShape;
+  Extents inputShape, weightsShape, outputShape;
 
   /// The data's axes in the order batch..., spatial..., channel.
   Shape dataOrder;

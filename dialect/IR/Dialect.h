@@ -3,6 +3,7 @@
 #ifndef MPS_DIALECT_IR_DIALECT_H
 #define MPS_DIALECT_IR_DIALECT_H
 
+#include "dialect/IR/Extent.h"
 #include "dialect/IR/Weights.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Dialect.h"

@@ -21,7 +21,7 @@ InferredTypes SelectOp::inferResultTypes() {
 }
 
 InferredTypes CastOp::inferResultTypes() {
-  return inferredAs(*this, shapeOf(getInput()), getResultElementType());
+  return inferredAs(*this, extentsOf(getInput()), getResultElementType());
 }
 
 } // namespace mps

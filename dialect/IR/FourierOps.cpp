@@ -19,34 +19,36 @@ void registerFourierOps(MPSDialect &dialect) {
 InferredTypes FastFourierTransformOp::inferResultTypes() {
   if (failed(getDistinctAxes(*this, getAxes(), rankOf(getInput()))))
     return failure();
-  return inferred(shapeOf(getInput()),
+  return inferred(extentsOf(getInput()),
                   ComplexType::get(getPartType(elementTypeOf(getInput()))));
 }
 
 /// The input's shape, with `resize` applied to the last listed axis.
 template <typename Op>
 static InferredTypes inferHalved(Op op, Type type,
-                                 function_ref<int64_t(int64_t)> resize) {
-  Shape shape(shapeOf(op.getInput()));
+                                 function_ref<Extent(const Extent &)> resize) {
+  Extents shape = extentsOf(op.getInput());
   FailureOr<Shape> axes = getDistinctAxes(op, op.getAxes(), std::ssize(shape));
   if (failed(axes))
     return failure();
-  if (axes->empty() || shape[axes->back()] == 0)
+  if (axes->empty() || (!shape[axes->back()].isUnknown() &&
+                        !requireAtMost(1, shape[axes->back()])))
     return op.emitOpError("needs a last axis with at least one element");
-  int64_t &extent = shape[axes->back()];
-  if (ShapedType::isStatic(extent))
+  Extent &extent = shape[axes->back()];
+  if (!extent.isUnknown())
     extent = resize(extent);
   return inferred(shape, type);
 }
 
 InferredTypes RealToHermiteanFFTOp::inferResultTypes() {
   return inferHalved(*this, ComplexType::get(elementTypeOf(getInput())),
-                     [](int64_t n) { return n / 2 + 1; });
+                     [](const Extent &n) { return floorDiv(n, 2) + 1; });
 }
 
 InferredTypes HermiteanToRealFFTOp::inferResultTypes() {
-  return inferHalved(*this, getPartType(elementTypeOf(getInput())),
-                     [&](int64_t m) { return 2 * (m - 1) + getRoundToOdd(); });
+  return inferHalved(
+      *this, getPartType(elementTypeOf(getInput())),
+      [&](const Extent &m) { return 2 * (m - 1) + (getRoundToOdd() ? 1 : 0); });
 }
 
 } // namespace mps

@@ -20,12 +20,12 @@ LogicalResult verifyTensorLimits(Type type,
   auto tensor = dyn_cast<RankedTensorType>(type);
   if (!tensor)
     return success();
-  if (tensor.getEncoding())
+  if (tensor.getEncoding() && !isSymbolic(tensor))
     return emitError() << "has a tensor with an encoding: " << type;
   if (tensor.getRank() > maxRank)
     return emitError() << "has a tensor of rank " << tensor.getRank()
                        << "; the limit is " << maxRank;
-  if (!fitsElementLimit(tensor.getShape()))
+  if (!fitsElementLimit(extentsOf(tensor)))
     return emitError() << "has " << type
                        << ", which exceeds the limit of 2^48 elements";
   return success();
@@ -42,10 +42,15 @@ static Type refine(TensorType declared, TensorType inferred) {
     return nullptr;
   if (!declared.hasRank() || !inferred.hasRank())
     return declared.hasRank() ? declared : inferred;
-  Shape shape;
-  for (auto [a, b] : llvm::zip(declared.getShape(), inferred.getShape()))
-    shape.push_back(ShapedType::isDynamic(a) ? b : a);
-  return declared.clone(shape);
+  if (declared == inferred)
+    return declared;
+  Extents shape = extentsOf(declared);
+  for (auto [a, b] : llvm::zip(shape, extentsOf(inferred))) {
+    if (!areCompatible(a, b))
+      return nullptr;
+    a = a.isUnknown() ? b : a;
+  }
+  return getTensorType(shape, declared.getElementType());
 }
 
 InferredTypes refineResultTypes(Operation *op) {

@@ -17,9 +17,9 @@ void registerIndexingOps(MPSDialect &dialect) {
 
 /// The shape of the elements that the op addresses. So for the next two.
 template <typename Op>
-static FailureOr<Shape> getShapeAlongAxis(Op op) {
-  ArrayRef<int64_t> data = shapeOf(op.getInput());
-  Shape shape(shapeOf(op.getIndices()));
+static FailureOr<Extents> getShapeAlongAxis(Op op) {
+  Extents data = extentsOf(op.getInput());
+  Extents shape = extentsOf(op.getIndices());
   FailureOr<int64_t> axis = getAxis(op, op.getAxis(), std::ssize(data));
   if (failed(axis))
     return failure();
@@ -36,49 +36,50 @@ static FailureOr<Shape> getShapeAlongAxis(Op op) {
 template <typename Op>
 static LogicalResult verifyBatch(Op op, int64_t batchRank, int64_t limit) {
   if (batchRank < 0 || batchRank > limit ||
-      !llvm::all_of_zip(shapeOf(op.getInput()).take_front(batchRank),
-                        shapeOf(op.getIndices()).take_front(batchRank),
+      !llvm::all_of_zip(extentsOf(op.getInput()).takeFront(batchRank),
+                        extentsOf(op.getIndices()).takeFront(batchRank),
                         areCompatible))
     return op.emitOpError() << "cannot take " << batchRank << " batch axes of "
-                            << formatShape(shapeOf(op.getInput())) << " and "
-                            << formatShape(shapeOf(op.getIndices()));
+                            << formatShape(extentsOf(op.getInput())) << " and "
+                            << formatShape(extentsOf(op.getIndices()));
   return success();
 }
 
 template <typename Op>
-static FailureOr<Shape> getShapeOfSlices(Op op, int64_t batchRank) {
-  ArrayRef<int64_t> data = shapeOf(op.getInput());
+static FailureOr<Extents> getShapeOfSlices(Op op, int64_t batchRank) {
+  Extents data = extentsOf(op.getInput());
   FailureOr<int64_t> axis = getAxis(op, op.getAxis(), std::ssize(data));
   if (failed(axis) ||
       failed(
           verifyBatch(op, batchRank, std::min(*axis, rankOf(op.getIndices())))))
     return failure();
-  Shape shape(data.take_front(*axis));
-  llvm::append_range(shape, shapeOf(op.getIndices()).drop_front(batchRank));
-  llvm::append_range(shape, data.drop_front(*axis + 1));
+  Extents shape = data.takeFront(*axis);
+  llvm::append_range(shape, extentsOf(op.getIndices()).dropFront(batchRank));
+  llvm::append_range(shape, data.dropFront(*axis + 1));
   return shape;
 }
 
 /// Nothing if the rank is not yet known.
 template <typename Op>
-static FailureOr<std::optional<Shape>> getShapeAtCoordinates(Op op) {
-  ArrayRef<int64_t> data = shapeOf(op.getInput());
-  ArrayRef<int64_t> indices = shapeOf(op.getIndices());
+static FailureOr<std::optional<Extents>> getShapeAtCoordinates(Op op) {
+  Extents data = extentsOf(op.getInput());
+  Extents indices = extentsOf(op.getIndices());
   int64_t batchRank = op.getBatchDims();
   if (failed(verifyBatch(op, batchRank,
                          std::min(std::ssize(data), std::ssize(indices) - 1))))
     return failure();
-  if (ShapedType::isDynamic(indices.back()))
-    return std::optional<Shape>();
-  if (batchRank + indices.back() > std::ssize(data))
-    return op.emitOpError() << "has " << indices.back() << " coordinates for "
-                            << formatShape(data);
-  Shape shape(indices.drop_back());
-  llvm::append_range(shape, data.drop_front(batchRank + indices.back()));
+  if (indices.back().isUnknown())
+    return std::optional<Extents>();
+  int64_t count = indices.back();
+  if (batchRank + count > std::ssize(data))
+    return op.emitOpError()
+           << "has " << count << " coordinates for " << formatShape(data);
+  Extents shape = indices.dropBack();
+  llvm::append_range(shape, data.dropFront(batchRank + count));
   return std::optional(shape);
 }
 
-static InferredTypes inferGather(Value input, const FailureOr<Shape> &shape) {
+static InferredTypes inferGather(Value input, const FailureOr<Extents> &shape) {
   if (failed(shape))
     return failure();
   return inferred(*shape, elementTypeOf(input));
@@ -93,15 +94,16 @@ InferredTypes GatherOp::inferResultTypes() {
 }
 
 InferredTypes GatherNDOp::inferResultTypes() {
-  FailureOr<std::optional<Shape>> shape = getShapeAtCoordinates(*this);
+  FailureOr<std::optional<Extents>> shape = getShapeAtCoordinates(*this);
   if (failed(shape))
     return failure();
-  return inferred(*shape ? Type(getInput().getType().clone(**shape))
-                         : UnrankedTensorType::get(elementTypeOf(getInput())));
+  return inferred(*shape
+                      ? Type(getTensorType(**shape, elementTypeOf(getInput())))
+                      : UnrankedTensorType::get(elementTypeOf(getInput())));
 }
 
 template <typename Op>
-static InferredTypes inferScatter(Op op, const FailureOr<Shape> &shape) {
+static InferredTypes inferScatter(Op op, const FailureOr<Extents> &shape) {
   if (failed(shape) ||
       failed(verifySameElementType(op, {op.getInput(), op.getUpdates()})) ||
       failed(verifyShape(op, op.getUpdates(), "the updates", *shape)))
@@ -125,30 +127,30 @@ InferredTypes ScatterAlongAxisOp::inferResultTypes() {
 }
 
 InferredTypes ScatterNDOp::inferResultTypes() {
-  FailureOr<std::optional<Shape>> shape = getShapeAtCoordinates(*this);
+  FailureOr<std::optional<Extents>> shape = getShapeAtCoordinates(*this);
   if (failed(shape))
     return failure();
-  return inferScatter(*this, shape->value_or(Shape(shapeOf(getUpdates()))));
+  return inferScatter(*this, shape->value_or(extentsOf(getUpdates())));
 }
 
 InferredTypes NonZeroOp::inferResultTypes() {
-  FailureOr<int64_t> count = getCount()
-                                 ? mps::getCount(*this, getCount(), "the count")
-                                 : ShapedType::kDynamic;
-  if (failed(count) || failed(verifyPositionsFit(*this, shapeOf(getInput()))))
+  FailureOr<Extent> count = getCount()
+                                ? mps::getCount(*this, getCount(), "the count")
+                                : Extent(ShapedType::kDynamic);
+  if (failed(count) || failed(verifyPositionsFit(*this, extentsOf(getInput()))))
     return failure();
   return inferred({*count, rankOf(getInput())}, getSi32(getContext()));
 }
 
 InferredTypes OneHotOp::inferResultTypes() {
-  Shape shape(shapeOf(getIndices()));
+  Extents shape = extentsOf(getIndices());
   FailureOr<int64_t> axis =
       normalizeAxis(*this, getAxis(), std::ssize(shape) + 1);
   if (failed(axis) ||
       failed(verifyScalar(*this, getOnValue(), "the on value")) ||
       failed(verifyScalar(*this, getOffValue(), "the off value")))
     return failure();
-  FailureOr<int64_t> depth = getCount(*this, getDepth(), "the depth");
+  FailureOr<Extent> depth = getCount(*this, getDepth(), "the depth");
   if (failed(depth))
     return failure();
   shape.insert(shape.begin() + *axis, *depth);

@@ -15,13 +15,13 @@ void registerLinearAlgebraOps(MPSDialect &dialect) {
 }
 
 InferredTypes MatmulOp::inferResultTypes() {
-  ArrayRef<int64_t> lhs = shapeOf(getLhs());
-  ArrayRef<int64_t> rhs = shapeOf(getRhs());
+  Extents lhs = extentsOf(getLhs());
+  Extents rhs = extentsOf(getRhs());
   if (lhs.size() < 2 || rhs.size() < 2)
     return emitOpError() << "needs operands of rank 2 or more, but has "
                          << formatShape(lhs) << " and " << formatShape(rhs);
-  auto getMatrix = [](ArrayRef<int64_t> shape, bool isTransposed) {
-    ArrayRef<int64_t> matrix = shape.take_back(2);
+  auto getMatrix = [](const Extents &shape, bool isTransposed) {
+    Extents matrix = shape.takeBack(2);
     return std::pair(matrix[isTransposed], matrix[!isTransposed]);
   };
   auto [rows, lhsDepth] = getMatrix(lhs, getTransposeLhs());
@@ -29,9 +29,10 @@ InferredTypes MatmulOp::inferResultTypes() {
   if (!areCompatible(lhsDepth, rhsDepth))
     return emitOpError() << "cannot multiply " << formatShape(lhs) << " by "
                          << formatShape(rhs) << ": the inner extents "
-                         << lhsDepth << " and " << rhsDepth << " differ";
-  FailureOr<Shape> shape =
-      broadcastShapes(*this, lhs.drop_back(2), rhs.drop_back(2));
+                         << lhsDepth.str() << " and " << rhsDepth.str()
+                         << " differ";
+  FailureOr<Extents> shape =
+      broadcastShapes(*this, lhs.dropBack(2), rhs.dropBack(2));
   if (failed(shape))
     return failure();
   shape->append({rows, columns});

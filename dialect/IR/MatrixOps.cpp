@@ -15,7 +15,7 @@ void registerMatrixOps(MPSDialect &dialect) {
 }
 
 InferredTypes MatrixInverseOp::inferResultTypes() {
-  ArrayRef<int64_t> shape = shapeOf(getInput());
+  Extents shape = extentsOf(getInput());
   if (shape.size() < 2 || !areCompatible(shape.end()[-2], shape.back()))
     return emitOpError() << "needs square matrices, but has "
                          << formatShape(shape);
@@ -23,14 +23,14 @@ InferredTypes MatrixInverseOp::inferResultTypes() {
 }
 
 InferredTypes HammingDistanceOp::inferResultTypes() {
-  ArrayRef<int64_t> lhs = shapeOf(getLhs());
-  ArrayRef<int64_t> rhs = shapeOf(getRhs());
+  Extents lhs = extentsOf(getLhs());
+  Extents rhs = extentsOf(getRhs());
   if (lhs.size() < 2 || rhs.size() < 2 ||
       !areCompatible(lhs.back(), rhs.back()))
     return emitOpError() << "needs rows of one length, but has "
                          << formatShape(lhs) << " and " << formatShape(rhs);
-  FailureOr<Shape> shape =
-      broadcastShapes(*this, lhs.drop_back(2), rhs.drop_back(2));
+  FailureOr<Extents> shape =
+      broadcastShapes(*this, lhs.dropBack(2), rhs.dropBack(2));
   if (failed(shape) || failed(verifySameElementType(*this, getOperands())))
     return failure();
   shape->append({lhs.end()[-2], rhs.end()[-2], lhs.back()});
@@ -39,26 +39,25 @@ InferredTypes HammingDistanceOp::inferResultTypes() {
                          << " pairs, which exceeds the limits on a tensor, of "
                             "rank 64 and 2^48 elements";
   Type ui32 = IntegerType::get(getContext(), 32, IntegerType::Unsigned);
-  return inferred(ArrayRef(*shape).drop_back(),
-                  getResultElementType().value_or(ui32));
+  return inferred(shape->dropBack(), getResultElementType().value_or(ui32));
 }
 
 InferredTypes SparseTensorOp::inferResultTypes() {
-  FailureOr<Shape> shape = getExtents(*this, getShape());
+  FailureOr<Extents> shape = getExtents(*this, getShape());
   if (failed(shape) ||
       failed(verifyShape(*this, getValues(), "values", {ShapedType::kDynamic})))
     return failure();
   if (shape->size() != 2)
     return emitOpError() << "needs the shape of a matrix, but has "
                          << formatShape(*shape);
-  int64_t count = shapeOf(getValues())[0];
+  Extent count = extentsOf(getValues())[0];
   SparseStorage storage = getStorageType();
-  int64_t secondCount =
+  Extent secondCount =
       storage == SparseStorage::COO
           ? count
           : (*shape)[storage == SparseStorage::CSR ? 0 : 1] + 1;
-  if (failed(verifyShape(*this, getIndex0(), "index0", count)) ||
-      failed(verifyShape(*this, getIndex1(), "index1", secondCount)))
+  if (failed(verifyShape(*this, getIndex0(), "index0", {count})) ||
+      failed(verifyShape(*this, getIndex1(), "index1", {secondCount})))
     return failure();
   return inferred(*shape,
                   getResultElementType().value_or(elementTypeOf(getValues())));

@@ -18,44 +18,46 @@ void registerMovementOps(MPSDialect &dialect) {
 }
 
 InferredTypes ReshapeOp::inferResultTypes() {
-  Shape wanted = getConstantInts(getShape());
-  Shape shape = wanted;
-  int64_t *open = llvm::find(shape, -1);
+  Extents wanted = getKnownInts(getShape());
+  Extents shape = wanted;
+  Extent *open = llvm::find_if(
+      shape, [](const Extent &extent) { return decideEqual(extent, -1); });
   if (open != shape.end())
     *open = 1;
-  if (llvm::any_of(shape, [](int64_t extent) { return extent < 0; }) ||
+  if (llvm::is_contained(shape, ShapedType::kDynamic) ||
       !fitsElementLimit(shape))
     return emitOpError() << "shape " << formatShape(wanted)
                          << " is too large or has more than one unknown extent";
 
-  TensorType input = getInput().getType();
-  int64_t known = ShapedType::getNumElements(shape);
-  if (open != shape.end())
-    *open = input.hasStaticShape()
-                ? input.getNumElements() / std::max<int64_t>(known, 1)
-                : ShapedType::kDynamic;
-  if (input.hasStaticShape() &&
-      ShapedType::getNumElements(shape) != input.getNumElements())
-    return emitOpError() << "cannot reshape " << formatShape(input.getShape())
-                         << " to " << formatShape(wanted);
-  return inferred(shape, input.getElementType());
+  bool isKnown = isBound(getInput().getType());
+  if (open != shape.end()) {
+    Extent others = shape.getProduct();
+    *open = isKnown ? floorDiv(sizeOf(getInput()),
+                               decideAtMost(1, others) ? others : Extent(1))
+                    : Extent(ShapedType::kDynamic);
+  }
+  if (isKnown && !requireEqual(shape.getProduct(), sizeOf(getInput())))
+    return emitOpError() << "cannot reshape "
+                         << formatShape(extentsOf(getInput())) << " to "
+                         << formatShape(wanted);
+  return inferred(shape, elementTypeOf(getInput()));
 }
 
 InferredTypes Flatten2DOp::inferResultTypes() {
-  ArrayRef<int64_t> shape = shapeOf(getInput());
+  Extents shape = extentsOf(getInput());
   Shape axis = getConstantInts(getAxis());
   int64_t rank = std::ssize(shape);
   if (axis.size() != 1 || axis[0] < -rank || axis[0] > rank)
     return emitOpError() << "cannot flatten rank " << rank << " at "
                          << formatShape(axis);
   int64_t cut = axis[0] < 0 ? axis[0] + rank : axis[0];
-  return inferred({multiplyExtents(shape.take_front(cut)),
-                   multiplyExtents(shape.drop_front(cut))},
+  return inferred({multiplyExtents(shape.takeFront(cut)),
+                   multiplyExtents(shape.dropFront(cut))},
                   elementTypeOf(getInput()));
 }
 
 InferredTypes ExpandDimsOp::inferResultTypes() {
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   FailureOr<Shape> axes = getDistinctAxes(
       *this, getAxes(), std::ssize(shape) + elementCountOf(getAxes()));
   if (failed(axes))
@@ -71,22 +73,22 @@ InferredTypes SqueezeOp::inferResultTypes() {
   FailureOr<Shape> axes = getReducedAxes(*this, getAxes(), input.getRank());
   if (failed(axes))
     return failure();
-  if (!getAxes() && !input.hasStaticShape())
+  if (!getAxes() && !isBound(input))
     return inferred(UnrankedTensorType::get(input.getElementType()));
-  Shape shape;
-  for (auto [axis, extent] : llvm::enumerate(input.getShape())) {
+  Extents shape;
+  for (auto [axis, extent] : llvm::enumerate(extentsOf(input))) {
     bool isListed = llvm::is_contained(*axes, axis);
     if (isListed && getAxes() && !areCompatible(extent, 1))
       return emitOpError() << "cannot remove axis " << axis << " of extent "
-                           << extent;
-    if (!isListed || !areCompatible(extent, 1))
+                           << extent.str();
+    if (!isListed || (!getAxes() && !decideEqual(extent, 1)))
       shape.push_back(extent);
   }
   return inferred(shape, input.getElementType());
 }
 
 InferredTypes TransposeOp::inferResultTypes() {
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   FailureOr<int64_t> first = getAxis(*this, getFirstAxis(), std::ssize(shape));
   if (failed(first))
     return failure();
@@ -99,17 +101,17 @@ InferredTypes TransposeOp::inferResultTypes() {
 }
 
 InferredTypes ShapeOp::inferResultTypes() {
-  if (failed(verifyPositionsFit(*this, shapeOf(getInput()))))
+  if (failed(verifyPositionsFit(*this, extentsOf(getInput()))))
     return failure();
   return inferred({rankOf(getInput())}, getSi32(getContext()));
 }
 
 InferredTypes GetCoordinatesOp::inferResultTypes() {
-  FailureOr<Shape> shape = getExtents(*this, getShape());
+  FailureOr<Extents> shape = getExtents(*this, getShape());
   if (failed(shape))
     return failure();
   FailureOr<int64_t> axis = mps::getAxis(*this, getAxis(), std::ssize(*shape));
-  if (failed(axis) || failed(verifyPositionsFit(*this, (*shape)[*axis])))
+  if (failed(axis) || failed(verifyPositionsFit(*this, {(*shape)[*axis]})))
     return failure();
   return inferred(*shape, getSi32(getContext()));
 }
@@ -128,34 +130,34 @@ InferredTypes ReverseOp::inferResultTypes() {
 }
 
 template <typename Op>
-static FailureOr<Shape> getCopyCounts(Op op) {
+static FailureOr<Extents> getCopyCounts(Op op) {
   if (failed(verifyShape(op, op.getMultiplier(), "the multiplier",
-                         rankOf(op.getInput()))))
+                         {rankOf(op.getInput())})))
     return failure();
   return getExtents(op, op.getMultiplier());
 }
 
 InferredTypes TileOp::inferResultTypes() {
-  FailureOr<Shape> shape = getCopyCounts(*this);
+  FailureOr<Extents> shape = getCopyCounts(*this);
   if (failed(shape))
     return failure();
-  for (auto [copies, extent] : llvm::zip(*shape, shapeOf(getInput())))
+  for (auto [copies, extent] : llvm::zip(*shape, extentsOf(getInput())))
     copies = multiplyExtents(copies, extent);
   return inferred(*shape, elementTypeOf(getInput()));
 }
 
 InferredTypes TileGradientOp::inferResultTypes() {
-  FailureOr<Shape> counts = getCopyCounts(*this);
+  FailureOr<Extents> counts = getCopyCounts(*this);
   if (failed(counts))
     return failure();
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   for (auto [extent, copies] : llvm::zip(shape, *counts)) {
-    if (ShapedType::isDynamic(extent))
+    if (extent.isUnknown())
       continue;
-    if (copies == 0 || extent % copies != 0)
-      return emitOpError() << "an extent of " << extent << " does not hold "
-                           << copies << " copies";
-    extent /= copies;
+    if (!requireMultiple(extent, copies))
+      return emitOpError() << "an extent of " << extent.str()
+                           << " does not hold " << copies.str() << " copies";
+    extent = floorDiv(extent, copies);
   }
   return inferred(shape, elementTypeOf(getInput()));
 }
@@ -163,7 +165,7 @@ InferredTypes TileGradientOp::inferResultTypes() {
 InferredTypes StackOp::inferResultTypes() {
   if (getInputs().empty())
     return emitOpError("needs at least one input");
-  Shape shape(shapeOf(getInputs().front()));
+  Extents shape = extentsOf(getInputs().front());
   FailureOr<int64_t> axis =
       mps::getAxis(*this, getAxis(), std::ssize(shape) + 1);
   if (failed(axis) || failed(verifySameElementType(*this, getInputs())))
@@ -183,14 +185,14 @@ InferredTypes PermuteOp::inferResultTypes() {
   if (std::ssize(*order) != rank || !isPermutationVector(*order))
     return emitOpError() << formatShape(*order) << " is not a permutation of "
                          << rank << " axes";
-  return inferred(applyPermutation(shapeOf(getInput()), *order),
+  return inferred(extentsOf(getInput()).pick(*order),
                   elementTypeOf(getInput()));
 }
 
 InferredTypes BroadcastToOp::inferResultTypes() {
-  FailureOr<Shape> shape = getExtents(*this, getShape());
+  FailureOr<Extents> shape = getExtents(*this, getShape());
   if (succeeded(shape))
-    shape = broadcastShapes(*this, shapeOf(getInput()), *shape);
+    shape = broadcastShapes(*this, extentsOf(getInput()), *shape);
   if (failed(shape))
     return failure();
   return inferred(*shape, elementTypeOf(getInput()));
@@ -204,23 +206,23 @@ InferredTypes ConcatOp::inferResultTypes() {
   if (failed(axis) || failed(verifySameElementType(*this, getInputs())))
     return failure();
 
-  Shape shape(shapeOf(first));
+  Extents shape = extentsOf(first);
   for (Value input : getInputs().drop_front()) {
     auto mismatch = [&] {
-      return emitOpError() << "cannot join " << formatShape(shapeOf(first))
-                           << " and " << formatShape(shapeOf(input))
+      return emitOpError() << "cannot join " << formatShape(extentsOf(first))
+                           << " and " << formatShape(extentsOf(input))
                            << " along axis " << *axis;
     };
     if (rankOf(input) != rankOf(first))
       return mismatch();
-    for (auto [dim, extent, other] : llvm::enumerate(shape, shapeOf(input))) {
+    for (auto [dim, extent, other] : llvm::enumerate(shape, extentsOf(input))) {
       if (std::cmp_not_equal(dim, *axis)) {
         if (!areCompatible(extent, other))
           return mismatch();
-        extent = ShapedType::isDynamic(extent) ? other : extent;
+        extent = extent.isUnknown() ? other : extent;
         continue;
       }
-      if (getInterleave() && !areCompatible(shapeOf(first)[dim], other))
+      if (getInterleave() && !areCompatible(extentsOf(first)[dim], other))
         return mismatch();
       extent = addExtents(extent, other);
     }
@@ -228,15 +230,16 @@ InferredTypes ConcatOp::inferResultTypes() {
   return inferred(shape, elementTypeOf(first));
 }
 
-static FailureOr<Shape> getPieceSizes(SplitOp op, int64_t extent) {
+static FailureOr<Extents> getPieceSizes(SplitOp op, const Extent &extent) {
   if (op.getSizes() && op.getNumSplits())
     return op.emitOpError("takes sizes or num_splits, not both");
   if (op.getSizes()) {
-    Shape sizes = getConstantInts(op.getSizes());
-    int64_t total = 0;
-    for (int64_t size : sizes) {
-      if (size < 0 || size > maxElementCount - total)
-        return op.emitOpError() << "size " << size << " is out of range";
+    Extents sizes = getKnownInts(op.getSizes());
+    Extent total = 0;
+    for (const Extent &size : sizes) {
+      if (!requireAtMost(0, size) ||
+          !requireAtMost(size, maxElementCount - total))
+        return op.emitOpError() << "size " << size.str() << " is out of range";
       total += size;
     }
     return sizes;
@@ -244,13 +247,13 @@ static FailureOr<Shape> getPieceSizes(SplitOp op, int64_t extent) {
   int64_t count = op.getNumResults();
   if (count == 0 || op.getNumSplits().value_or(count) != count)
     return op.emitOpError("needs one result for each of num_splits");
-  if (ShapedType::isDynamic(extent))
-    return Shape(count, extent);
-  Shape sizes(count, llvm::divideCeilSigned(extent, count));
+  if (extent.isUnknown())
+    return Extents(count, extent);
+  Extents sizes(count, ceilDiv(extent, count));
   sizes.back() = extent - sizes.front() * (count - 1);
-  if (sizes.back() <= 0)
-    return op.emitOpError() << "cannot cut an extent of " << extent << " into "
-                            << count << " pieces";
+  if (!requireAtMost(1, sizes.back()))
+    return op.emitOpError() << "cannot cut an extent of " << extent.str()
+                            << " into " << count << " pieces";
   return sizes;
 }
 
@@ -258,18 +261,18 @@ InferredTypes SplitOp::inferResultTypes() {
   FailureOr<int64_t> axis = mps::getAxis(*this, getAxis(), rankOf(getInput()));
   if (failed(axis))
     return failure();
-  Shape shape(shapeOf(getInput()));
-  int64_t extent = shape[*axis];
-  FailureOr<Shape> sizes = getPieceSizes(*this, extent);
+  Extents shape = extentsOf(getInput());
+  Extent extent = shape[*axis];
+  FailureOr<Extents> sizes = getPieceSizes(*this, extent);
   if (failed(sizes))
     return failure();
-  if (ShapedType::isStatic(extent) && llvm::sum_of(*sizes) != extent)
+  if (!extent.isUnknown() && !requireEqual(llvm::sum_of(*sizes), extent))
     return emitOpError() << "sizes " << formatShape(*sizes)
-                         << " do not add up to " << extent;
+                         << " do not add up to " << extent.str();
   SmallVector<Type> pieces;
-  for (int64_t size : *sizes) {
+  for (const Extent &size : *sizes) {
     shape[*axis] = size;
-    pieces.push_back(getInput().getType().clone(shape));
+    pieces.push_back(getTensorType(shape, elementTypeOf(getInput())));
   }
   return pieces;
 }

@@ -21,7 +21,7 @@ static InferredTypes inferNormalized(Operation *op, Value input, Value axes) {
   for (Value operand : op->getOperands())
     if (operand != axes &&
         (failed(verifySameElementType(op, {input, operand})) ||
-         failed(verifyBroadcastsTo(op, shapeOf(operand), shapeOf(input)))))
+         failed(verifyBroadcastsTo(op, extentsOf(operand), extentsOf(input)))))
       return failure();
   return inferred(input.getType());
 }
@@ -29,7 +29,7 @@ static InferredTypes inferNormalized(Operation *op, Value input, Value axes) {
 template <typename Op>
 static InferredTypes inferInputGradient(Op op) {
   if (failed(verifyShape(op, op.getGradient(), "gradient",
-                         shapeOf(op.getInput()))))
+                         extentsOf(op.getInput()))))
     return failure();
   return inferNormalized(op, op.getInput(), op.getAxes());
 }
@@ -38,7 +38,7 @@ template <typename Op>
 static InferredTypes inferParameterGradient(Op op) {
   if (failed(inferInputGradient(op)))
     return failure();
-  Shape shape(shapeOf(op.getInput()));
+  Extents shape = extentsOf(op.getInput());
   Shape axes = *getAxes(op, op.getAxes(), std::ssize(shape));
   for (int64_t axis : axes)
     shape[axis] = 1;

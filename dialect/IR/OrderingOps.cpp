@@ -19,41 +19,40 @@ void registerOrderingOps(MPSDialect &dialect) {
 
 /// The shape of the first `k` along the axis, or of all if there is no `k`.
 template <typename Op>
-static FailureOr<Shape> getSortedShape(Op op, Value k) {
-  Shape shape(shapeOf(op.getInput()));
+static FailureOr<Extents> getSortedShape(Op op, Value k) {
+  Extents shape = extentsOf(op.getInput());
   FailureOr<int64_t> axis = getAxisOrLast(op, op.getAxis(), std::ssize(shape));
   if (failed(axis))
     return failure();
-  int64_t &extent = shape[*axis];
-  if (failed(verifyPositionsFit(op, extent)))
+  Extent &extent = shape[*axis];
+  if (failed(verifyPositionsFit(op, {extent})))
     return failure();
-  FailureOr<int64_t> count = k ? getCount(op, k, "k") : extent;
+  FailureOr<Extent> count = k ? getCount(op, k, "k") : extent;
   if (failed(count))
     return failure();
-  if (ShapedType::isStatic(extent) && *count > extent)
-    return op.emitOpError()
-           << "cannot take " << *count << " of " << extent << " elements";
+  if (!extent.isUnknown() && !requireAtMost(*count, extent))
+    return op.emitOpError() << "cannot take " << count->str() << " of "
+                            << extent.str() << " elements";
   extent = *count;
   return shape;
 }
 
 template <typename Op>
 static InferredTypes inferValuesAndIndices(Op op, Value k) {
-  FailureOr<Shape> shape = getSortedShape(op, k);
+  FailureOr<Extents> shape = getSortedShape(op, k);
   if (failed(shape))
     return failure();
-  TensorType input = op.getInput().getType();
-  return SmallVector<Type>{input.clone(*shape),
-                           input.clone(*shape, getSi32(op.getContext()))};
+  return SmallVector<Type>{getTensorType(*shape, elementTypeOf(op.getInput())),
+                           getTensorType(*shape, getSi32(op.getContext()))};
 }
 
 template <typename Op>
 static InferredTypes inferGradient(Op op) {
-  FailureOr<Shape> shape = getSortedShape(op, op.getK());
+  FailureOr<Extents> shape = getSortedShape(op, op.getK());
   if (failed(shape) ||
       failed(verifyShape(op, op.getGradient(), "the gradient", *shape)))
     return failure();
-  return inferred(shapeOf(op.getInput()), elementTypeOf(op.getGradient()));
+  return inferred(extentsOf(op.getInput()), elementTypeOf(op.getGradient()));
 }
 
 InferredTypes ArgSortOp::inferResultTypes() {

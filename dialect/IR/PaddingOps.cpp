@@ -17,36 +17,37 @@ void registerPaddingOps(MPSDialect &dialect) {
 }
 
 /// The most that `mode` can add on one side.
-static int64_t getReach(PaddingMode mode, int64_t extent) {
-  if (ShapedType::isDynamic(extent))
+static Extent getReach(PaddingMode mode, const Extent &extent) {
+  if (extent.isUnknown())
     return maxElementCount;
   switch (mode) {
   case PaddingMode::REFLECT:
-    return std::max<int64_t>(extent - 1, 0);
+    return maxOf(extent - 1, 0);
   case PaddingMode::SYMMETRIC:
     return extent;
   case PaddingMode::CLAMP_TO_EDGE:
-    return extent == 0 ? 0 : maxElementCount;
+    return minOf(extent, 1) * maxElementCount;
   default:
     return maxElementCount;
   }
 }
 
 template <typename Op>
-static FailureOr<Shape> getPaddedShape(Op op) {
+static FailureOr<Extents> getPaddedShape(Op op) {
   PaddingMode mode = op.getPaddingMode();
   if (mode == PaddingMode::PERIODIC || mode == PaddingMode::ANTI_PERIODIC)
     return op.emitOpError() << "does not take the mode " << stringifyEnum(mode);
-  Shape shape(shapeOf(op.getInput()));
+  Extents shape = extentsOf(op.getInput());
   for (Value side : {op.getBefore(), op.getAfter()}) {
-    if (failed(verifyShape(op, side, "the amounts", std::ssize(shape))))
+    if (failed(verifyShape(op, side, "the amounts", {std::ssize(shape)})))
       return failure();
     for (auto [padded, extent, amount] :
-         llvm::zip(shape, shapeOf(op.getInput()), getConstantInts(side))) {
-      if (amount < 0 || amount > getReach(mode, extent))
+         llvm::zip(shape, extentsOf(op.getInput()), getKnownInts(side))) {
+      if (!requireAtMost(0, amount) ||
+          !requireAtMost(amount, getReach(mode, extent)))
         return op.emitOpError()
-               << "cannot pad an extent of " << formatShape(extent) << " by "
-               << amount << " in the mode " << stringifyEnum(mode);
+               << "cannot pad an extent of " << formatShape({extent}) << " by "
+               << amount.str() << " in the mode " << stringifyEnum(mode);
       padded = addExtents(padded, amount);
     }
   }
@@ -54,7 +55,7 @@ static FailureOr<Shape> getPaddedShape(Op op) {
 }
 
 InferredTypes PadOp::inferResultTypes() {
-  FailureOr<Shape> shape = getPaddedShape(*this);
+  FailureOr<Extents> shape = getPaddedShape(*this);
   if (failed(shape) ||
       failed(verifyScalar(*this, getConstant(), "the constant")) ||
       failed(verifySameElementType(*this,
@@ -64,11 +65,11 @@ InferredTypes PadOp::inferResultTypes() {
 }
 
 InferredTypes PadGradientOp::inferResultTypes() {
-  FailureOr<Shape> shape = getPaddedShape(*this);
+  FailureOr<Extents> shape = getPaddedShape(*this);
   if (failed(shape) ||
       failed(verifyShape(*this, getGradient(), "the gradient", *shape)))
     return failure();
-  return inferred(shapeOf(getInput()), elementTypeOf(getGradient()));
+  return inferred(extentsOf(getInput()), elementTypeOf(getGradient()));
 }
 
 InferredTypes BandPartOp::inferResultTypes() {

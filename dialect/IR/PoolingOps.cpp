@@ -14,7 +14,7 @@ void registerPoolingOps(MPSDialect &dialect) {
       >();
 }
 
-FailureOr<Window> getPoolingWindow(Operation *op, ArrayRef<int64_t> input,
+FailureOr<Window> getPoolingWindow(Operation *op, const Extents &input,
                                    bool ceilMode) {
   int64_t count =
       op->getAttrOfType<DenseIntElementsAttr>("window_sizes").getNumElements();
@@ -27,8 +27,9 @@ FailureOr<Window> getPoolingWindow(Operation *op, ArrayRef<int64_t> input,
   if (failed(window))
     return failure();
   auto reachesTooFar = [](const WindowAxis &axis) {
-    return axis.outputExtent > 0 &&
-           std::max(axis.padBefore, axis.getOverhang()) > INT32_MAX;
+    return !axis.outputExtent.isUnknown() && axis.outputExtent != 0 &&
+           !(requireAtMost(axis.padBefore, INT32_MAX) &&
+             requireAtMost(axis.getOverhang(), INT32_MAX));
   };
   if (multiplyExtents(*sizes) > INT32_MAX ||
       llvm::any_of(*window, reachesTooFar))
@@ -38,19 +39,19 @@ FailureOr<Window> getPoolingWindow(Operation *op, ArrayRef<int64_t> input,
 }
 
 InferredTypes inferPooled(Operation *op, Value input, bool ceilMode) {
-  FailureOr<Window> window = getPoolingWindow(op, shapeOf(input), ceilMode);
+  FailureOr<Window> window = getPoolingWindow(op, extentsOf(input), ceilMode);
   if (failed(window))
     return failure();
-  return inferred(getOutputShape(shapeOf(input), *window),
+  return inferred(getOutputShape(extentsOf(input), *window),
                   elementTypeOf(input));
 }
 
 InferredTypes inferPoolingGradient(Operation *op, bool ceilMode) {
   Value input = op->getOperand(1);
-  FailureOr<Window> window = getPoolingWindow(op, shapeOf(input), ceilMode);
+  FailureOr<Window> window = getPoolingWindow(op, extentsOf(input), ceilMode);
   if (failed(window) || failed(verifySameElementType(op, op->getOperands())) ||
       failed(verifyShape(op, op->getOperand(0), "gradient",
-                         getOutputShape(shapeOf(input), *window))))
+                         getOutputShape(extentsOf(input), *window))))
     return failure();
   return inferred(input.getType());
 }
@@ -84,7 +85,7 @@ InferredTypes PoolingMaxGradientOp::inferResultTypes() {
       !isa<IntegerType>(elementTypeOf(getSource())))
     return emitOpError(
         "needs integer indices and an indices_mode with a shape");
-  FailureOr<Shape> shape = getExtents(*this, getShape());
+  FailureOr<Extents> shape = getExtents(*this, getShape());
   if (failed(shape))
     return failure();
   FailureOr<Window> window = getWindow(*shape);
@@ -96,7 +97,7 @@ InferredTypes PoolingMaxGradientOp::inferResultTypes() {
         std::cmp_greater_equal(fromBack, getFlattenedRank(mode)))
       return emitOpError() << "has a window that " << stringifyEnum(mode)
                            << " does not cover";
-  Shape pooled = getOutputShape(*shape, *window);
+  Extents pooled = getOutputShape(*shape, *window);
   if (failed(verifyShape(*this, getGradient(), "gradient", pooled)) ||
       failed(verifyShape(*this, getSource(), "indices", pooled)))
     return failure();

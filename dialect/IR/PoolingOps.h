@@ -6,8 +6,7 @@
 namespace mps {
 
 mlir::FailureOr<Window> getPoolingWindow(mlir::Operation *op,
-                                         llvm::ArrayRef<int64_t> input,
-                                         bool ceilMode);
+                                         const Extents &input, bool ceilMode);
 
 InferredTypes inferPooled(mlir::Operation *op, mlir::Value input,
                           bool ceilMode);

@@ -8,7 +8,7 @@ class MPS_PoolingOp<string mnemonic, MPS_Evidence evidence, dag specific>
       (ins MPS_IntegersAttr:$window_sizes, MPS_FlagAttr:$ceil_mode));
   let results = (outs MPS_FloatTensor:$result);
   let members = [{
-    ::mlir::FailureOr<Window> getWindow(::llvm::ArrayRef<int64_t> input) {
+    ::mlir::FailureOr<Window> getWindow(const Extents &input) {
       return getPoolingWindow(*this, input, getCeilMode());
     }
   }];

@@ -16,15 +16,15 @@ void registerQuantizationOps(MPSDialect &dialect) {
       >();
 }
 
-static bool dividesInto(int64_t blockCount, int64_t extent) {
-  return areCompatible(blockCount, extent) ||
-         (blockCount > 0 && extent % blockCount == 0);
+static bool dividesInto(const Extent &blockCount, const Extent &extent) {
+  return blockCount == 1 || blockCount.isUnknown() || extent.isUnknown() ||
+         decideEqual(blockCount, extent) || requireMultiple(extent, blockCount);
 }
 
-Shape getBlockCounts(ArrayRef<int64_t> parameter, int64_t rank, int64_t axis) {
-  Shape counts(rank, 1);
+Extents getBlockCounts(const Extents &parameter, int64_t rank, int64_t axis) {
+  Extents counts(rank, 1);
   if (std::ssize(parameter) == rank)
-    return Shape(parameter);
+    return parameter;
   if (parameter.size() == 1 && axis >= -rank && axis < rank)
     counts[axis < 0 ? axis + rank : axis] = parameter[0];
   return counts;
@@ -32,21 +32,22 @@ Shape getBlockCounts(ArrayRef<int64_t> parameter, int64_t rank, int64_t axis) {
 
 InferredTypes inferQuantization(Operation *op, int64_t axis,
                                 std::optional<Type> type) {
-  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
+  Extents shape = extentsOf(op->getOperand(0));
   for (Value parameter : op->getOperands().drop_front()) {
-    Shape counts = getBlockCounts(shapeOf(parameter), std::ssize(shape), axis);
+    Extents counts =
+        getBlockCounts(extentsOf(parameter), std::ssize(shape), axis);
     if (!areCompatible(multiplyExtents(counts),
-                       multiplyExtents(shapeOf(parameter))) ||
+                       multiplyExtents(extentsOf(parameter))) ||
         !llvm::all_of_zip(counts, shape, dividesInto))
       return op->emitOpError()
-             << "cannot spread " << formatShape(shapeOf(parameter)) << " over "
-             << formatShape(shape) << " with axis " << axis;
+             << "cannot spread " << formatShape(extentsOf(parameter))
+             << " over " << formatShape(shape) << " with axis " << axis;
   }
   return inferredAs(op, shape, type);
 }
 
-Shape DequantizeLUTOp::getFullTableShape() {
-  Shape shape(shapeOf(getTable()));
+Extents DequantizeLUTOp::getFullTableShape() {
+  Extents shape = extentsOf(getTable());
   int64_t rank = rankOf(getIndices());
   if (shape.size() == 1)
     shape.insert(shape.begin(), rank, 1);
@@ -56,11 +57,11 @@ Shape DequantizeLUTOp::getFullTableShape() {
 }
 
 InferredTypes DequantizeLUTOp::inferResultTypes() {
-  Shape shape(shapeOf(getIndices()));
-  Shape table = getFullTableShape();
+  Extents shape = extentsOf(getIndices());
+  Extents table = getFullTableShape();
   if (table.size() != shape.size() + 2 ||
-      !llvm::all_of_zip(ArrayRef(table).drop_back(2), shape, dividesInto))
-    return emitOpError() << "the table " << formatShape(shapeOf(getTable()))
+      !llvm::all_of_zip(table.dropBack(2), shape, dividesInto))
+    return emitOpError() << "the table " << formatShape(extentsOf(getTable()))
                          << " does not fit the indices " << formatShape(shape);
   if (getAxis()) {
     FailureOr<int64_t> axis =

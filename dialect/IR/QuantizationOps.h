@@ -7,8 +7,7 @@ namespace mps {
 
 /// How many entries a scale of the shape `parameter` has along each axis of the
 /// input.
-Shape getBlockCounts(llvm::ArrayRef<int64_t> parameter, int64_t rank,
-                     int64_t axis);
+Extents getBlockCounts(const Extents &parameter, int64_t rank, int64_t axis);
 
 InferredTypes inferQuantization(mlir::Operation *op, int64_t axis,
                                 std::optional<mlir::Type> type);

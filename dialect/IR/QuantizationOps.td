@@ -38,6 +38,6 @@ def MPS_DequantizeLUTOp : MPS_Op<"dequantize_lut", Name> {
   let results = (outs MPS_Tensor:$result);
   let members = [{
     /// The table's shape in its fullest form.
-    Shape getFullTableShape();
+    Extents getFullTableShape();
   }];
 }

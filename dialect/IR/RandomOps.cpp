@@ -32,17 +32,17 @@ InferredTypes InitRandomPhiloxStateOp::inferResultTypes() {
 }
 
 InferredTypes UpdateRandomStateOp::inferResultTypes() {
-  if (failed(verifyShape(*this, getState(), "the state", randomStateSize)) ||
+  if (failed(verifyShape(*this, getState(), "the state", {randomStateSize})) ||
       failed(verifyScalar(*this, getAmount(), "the amount")))
     return failure();
   return inferred({randomStateSize}, getSi32(getContext()));
 }
 
 InferredTypes inferDraw(Operation *op, std::optional<Type> type) {
-  FailureOr<Shape> shape = getExtents(op, op->getOperand(1));
+  FailureOr<Extents> shape = getExtents(op, op->getOperand(1));
   if (failed(shape) ||
       failed(
-          verifyShape(op, op->getOperand(0), "the state", randomStateSize)) ||
+          verifyShape(op, op->getOperand(0), "the state", {randomStateSize})) ||
       failed(verifyScalars(op, op->getOperands().drop_front(2), "a parameter")))
     return failure();
   InferredTypes types = inferredAs(op, *shape, type);

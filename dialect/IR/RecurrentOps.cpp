@@ -41,25 +41,25 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
     return op->emitOpError()
            << "needs an input of rank 3 and a recurrent weight of rank "
            << directionCount + 1;
-  int64_t steps = shapeOf(input)[0], batch = shapeOf(input)[1];
-  int64_t hidden = shapeOf(recurrentWeight).back();
-  int64_t gates = multiplyExtents(gateCount, hidden);
-  int64_t allHidden = multiplyExtents(directionCount, hidden);
-  int64_t allGates = multiplyExtents(directionCount, gates);
-  auto perDirection = [&](Shape shape) {
+  Extent steps = extentsOf(input)[0], batch = extentsOf(input)[1];
+  Extent hidden = extentsOf(recurrentWeight).back();
+  Extent gates = multiplyExtents(gateCount, hidden);
+  Extent allHidden = multiplyExtents(directionCount, hidden);
+  Extent allGates = multiplyExtents(directionCount, gates);
+  auto perDirection = [&](Extents shape) {
     shape.insert(shape.begin(), directionCount - 1, 2);
     return shape;
   };
-  Shape sequence = {steps, batch, allHidden};
+  Extents sequence = {steps, batch, allHidden};
   // PyTorch passes a slice of its states, with the axis of layers still there.
   auto getStateShape = [&](Value state) {
-    return state && rankOf(state) == 3 ? Shape{1, batch, allHidden}
-                                       : Shape{batch, allHidden};
+    return state && rankOf(state) == 3 ? Extents{1, batch, allHidden}
+                                       : Extents{batch, allHidden};
   };
-  std::tuple<Value, StringRef, Shape> expected[] = {
+  std::tuple<Value, StringRef, Extents> expected[] = {
       {recurrentWeight, "the recurrent weight", perDirection({gates, hidden})},
       {inputWeight ? nullptr : input, "the input", {steps, batch, allGates}},
-      {inputWeight, "the input weight", {allGates, shapeOf(input)[2]}},
+      {inputWeight, "the input weight", {allGates, extentsOf(input)[2]}},
       {bias, "the bias", {allGates}},
       {initState, "the initial state", getStateShape(initState)},
       {initCell, "the initial cell", getStateShape(initCell)},
@@ -72,7 +72,7 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
     if (operand && failed(verifyShape(op, operand, name, shape)))
       return failure();
   if (mask) {
-    FailureOr<Shape> shape = broadcastShapes(op, shapeOf(mask), sequence);
+    FailureOr<Extents> shape = broadcastShapes(op, extentsOf(mask), sequence);
     if (failed(shape))
       return failure();
     if (!llvm::all_of_zip(*shape, sequence, areCompatible))
@@ -85,14 +85,13 @@ InferredTypes RecurrentLayer::inferResultTypes(Operation *op) const {
   if (gradient)
     return llvm::map_to_vector(getDifferentiated(),
                                [](Value operand) { return operand.getType(); });
-  SmallVector<Type> types(
-      1 + givesCell, RankedTensorType::get(sequence, elementTypeOf(input)));
-  int64_t saved = isResetAfter && !savesActivatedGates
-                      ? multiplyExtents(4, allHidden)
-                      : allGates;
+  SmallVector<Type> types(1 + givesCell,
+                          getTensorType(sequence, elementTypeOf(input)));
+  Extent saved = isResetAfter && !savesActivatedGates
+                     ? multiplyExtents(4, allHidden)
+                     : allGates;
   if (isTraining)
-    types.push_back(
-        RankedTensorType::get({steps, batch, saved}, elementTypeOf(input)));
+    types.push_back(getTensorType({steps, batch, saved}, elementTypeOf(input)));
   return types;
 }
 

@@ -15,14 +15,14 @@ void registerReductionOps(MPSDialect &dialect) {
       >();
 }
 
-static FailureOr<Shape> getReducedShape(Operation *op, Value axesOperand,
-                                        bool keepDims) {
+static FailureOr<Extents> getReducedShape(Operation *op, Value axesOperand,
+                                          bool keepDims) {
   Value input = op->getOperand(0);
   FailureOr<Shape> axes = getReducedAxes(op, axesOperand, rankOf(input));
   if (failed(axes))
     return failure();
-  Shape shape;
-  for (auto [axis, extent] : llvm::enumerate(shapeOf(input))) {
+  Extents shape;
+  for (auto [axis, extent] : llvm::enumerate(extentsOf(input))) {
     if (!llvm::is_contained(*axes, axis))
       shape.push_back(extent);
     else if (keepDims)
@@ -33,22 +33,23 @@ static FailureOr<Shape> getReducedShape(Operation *op, Value axesOperand,
 
 InferredTypes inferReduction(Operation *op, Value axes, bool keepDims,
                              Type elementType) {
-  FailureOr<Shape> shape = getReducedShape(op, axes, keepDims);
+  FailureOr<Extents> shape = getReducedShape(op, axes, keepDims);
   if (failed(shape))
     return failure();
   return inferred(*shape, elementType);
 }
 
 InferredTypes inferArgReduction(Operation *op, Value axis, bool keepDims) {
-  ArrayRef<int64_t> shape = shapeOf(op->getOperand(0));
+  Extents shape = extentsOf(op->getOperand(0));
   FailureOr<int64_t> index = getAxis(op, axis, std::ssize(shape));
-  if (failed(index) || failed(verifyPositionsFit(op, shape[*index])))
+  if (failed(index) || failed(verifyPositionsFit(op, {shape[*index]})))
     return failure();
   return inferReduction(op, axis, keepDims, getSi32(op->getContext()));
 }
 
 InferredTypes ReductionVarianceOp::inferResultTypes() {
-  FailureOr<Shape> kept = getReducedShape(*this, getAxes(), /*keepDims=*/true);
+  FailureOr<Extents> kept =
+      getReducedShape(*this, getAxes(), /*keepDims=*/true);
   if (failed(kept) ||
       (getMean() &&
        (failed(verifySameElementType(*this, {getInput(), getMean()})) ||

@@ -38,23 +38,24 @@ FailureOr<Shape> ResizeGradientOp::getResizedAxes() {
 
 /// The shape of the input with `sizes` on the resized axes.
 template <typename Op>
-static FailureOr<Shape> getResizedShape(Op op, ArrayRef<int64_t> axes,
-                                        ArrayRef<int64_t> sizes) {
+static FailureOr<Extents> getResizedShape(Op op, ArrayRef<int64_t> axes,
+                                          const Extents &sizes) {
   if (sizes.size() != axes.size())
     return op.emitOpError()
            << "needs " << axes.size() << " sizes, but has " << sizes.size();
   if (op.getScaleOffset() &&
       failed(verifyShape(op, op.getScaleOffset(), "scale_offset",
-                         2 * std::ssize(axes))))
+                         {2 * std::ssize(axes)})))
     return failure();
-  Shape shape(shapeOf(op.getInput()));
+  Extents shape = extentsOf(op.getInput());
   for (auto [axis, size] : llvm::zip(axes, sizes)) {
     // Positions are fractions whose numerators reach this product.
     bool isTooLarge =
         shape[axis] != size && !fitsElementLimit({shape[axis], size});
-    if (isTooLarge || (shape[axis] == 0 && size > 0))
-      return op.emitOpError()
-             << "cannot resize an extent of " << shape[axis] << " to " << size;
+    bool isKnown = !shape[axis].isUnknown() && !size.isUnknown();
+    if (isTooLarge || (isKnown && !requireAtMost(minOf(size, 1), shape[axis])))
+      return op.emitOpError() << "cannot resize an extent of "
+                              << shape[axis].str() << " to " << size.str();
     shape[axis] = size;
   }
   return shape;
@@ -65,10 +66,10 @@ InferredTypes ResizeOp::inferResultTypes() {
   if (getMode() == ResizeMode::BILINEAR && !isa<FloatType>(type))
     return emitOpError() << "cannot interpolate " << type;
   FailureOr<Shape> axes = getResizedAxes();
-  FailureOr<Shape> sizes = getExtents(*this, getSize());
+  FailureOr<Extents> sizes = getExtents(*this, getSize());
   if (failed(axes) || failed(sizes))
     return failure();
-  FailureOr<Shape> shape = getResizedShape(*this, *axes, *sizes);
+  FailureOr<Extents> shape = getResizedShape(*this, *axes, *sizes);
   if (failed(shape))
     return failure();
   return inferred(*shape, type);
@@ -81,10 +82,10 @@ InferredTypes ResizeGradientOp::inferResultTypes() {
       failed(verifyShape(*this, getGradient(), "gradient",
                          Shape(rankOf(getInput()), ShapedType::kDynamic))))
     return failure();
-  Shape sizes;
+  Extents sizes;
   for (int64_t axis : *axes)
-    sizes.push_back(shapeOf(getGradient())[axis]);
-  FailureOr<Shape> shape = getResizedShape(*this, *axes, sizes);
+    sizes.push_back(extentsOf(getGradient())[axis]);
+  FailureOr<Extents> shape = getResizedShape(*this, *axes, sizes);
   if (failed(shape) ||
       failed(verifyShape(*this, getGradient(), "gradient", *shape)))
     return failure();
@@ -93,7 +94,7 @@ InferredTypes ResizeGradientOp::inferResultTypes() {
 
 InferredTypes SampleGridOp::inferResultTypes() {
   constexpr int64_t any = ShapedType::kDynamic;
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   if (failed(getLayoutOrder(*this, "layout", "NCHW", shape.size())) ||
       failed(verifyShape(*this, getCoordinates(), "coordinates",
                          {shape[0], any, any, 2})))
@@ -105,8 +106,8 @@ InferredTypes SampleGridOp::inferResultTypes() {
   if (getPaddingMode() > PaddingMode::ZERO)
     return emitOpError() << "cannot pad with "
                          << stringifyEnum(getPaddingMode());
-  shape[getHeightAxis()] = shapeOf(getCoordinates())[1];
-  shape[getHeightAxis() + 1] = shapeOf(getCoordinates())[2];
+  shape[getHeightAxis()] = extentsOf(getCoordinates())[1];
+  shape[getHeightAxis() + 1] = extentsOf(getCoordinates())[2];
   return inferred(shape, elementTypeOf(getInput()));
 }
 

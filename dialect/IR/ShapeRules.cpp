@@ -10,14 +10,68 @@ namespace mps {
 /// A splat takes a few bytes in a file however long it claims to be.
 static constexpr int64_t maxListLength = 1 << 16;
 
-std::string formatShape(ArrayRef<int64_t> shape) {
-  auto format = [](int64_t extent) {
-    return ShapedType::isDynamic(extent) ? "?" : std::to_string(extent);
+/// A formula is pinned if it takes more factors than this to write it out.
+static constexpr size_t maxFormulaSize = 512;
+
+static ExtentsAttr getSymbolicShape(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor ? dyn_cast_if_present<ExtentsAttr>(tensor.getEncoding())
+                : nullptr;
+}
+
+bool isSymbolic(Type type) { return getSymbolicShape(type) != nullptr; }
+
+bool isBound(Type type) {
+  return cast<ShapedType>(type).hasStaticShape() || isSymbolic(type);
+}
+
+Extents extentsOf(Type type) {
+  if (ExtentsAttr symbolic = getSymbolicShape(type))
+    return symbolic.getValues();
+  return cast<ShapedType>(type).getShape();
+}
+
+static Extents limitFormulas(Extents list) {
+  for (Extent &extent : list)
+    if (extent.getSize() > maxFormulaSize)
+      extent = static_cast<int64_t>(extent);
+  return list;
+}
+
+RankedTensorType getTensorType(const Extents &given, Type element) {
+  Extents shape = limitFormulas(given);
+  Shape numbers = llvm::map_to_vector(shape, [](const Extent &extent) {
+    return extent.isConstant() ? extent.getConstantPart()
+                               : ShapedType::kDynamic;
+  });
+  if (shape.isConstant() ||
+      llvm::any_of(shape, std::mem_fn(&Extent::isUnknown)))
+    return RankedTensorType::get(numbers, element);
+  MLIRContext *context = element.getContext();
+  return RankedTensorType::get(
+      numbers, element,
+      ExtentsAttr::get(context, NoneType::get(context), shape));
+}
+
+ArrayRef<int64_t> shapeOf(Value tensor) {
+  auto type = cast<ShapedType>(tensor.getType());
+  if (isSymbolic(type))
+    type = getTensorType(extentsOf(type).toNumbers(), type.getElementType());
+  return type.getShape();
+}
+
+std::string formatShape(const Extents &shape) {
+  auto format = [](const Extent &extent) -> std::string {
+    if (extent.isUnknown())
+      return "?";
+    return std::to_string(extent.isConstant()
+                              ? extent.getConstantPart()
+                              : SymbolScope::getCurrent()->getExample(extent));
   };
   return "[" + llvm::join(llvm::map_to_vector(shape, format), ", ") + "]";
 }
 
-InferredTypes inferredAs(Operation *op, ArrayRef<int64_t> shape,
+InferredTypes inferredAs(Operation *op, const Extents &shape,
                          std::optional<Type> stated) {
   Type type = stated.value_or(elementTypeOf(op->getResult(0)));
   if (!type.isIntOrFloat() && !isa<ComplexType>(type))
@@ -25,35 +79,67 @@ InferredTypes inferredAs(Operation *op, ArrayRef<int64_t> shape,
   return inferred(shape, type);
 }
 
-bool fitsElementLimit(ArrayRef<int64_t> shape) {
+bool fitsElementLimit(const Extents &shape) {
   int64_t count = 1;
-  for (int64_t extent : shape) {
-    if (ShapedType::isDynamic(extent) || extent == 0)
+  Extent formula = 1;
+  for (const Extent &extent : shape) {
+    if (extent.isUnknown() || extent == 0)
       continue;
-    if (extent < 0 || extent > maxElementCount / count)
+    if (!requireAtMost(0, extent))
       return false;
-    count *= extent;
+    if (!extent.isConstant())
+      formula *= extent;
+    else if (extent.getConstantPart() > maxElementCount / count)
+      return false;
+    else
+      count *= extent.getConstantPart();
   }
-  return true;
+  return requireAtMost(formula, maxElementCount / count);
 }
 
-bool areCompatible(int64_t a, int64_t b) {
-  return a == b || ShapedType::isDynamic(a) || ShapedType::isDynamic(b);
+bool areCompatible(const Extent &a, const Extent &b) {
+  return a.isUnknown() || b.isUnknown() || requireEqual(a, b);
 }
 
-static DenseIntElementsAttr getIntsAttr(Value value) {
+bool requireMultiple(const Extent &extent, const Extent &divisor) {
+  return requireAtMost(1, divisor) &&
+         requireEqual(floorDiv(extent, divisor) * divisor, extent);
+}
+
+static TypedAttr getValueAttr(Value value) {
   auto constant = value.getDefiningOp<ConstantOp>();
-  return constant
-             ? dyn_cast_or_null<DenseIntElementsAttr>(constant.getValueAttr())
-             : nullptr;
+  return constant ? constant.getValueAttr() : nullptr;
 }
 
 bool isConstantInts(Value value) {
-  DenseIntElementsAttr ints = getIntsAttr(value);
-  return ints && ints.getNumElements() <= maxListLength;
+  TypedAttr attr = getValueAttr(value);
+  if (auto ints = dyn_cast_if_present<DenseIntElementsAttr>(attr))
+    return ints.getNumElements() <= maxListLength;
+  return isa_and_present<ExtentsAttr>(attr);
 }
 
-Shape getConstantInts(Value value) { return getInt64s(getIntsAttr(value)); }
+Extents getKnownInts(Value value) {
+  if (auto formulas = dyn_cast<ExtentsAttr>(getValueAttr(value)))
+    return formulas.getValues();
+  return getConstantInts(value);
+}
+
+Shape getConstantInts(Value value) {
+  if (auto ints = dyn_cast<DenseIntElementsAttr>(getValueAttr(value)))
+    return getInt64s(ints);
+  return getKnownInts(value).toNumbers();
+}
+
+TypedAttr getIntsAttr(RankedTensorType type, const Extents &given) {
+  Extents values = limitFormulas(given);
+  if (!values.isConstant())
+    return ExtentsAttr::get(type.getContext(), type, values);
+  return DenseElementsAttr::get(
+      type, llvm::map_to_vector(values, [&](const Extent &value) {
+        return APInt(64, value.getConstantPart())
+            .trunc(type.getElementTypeBitWidth());
+      }));
+}
 
 FailureOr<int64_t> normalizeAxis(Operation *op, int64_t axis, int64_t rank) {
   if (axis < -rank || axis >= rank)
@@ -84,9 +170,10 @@ FailureOr<int64_t> getAxisOrLast(Operation *op, Value axis, int64_t rank) {
   return axis ? getAxis(op, axis, rank) : normalizeAxis(op, -1, rank);
 }
 
-FailureOr<int64_t> getCount(Operation *op, Value count, StringRef name) {
-  Shape values = getConstantInts(count);
-  if (values.size() != 1 || values[0] < 0 || values[0] > maxElementCount)
+FailureOr<Extent> getCount(Operation *op, Value count, StringRef name) {
+  Extents values = getKnownInts(count);
+  if (values.size() != 1 || !requireAtMost(0, values[0]) ||
+      !requireAtMost(values[0], maxElementCount))
     return op->emitOpError() << name << " must be one number from 0 up, but is "
                              << formatShape(values);
   return values[0];
@@ -100,31 +187,33 @@ FailureOr<Shape> getDistinctAxes(Operation *op, Value axes, int64_t rank) {
   return values;
 }
 
-int64_t addExtents(int64_t a, int64_t b) {
-  if (ShapedType::isDynamic(a) || ShapedType::isDynamic(b))
+Extent addExtents(const Extent &a, const Extent &b) {
+  if (a.isUnknown() || b.isUnknown())
     return ShapedType::kDynamic;
-  return std::min(a + b, maxElementCount + 1);
+  Extent sum = a + b;
+  return requireAtMost(sum, maxElementCount) ? sum
+                                             : Extent(maxElementCount + 1);
 }
 
-int64_t multiplyExtents(int64_t a, int64_t b) {
-  if (ShapedType::isDynamic(a) || ShapedType::isDynamic(b))
+Extent multiplyExtents(const Extent &a, const Extent &b) {
+  if (a.isUnknown() || b.isUnknown())
     return ShapedType::kDynamic;
-  return fitsElementLimit({a, b}) ? a * b : maxElementCount + 1;
+  return fitsElementLimit({a, b}) ? a * b : Extent(maxElementCount + 1);
 }
 
-int64_t multiplyExtents(ArrayRef<int64_t> extents) {
-  int64_t product = 1;
-  for (int64_t extent : extents)
+Extent multiplyExtents(const Extents &extents) {
+  Extent product = 1;
+  for (const Extent &extent : extents)
     product = multiplyExtents(product, extent);
   return product;
 }
 
 LogicalResult verifyShape(Operation *op, Value operand, StringRef name,
-                          ArrayRef<int64_t> wanted) {
-  if (!llvm::all_of_zip(shapeOf(operand), wanted, areCompatible))
+                          const Extents &wanted) {
+  if (!llvm::all_of_zip(extentsOf(operand), wanted, areCompatible))
     return op->emitOpError()
            << name << " must have the shape " << formatShape(wanted)
-           << ", but has " << formatShape(shapeOf(operand));
+           << ", but has " << formatShape(extentsOf(operand));
   return success();
 }
 
@@ -133,11 +222,11 @@ LogicalResult verifyScalar(Operation *op, Value operand, StringRef name) {
                  : success();
 }
 
-LogicalResult verifyShapeFits(Operation *op, ArrayRef<int64_t> shape,
+LogicalResult verifyShapeFits(Operation *op, const Extents &shape,
                               Value value) {
   auto type = cast<TensorType>(value.getType());
   if (type.hasRank() &&
-      !llvm::all_of_zip(shape, type.getShape(), areCompatible))
+      !llvm::all_of_zip(shape, extentsOf(type), areCompatible))
     return op->emitOpError() << "declares " << type << ", but meets the shape "
                              << formatShape(shape);
   return success();
@@ -145,7 +234,7 @@ LogicalResult verifyShapeFits(Operation *op, ArrayRef<int64_t> shape,
 
 bool hasOnlyEmptyResults(Operation *op) {
   return llvm::all_of(op->getResults(), [](Value result) {
-    return llvm::is_contained(shapeOf(result), 0);
+    return llvm::is_contained(extentsOf(result), 0);
   });
 }
 
@@ -160,8 +249,8 @@ FailureOr<Shape> getReducedAxes(Operation *op, Value axes, int64_t rank) {
   return values;
 }
 
-FailureOr<Shape> getExtents(Operation *op, Value shape) {
-  Shape extents = getConstantInts(shape);
+FailureOr<Extents> getExtents(Operation *op, Value shape) {
+  Extents extents = getKnownInts(shape);
   if (llvm::is_contained(extents, ShapedType::kDynamic) ||
       !fitsElementLimit(extents))
     return op->emitOpError()
@@ -170,38 +259,51 @@ FailureOr<Shape> getExtents(Operation *op, Value shape) {
   return extents;
 }
 
-FailureOr<Shape> broadcastShapes(Operation *op, ArrayRef<int64_t> a,
-                                 ArrayRef<int64_t> b) {
-  Shape result(a.size() >= b.size() ? a : b);
-  ArrayRef<int64_t> shorter = a.size() >= b.size() ? b : a;
+/// Of two that broadcast, and are not both constants.
+static Extent chooseBroadcastExtent(const Extent &a, const Extent &b) {
+  if (!isStretched(a, b) && decideEqual(a, b))
+    return b.getSize() < a.getSize() ? b : a;
+  bool isFirstOne = SymbolScope::getCurrent()->getExample(a) == 1;
+  decideEqual(isFirstOne ? a : b, 1);
+  return isFirstOne ? b : a;
+}
+
+FailureOr<Extents> broadcastShapes(Operation *op, const Extents &a,
+                                   const Extents &b) {
+  Extents result = a.size() >= b.size() ? a : b;
+  const Extents &shorter = a.size() >= b.size() ? b : a;
   for (auto [extent, other] :
        llvm::zip(llvm::reverse(result), llvm::reverse(shorter))) {
-    if (other == 1)
+    if (other == 1 || other == extent || (other.isUnknown() && extent != 1))
       continue;
-    if (extent != 1 && !areCompatible(extent, other))
+    if (extent == 1 || extent.isUnknown())
+      extent = other;
+    else if (!requireBroadcastable(extent, other))
       return op->emitOpError() << "cannot broadcast " << formatShape(a)
                                << " with " << formatShape(b);
-    if (extent == 1 || ShapedType::isDynamic(extent))
-      extent = other;
+    else
+      extent = chooseBroadcastExtent(extent, other);
   }
   return result;
 }
 
-LogicalResult verifyBroadcastsTo(Operation *op, ArrayRef<int64_t> shape,
-                                 ArrayRef<int64_t> target) {
-  auto fits = [](int64_t extent, int64_t wanted) {
-    return extent == 1 || areCompatible(extent, wanted);
+LogicalResult verifyBroadcastsTo(Operation *op, const Extents &shape,
+                                 const Extents &target) {
+  auto fits = [](const Extent &extent, const Extent &wanted) {
+    if (extent.isConstant() || !requireBroadcastable(extent, wanted))
+      return extent == 1 || areCompatible(extent, wanted);
+    return decideEqual(extent, wanted) || requireEqual(extent, 1);
   };
-  if (!llvm::all_of_zip(shape, target.take_back(shape.size()), fits))
+  if (!llvm::all_of_zip(shape, target.takeBack(shape.size()), fits))
     return op->emitOpError() << "cannot broadcast " << formatShape(shape)
                              << " to " << formatShape(target);
   return success();
 }
 
 InferredTypes inferBroadcast(Operation *op, Type elementType) {
-  FailureOr<Shape> shape = Shape();
+  FailureOr<Extents> shape = Extents();
   for (Value operand : op->getOperands()) {
-    shape = broadcastShapes(op, *shape, shapeOf(operand));
+    shape = broadcastShapes(op, *shape, extentsOf(operand));
     if (failed(shape))
       return failure();
   }

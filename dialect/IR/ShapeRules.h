@@ -5,52 +5,76 @@
 #define MPS_DIALECT_IR_SHAPERULES_H
 
 #include "dialect/IR/GraphOp.h"
+#include "dialect/IR/Symbols.h"
 
 namespace mps {
 
 using Shape = llvm::SmallVector<int64_t>;
 
-inline llvm::ArrayRef<int64_t> shapeOf(mlir::Value tensor) {
-  return llvm::cast<mlir::ShapedType>(tensor.getType()).getShape();
+/// A type with symbolic extents has `?` for each, and lists them all in its
+/// encoding.
+bool isSymbolic(mlir::Type type);
+Extents extentsOf(mlir::Type type);
+inline Extents extentsOf(mlir::Value tensor) {
+  return extentsOf(tensor.getType());
 }
+mlir::RankedTensorType getTensorType(const Extents &shape, mlir::Type element);
+
+/// True if it is ranked, and each extent is a number or a formula.
+bool isBound(mlir::Type type);
+
+/// The shape as numbers, which pins a symbolic one.
+llvm::ArrayRef<int64_t> shapeOf(mlir::Value tensor);
+
 inline int64_t rankOf(mlir::Value tensor) {
-  return std::ssize(shapeOf(tensor));
+  return llvm::cast<mlir::ShapedType>(tensor.getType()).getRank();
 }
 inline mlir::Type elementTypeOf(mlir::Value tensor) {
   return llvm::cast<mlir::ShapedType>(tensor.getType()).getElementType();
 }
+/// As a number, which pins, and as a formula.
 inline int64_t elementCountOf(mlir::Value tensor) {
   return mlir::ShapedType::getNumElements(shapeOf(tensor));
+}
+inline Extent sizeOf(mlir::Value tensor) {
+  return extentsOf(tensor).getProduct();
 }
 
 inline InferredTypes inferred(mlir::Type type) {
   return llvm::SmallVector<mlir::Type>{type};
 }
-inline InferredTypes inferred(llvm::ArrayRef<int64_t> shape, mlir::Type type) {
-  return inferred(mlir::RankedTensorType::get(shape, type));
+inline InferredTypes inferred(const Extents &shape, mlir::Type type) {
+  return inferred(getTensorType(shape, type));
 }
 
 /// For an op whose element type is an attribute. Without that, the declared
 /// type of the first result stands.
-InferredTypes inferredAs(mlir::Operation *op, llvm::ArrayRef<int64_t> shape,
+InferredTypes inferredAs(mlir::Operation *op, const Extents &shape,
                          std::optional<mlir::Type> stated);
 
-/// For example "[2, ?, 3]".
-std::string formatShape(llvm::ArrayRef<int64_t> shape);
+/// For example "[2, ?, 3]". A symbol shows as its example.
+std::string formatShape(const Extents &shape);
 
 /// True if no extent is negative and the known, nonzero ones multiply to at
 /// most maxElementCount.
-bool fitsElementLimit(llvm::ArrayRef<int64_t> shape);
+bool fitsElementLimit(const Extents &shape);
 
 /// True if the extents are equal or either is dynamic.
-bool areCompatible(int64_t a, int64_t b);
+bool areCompatible(const Extent &a, const Extent &b);
+
+/// Requires that `divisor` is positive and divides `extent`.
+bool requireMultiple(const Extent &extent, const Extent &divisor);
 
 /// True if `value` is an inline integer constant, short enough to be a list of
 /// extents, axes or sizes.
 bool isConstantInts(mlir::Value value);
 
-/// The values of such a constant.
+/// The values of such a constant, as formulas, and as numbers, which pins.
+Extents getKnownInts(mlir::Value value);
 Shape getConstantInts(mlir::Value value);
+
+/// The value of a constant of integers, which may be formulas.
+mlir::TypedAttr getIntsAttr(mlir::RankedTensorType type, const Extents &values);
 
 /// `axis` counted from the front; valid ones run from -rank to rank - 1.
 mlir::FailureOr<int64_t> normalizeAxis(mlir::Operation *op, int64_t axis,
@@ -65,8 +89,8 @@ mlir::FailureOr<int64_t> getAxisOrLast(mlir::Operation *op, mlir::Value axis,
                                        int64_t rank);
 
 /// The one count, from 0 up, that the constant operand `name` holds.
-mlir::FailureOr<int64_t> getCount(mlir::Operation *op, mlir::Value count,
-                                  llvm::StringRef name);
+mlir::FailureOr<Extent> getCount(mlir::Operation *op, mlir::Value count,
+                                 llvm::StringRef name);
 
 /// Like getAxes, but none may be repeated.
 mlir::FailureOr<Shape> getDistinctAxes(mlir::Operation *op, mlir::Value axes,
@@ -81,16 +105,15 @@ mlir::FailureOr<Shape> getReducedAxes(mlir::Operation *op, mlir::Value axes,
                                       int64_t rank);
 
 /// The extents that a constant operand holds.
-mlir::FailureOr<Shape> getExtents(mlir::Operation *op, mlir::Value shape);
+mlir::FailureOr<Extents> getExtents(mlir::Operation *op, mlir::Value shape);
 
-mlir::FailureOr<Shape> broadcastShapes(mlir::Operation *op,
-                                       llvm::ArrayRef<int64_t> a,
-                                       llvm::ArrayRef<int64_t> b);
+mlir::FailureOr<Extents> broadcastShapes(mlir::Operation *op, const Extents &a,
+                                         const Extents &b);
 
 /// Checks that `shape` can broadcast to `target` without enlarging it.
 mlir::LogicalResult verifyBroadcastsTo(mlir::Operation *op,
-                                       llvm::ArrayRef<int64_t> shape,
-                                       llvm::ArrayRef<int64_t> target);
+                                       const Extents &shape,
+                                       const Extents &target);
 
 /// One of an op's trailing optional operands, or null.
 inline mlir::Value getIfPresent(mlir::ValueRange operands, size_t index) {
@@ -101,9 +124,9 @@ inline mlir::Value getIfPresent(mlir::ValueRange operands, size_t index) {
 InferredTypes inferBroadcast(mlir::Operation *op, mlir::Type elementType);
 
 /// Dynamic if either is, and past maxElementCount where they would overflow.
-int64_t addExtents(int64_t a, int64_t b);
-int64_t multiplyExtents(int64_t a, int64_t b);
-int64_t multiplyExtents(llvm::ArrayRef<int64_t> extents);
+Extent addExtents(const Extent &a, const Extent &b);
+Extent multiplyExtents(const Extent &a, const Extent &b);
+Extent multiplyExtents(const Extents &extents);
 
 inline mlir::Type getSi32(mlir::MLIRContext *context) {
   return mlir::IntegerType::get(context, 32, mlir::IntegerType::Signed);
@@ -111,16 +134,14 @@ inline mlir::Type getSi32(mlir::MLIRContext *context) {
 
 /// Checks that the operand `name` can have the shape `wanted`.
 mlir::LogicalResult verifyShape(mlir::Operation *op, mlir::Value operand,
-                                llvm::StringRef name,
-                                llvm::ArrayRef<int64_t> wanted);
+                                llvm::StringRef name, const Extents &wanted);
 
 /// Checks that the operand `name`, if present, can have exactly one element.
 mlir::LogicalResult verifyScalar(mlir::Operation *op, mlir::Value operand,
                                  llvm::StringRef name);
 
 /// Checks that a shape met at run time agrees with the type of `value`.
-mlir::LogicalResult verifyShapeFits(mlir::Operation *op,
-                                    llvm::ArrayRef<int64_t> shape,
+mlir::LogicalResult verifyShapeFits(mlir::Operation *op, const Extents &shape,
                                     mlir::Value value);
 
 bool hasOnlyEmptyResults(mlir::Operation *op);

@@ -11,49 +11,56 @@ static bool hasBit(int64_t mask, size_t bit) {
 }
 
 /// The bounds, all dynamic if they are computed at run time.
-static FailureOr<Shape> getBounds(Operation *op, Value bounds, size_t count) {
+static FailureOr<Extents> getBounds(Operation *op, Value bounds, size_t count) {
   auto type = cast<TensorType>(bounds.getType());
-  if (type.hasStaticShape() && std::cmp_not_equal(type.getNumElements(), count))
+  if (isBound(type) && std::cmp_not_equal(elementCountOf(bounds), count))
     return op->emitOpError() << "has " << count << " strides, but "
-                             << type.getNumElements() << " bounds";
+                             << elementCountOf(bounds) << " bounds";
   if (!isConstantInts(bounds))
-    return Shape(count, dynamic);
-  return Shape(llvm::map_range(getConstantInts(bounds), [](int64_t bound) {
-    return std::max(bound, dynamic + 1);
+    return Extents(count, dynamic);
+  return Extents(llvm::map_range(getKnownInts(bounds), [](const Extent &bound) {
+    return bound.isUnknown() ? bound + 1 : bound;
   }));
 }
 
 /// Python's rule: a negative bound counts from the end, and one outside the
 /// axis moves to just outside the walk.
-static int64_t resolveBound(int64_t bound, int64_t extent, int64_t stride) {
-  if (bound == dynamic || extent == dynamic)
+static Extent resolveBound(const Extent &bound, const Extent &extent,
+                           int64_t stride) {
+  if (bound.isUnknown() || extent.isUnknown())
     return dynamic;
   int64_t lowest = stride > 0 ? 0 : -1;
-  return std::clamp(bound < 0 ? bound + extent : bound, lowest,
-                    extent + lowest);
+  if (isProvablyAtMost(maxElementCount, bound))
+    return extent + lowest;
+  if (isProvablyAtMost(bound, -maxElementCount - 1))
+    return lowest;
+  // The first or the last element is worth knowing to be there.
+  if ((bound == 1 || bound == -1) && stride > 0 && decideAtMost(1, extent))
+    return bound == 1 ? bound : extent - 1;
+  return decideAtMost(0, bound) ? minOf(bound, extent + lowest)
+                                : maxOf(bound + extent, lowest);
 }
 
-static SliceAxis getRange(int64_t start, int64_t end, int64_t stride,
-                          int64_t extent) {
+static SliceAxis getRange(Extent start, Extent end, int64_t stride,
+                          const Extent &extent) {
   start = resolveBound(start, extent, stride);
   end = resolveBound(end, extent, stride);
-  if (start == dynamic || end == dynamic)
+  if (start.isUnknown() || end.isUnknown())
     return {start, stride, dynamic};
-  return {start, stride,
-          std::max<int64_t>(0, llvm::divideCeilSigned(end - start, stride))};
+  Extent span = stride > 0 ? end - start : start - end;
+  return {start, stride, ceilDiv(maxOf(span, 0), std::abs(stride))};
 }
 
-FailureOr<SliceGeometry> getSliceGeometry(Operation *op,
-                                          ArrayRef<int64_t> shape,
+FailureOr<SliceGeometry> getSliceGeometry(Operation *op, const Extents &shape,
                                           const SliceBounds &bounds) {
   Shape strides = getConstantInts(bounds.strides);
   if (strides.size() > shape.size())
     return op->emitOpError()
            << "has " << strides.size() << " strides for rank " << shape.size();
-  FailureOr<Shape> starts = getBounds(op, bounds.starts, strides.size());
+  FailureOr<Extents> starts = getBounds(op, bounds.starts, strides.size());
   if (failed(starts))
     return failure();
-  FailureOr<Shape> ends = getBounds(op, bounds.ends, strides.size());
+  FailureOr<Extents> ends = getBounds(op, bounds.ends, strides.size());
   if (failed(ends))
     return failure();
 
@@ -68,8 +75,8 @@ FailureOr<SliceGeometry> getSliceGeometry(Operation *op,
         std::clamp(strides[axis], -maxElementCount, maxElementCount);
     if (stride == 0)
       return op->emitOpError() << "has stride 0 on axis " << axis;
-    int64_t start = (*starts)[axis];
-    int64_t end = (*ends)[axis];
+    Extent start = (*starts)[axis];
+    Extent end = (*ends)[axis];
     if (hasBit(bounds.beginMask, axis))
       start = stride > 0 ? 0 : -1;
     if (hasBit(bounds.endMask, axis))
@@ -79,17 +86,21 @@ FailureOr<SliceGeometry> getSliceGeometry(Operation *op,
       geometry.push_back(getRange(start, end, stride, extent));
       continue;
     }
-    if (start != dynamic && extent != dynamic &&
-        (start < -extent || start >= extent))
-      return op->emitOpError() << "index " << start << " is outside axis "
-                               << axis << " of extent " << extent;
-    geometry.push_back({resolveBound(start, extent, 1), 1, 1, true});
+    if (start.isUnknown() || extent.isUnknown()) {
+      geometry.push_back({dynamic, 1, 1, true});
+      continue;
+    }
+    if (!requireAtMost(-extent, start) || !requireAtMost(start, extent - 1))
+      return op->emitOpError() << "index " << start.str() << " is outside axis "
+                               << axis << " of extent " << extent.str();
+    geometry.push_back(
+        {decideAtMost(0, start) ? start : start + extent, 1, 1, true});
   }
   return geometry;
 }
 
-Shape getSliceShape(const SliceGeometry &geometry) {
-  Shape shape;
+Extents getSliceShape(const SliceGeometry &geometry) {
+  Extents shape;
   for (const SliceAxis &axis : geometry)
     if (!axis.isDropped)
       shape.push_back(axis.size);

@@ -10,10 +10,10 @@ namespace mps {
 /// The elements start, start + stride, ... of one axis.
 struct SliceAxis {
   /// Dynamic if it is computed at run time or depends on a dynamic extent.
-  int64_t start = 0;
+  Extent start = 0;
   int64_t stride = 1;
   /// Dynamic if either bound is.
-  int64_t size = 0;
+  Extent size = 0;
   /// The axis is absent from the slice's shape.
   bool isDropped = false;
 };
@@ -33,11 +33,11 @@ struct SliceBounds {
 
 /// One entry for each axis of `shape`. The strides must be constant.
 mlir::FailureOr<SliceGeometry> getSliceGeometry(mlir::Operation *op,
-                                                llvm::ArrayRef<int64_t> shape,
+                                                const Extents &shape,
                                                 const SliceBounds &bounds);
 
 /// The sizes of the axes that are not dropped.
-Shape getSliceShape(const SliceGeometry &geometry);
+Extents getSliceShape(const SliceGeometry &geometry);
 
 } // namespace mps
 

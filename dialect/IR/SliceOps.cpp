@@ -19,14 +19,14 @@ void registerSliceOps(MPSDialect &dialect) {
 
 InferredTypes StridedSliceOp::inferResultTypes() {
   FailureOr<SliceGeometry> geometry =
-      getSliceGeometry(*this, shapeOf(getInput()), SliceBounds::of(*this));
+      getSliceGeometry(*this, extentsOf(getInput()), SliceBounds::of(*this));
   if (failed(geometry))
     return failure();
   return inferred(getSliceShape(*geometry), elementTypeOf(getInput()));
 }
 
 InferredTypes StridedSliceGradientOp::inferResultTypes() {
-  FailureOr<Shape> shape = getExtents(*this, getFwdShape());
+  FailureOr<Extents> shape = getExtents(*this, getFwdShape());
   if (failed(shape))
     return failure();
   FailureOr<SliceGeometry> geometry =
@@ -38,25 +38,26 @@ InferredTypes StridedSliceGradientOp::inferResultTypes() {
   return inferred(*shape, elementTypeOf(getGradInput()));
 }
 
-static LogicalResult verifyRun(Operation *op, int64_t start, int64_t size,
-                               int64_t extent) {
-  if (ShapedType::isDynamic(extent))
+static LogicalResult verifyRun(Operation *op, const Extent &start,
+                               const Extent &size, const Extent &extent) {
+  if (extent.isUnknown())
     return success();
-  if (start < -extent || start > extent ||
-      size > (start < 0 ? -start : extent - start))
-    return op->emitOpError() << "takes " << size << " elements from " << start
-                             << " of an extent of " << extent;
+  if (!requireAtMost(-extent, start) || !requireAtMost(start, extent) ||
+      !requireAtMost(size, decideAtMost(0, start) ? extent - start : -start))
+    return op->emitOpError()
+           << "takes " << size.str() << " elements from " << start.str()
+           << " of an extent of " << extent.str();
   return success();
 }
 
 InferredTypes SliceOp::inferResultTypes() {
-  Shape shape(shapeOf(getInput()));
+  Extents shape = extentsOf(getInput());
   FailureOr<int64_t> axis = mps::getAxis(*this, getAxis(), std::ssize(shape));
   if (failed(axis) || failed(verifyScalar(*this, getStart(), "the start")))
     return failure();
-  FailureOr<int64_t> length = getCount(*this, getLength(), "the length");
-  int64_t start =
-      isConstantInts(getStart()) ? getConstantInts(getStart())[0] : 0;
+  FailureOr<Extent> length = getCount(*this, getLength(), "the length");
+  Extent start =
+      isConstantInts(getStart()) ? getKnownInts(getStart())[0] : Extent(0);
   if (failed(length) || failed(verifyRun(*this, start, *length, shape[*axis])))
     return failure();
   shape[*axis] = *length;
@@ -65,42 +66,41 @@ InferredTypes SliceOp::inferResultTypes() {
 
 /// The shape of the slice that a start-and-size op takes of `shape`.
 template <typename Op>
-static FailureOr<Shape> getWindowShape(Op op, ArrayRef<int64_t> shape) {
-  FailureOr<Shape> sizes = getExtents(op, op.getSizes());
-  if (failed(sizes) ||
-      failed(verifyShape(op, op.getStarts(), "the starts", std::ssize(*sizes))))
+static FailureOr<Extents> getWindowShape(Op op, const Extents &shape) {
+  FailureOr<Extents> sizes = getExtents(op, op.getSizes());
+  if (failed(sizes) || failed(verifyShape(op, op.getStarts(), "the starts",
+                                          {std::ssize(*sizes)})))
     return failure();
   if (sizes->size() > shape.size())
     return op.emitOpError()
            << "has " << sizes->size() << " sizes for rank " << shape.size();
-  Shape starts = isConstantInts(op.getStarts())
-                     ? getConstantInts(op.getStarts())
-                     : Shape(sizes->size(), 0);
-  Shape window;
+  Extents starts = isConstantInts(op.getStarts()) ? getKnownInts(op.getStarts())
+                                                  : Extents(sizes->size(), 0);
+  Extents window;
   for (auto [axis, start, size] : llvm::enumerate(starts, *sizes)) {
     if (failed(verifyRun(op, start, size, shape[axis])))
       return failure();
     if (axis >= 64 || !(op.getSqueezeMask() >> axis & 1))
       window.push_back(size);
-    else if (size != 1)
-      return op.emitOpError() << "cannot squeeze a size of " << size;
+    else if (!requireEqual(size, 1))
+      return op.emitOpError() << "cannot squeeze a size of " << size.str();
   }
-  llvm::append_range(window, shape.drop_front(sizes->size()));
+  llvm::append_range(window, shape.dropFront(sizes->size()));
   return window;
 }
 
 InferredTypes DynamicSliceOp::inferResultTypes() {
-  FailureOr<Shape> window = getWindowShape(*this, shapeOf(getInput()));
+  FailureOr<Extents> window = getWindowShape(*this, extentsOf(getInput()));
   if (failed(window))
     return failure();
   return inferred(*window, elementTypeOf(getInput()));
 }
 
 InferredTypes DynamicSliceGradientOp::inferResultTypes() {
-  FailureOr<Shape> shape = getExtents(*this, getFwdShape());
+  FailureOr<Extents> shape = getExtents(*this, getFwdShape());
   if (failed(shape))
     return failure();
-  FailureOr<Shape> window = getWindowShape(*this, *shape);
+  FailureOr<Extents> window = getWindowShape(*this, *shape);
   if (failed(window) ||
       failed(verifyShape(*this, getGradient(), "the gradient", *window)))
     return failure();
@@ -109,15 +109,15 @@ InferredTypes DynamicSliceGradientOp::inferResultTypes() {
 
 InferredTypes StridedSliceUpdateOp::inferResultTypes() {
   FailureOr<SliceGeometry> geometry =
-      getSliceGeometry(*this, shapeOf(getInput()), SliceBounds::of(*this));
+      getSliceGeometry(*this, extentsOf(getInput()), SliceBounds::of(*this));
   if (failed(geometry) ||
       failed(verifySameElementType(*this, {getInput(), getUpdate()})))
     return failure();
-  Shape shape = getSliceShape(*geometry);
-  if (failed(verifyCompatibleShape(shape, shapeOf(getUpdate()))))
+  Extents shape = getSliceShape(*geometry);
+  if (!llvm::all_of_zip(shape, extentsOf(getUpdate()), areCompatible))
     return emitOpError() << "replaces a slice of shape " << formatShape(shape)
                          << " with one of shape "
-                         << formatShape(shapeOf(getUpdate()));
+                         << formatShape(extentsOf(getUpdate()));
   return inferred(getInput().getType());
 }
 

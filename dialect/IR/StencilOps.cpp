@@ -22,7 +22,7 @@ FailureOr<Window> StencilOp::getWindow() {
     return emitOpError() << "needs weights of rank 1 to 4, but has "
                          << formatShape(kernel);
   FailureOr<Window> window =
-      getTrailingWindow(*this, shapeOf(getInput()), kernel);
+      getTrailingWindow(*this, extentsOf(getInput()), kernel);
   if (failed(window) || getPaddingStyle() != PaddingStyle::EXPLICIT_OFFSET)
     return window;
   FailureOr<Shape> offsets =
@@ -38,60 +38,61 @@ InferredTypes StencilOp::inferResultTypes() {
   FailureOr<Window> window = getWindow();
   if (failed(window) || failed(verifySameElementType(*this, getOperands())))
     return failure();
-  Shape shape = getOutputShape(shapeOf(getInput()), *window);
+  Extents shape = getOutputShape(extentsOf(getInput()), *window);
   if (!givesPositions())
     return inferred(shape, elementTypeOf(getInput()));
-  if (multiplyExtents(shapeOf(getWeights())) > INT32_MAX)
+  if (multiplyExtents(extentsOf(getWeights())) > INT32_MAX)
     return emitOpError("has a window whose positions do not fit si32");
   return inferred(shape, getSi32(getContext()));
 }
 
 template <typename Op>
-static FailureOr<Window> getImageWindow(Op op, ArrayRef<int64_t> image) {
+static FailureOr<Window> getImageWindow(Op op, const Extents &image) {
   FailureOr<Shape> kernel = getList(op, "kernel_sizes", 2, 1);
   if (failed(kernel) ||
       failed(getLayoutOrder(op, "data_layout", "NCHW", image.size())))
     return failure();
-  Shape channelsFirst(image);
+  Extents channelsFirst = image;
   if (op.isChannelsLast())
     channelsFirst = {image[0], image[3], image[1], image[2]};
   return getTrailingWindow(op, channelsFirst, *kernel);
 }
 
-FailureOr<Window> ImToColOp::getWindow(ArrayRef<int64_t> image) {
+FailureOr<Window> ImToColOp::getWindow(const Extents &image) {
   return getImageWindow(*this, image);
 }
 
-FailureOr<Window> ColToImOp::getWindow(ArrayRef<int64_t> image) {
+FailureOr<Window> ColToImOp::getWindow(const Extents &image) {
   return getImageWindow(*this, image);
 }
 
 template <typename Op>
-static FailureOr<Shape> getColumnsShape(Op op, ArrayRef<int64_t> image) {
+static FailureOr<Extents> getColumnsShape(Op op, const Extents &image) {
   FailureOr<Window> window = op.getWindow(image);
   if (failed(window))
     return failure();
-  Shape cell = collect(*window, &WindowAxis::kernelExtent);
+  Extents cell = collect(*window, &WindowAxis::kernelExtent);
   cell.push_back(image[op.isChannelsLast() ? 3 : 1]);
-  Shape shape = {image[0], multiplyExtents(cell),
-                 multiplyExtents(collect(*window, &WindowAxis::outputExtent))};
+  Extents shape = {
+      image[0], multiplyExtents(cell),
+      multiplyExtents(collect(*window, &WindowAxis::outputExtent))};
   if (op.isChannelsLast())
     std::swap(shape[1], shape[2]);
   return shape;
 }
 
 InferredTypes ImToColOp::inferResultTypes() {
-  FailureOr<Shape> shape = getColumnsShape(*this, shapeOf(getInput()));
+  FailureOr<Extents> shape = getColumnsShape(*this, extentsOf(getInput()));
   if (failed(shape))
     return failure();
   return inferred(*shape, elementTypeOf(getInput()));
 }
 
 InferredTypes ColToImOp::inferResultTypes() {
-  FailureOr<Shape> image = getExtents(*this, getShape());
+  FailureOr<Extents> image = getExtents(*this, getShape());
   if (failed(image))
     return failure();
-  FailureOr<Shape> columns = getColumnsShape(*this, *image);
+  FailureOr<Extents> columns = getColumnsShape(*this, *image);
   if (failed(columns) ||
       failed(verifyShape(*this, getInput(), "input", *columns)))
     return failure();

@@ -43,7 +43,7 @@ class MPS_ColumnsOp<string mnemonic, MPS_Evidence evidence, dag operands>
   let results = (outs MPS_NumberTensor:$result);
   let members = [{
     /// Over the height and the width of the image.
-    ::mlir::FailureOr<Window> getWindow(::llvm::ArrayRef<int64_t> image);
+    ::mlir::FailureOr<Window> getWindow(const Extents &image);
     bool isChannelsLast() { return getDataLayout() == TensorDataLayout::NHWC; }
   }];
 }

@@ -37,7 +37,7 @@ LogicalResult GraphReturnOp::verify() {
 
 static InferredTypes inferFromValue(Operation *op, TypedAttr value) {
   if (!isa<DenseIntOrFPElementsAttr, DenseResourceElementsAttr,
-           BufferTensorAttr>(value))
+           BufferTensorAttr, ExtentsAttr>(value))
     return emitUnsupported(op)
            << "needs a dense, dense_resource or buffer_tensor value";
   auto type = dyn_cast<RankedTensorType>(value.getType());

@@ -15,41 +15,41 @@ void registerTrainingOps(MPSDialect &dialect) {
 }
 
 template <typename Op>
-static FailureOr<Shape> getLossShape(Op op) {
-  Shape shape(shapeOf(op.getLogits()));
+static FailureOr<Extents> getLossShape(Op op) {
+  Extents shape = extentsOf(op.getLogits());
   FailureOr<int64_t> axis = getAxis(op, op.getAxis(), std::ssize(shape));
   if (failed(axis) ||
       failed(verifyShape(op, op.getLabels(), "labels", shape)) ||
       failed(verifySameElementType(op, op.getOperands().drop_back())))
     return failure();
   if (op.getReduction() != LossReduction::NONE)
-    return Shape(shape.size(), 1);
+    return Extents(shape.size(), 1);
   shape[*axis] = 1;
   return shape;
 }
 
 InferredTypes SoftmaxCrossEntropyOp::inferResultTypes() {
-  FailureOr<Shape> shape = getLossShape(*this);
+  FailureOr<Extents> shape = getLossShape(*this);
   if (failed(shape))
     return failure();
   return inferred(*shape, elementTypeOf(getLogits()));
 }
 
 InferredTypes SoftmaxCrossEntropyGradientOp::inferResultTypes() {
-  FailureOr<Shape> loss = getLossShape(*this);
+  FailureOr<Extents> loss = getLossShape(*this);
   if (failed(loss) ||
-      failed(verifyBroadcastsTo(*this, shapeOf(getGradient()), *loss)))
+      failed(verifyBroadcastsTo(*this, extentsOf(getGradient()), *loss)))
     return failure();
   return inferred(getLogits().getType());
 }
 
 /// The rule of an optimiser that replaces `state`, whose first is the values.
 static InferredTypes inferUpdate(Operation *op, ValueRange state) {
-  ArrayRef<int64_t> shape = shapeOf(state.front());
+  Extents shape = extentsOf(state.front());
   if (failed(verifySameElementType(op, op->getOperands())))
     return failure();
   for (Value operand : op->getOperands())
-    if (failed(verifyBroadcastsTo(op, shapeOf(operand), shape)))
+    if (failed(verifyBroadcastsTo(op, extentsOf(operand), shape)))
       return failure();
   for (Value tensor : state)
     if (failed(verifyShape(op, tensor, "state", shape)))

@@ -11,6 +11,10 @@ Shape collect(ArrayRef<WindowAxis> window, int64_t WindowAxis::*field) {
       window, [&](const WindowAxis &axis) { return axis.*field; }));
 }
 
+Extents collect(ArrayRef<WindowAxis> window, Extent WindowAxis::*field) {
+  return Extents(llvm::map_range(window, std::mem_fn(field)));
+}
+
 FailureOr<Shape> getList(Operation *op, StringRef name, int64_t count,
                          int64_t lowest) {
   auto attr = op->getAttrOfType<DenseIntElementsAttr>(name);
@@ -47,16 +51,17 @@ static void applyPaddingStyle(WindowAxis &axis, PaddingStyle style) {
     axis.padBefore = axis.padAfter = 0;
   } else if (style == PaddingStyle::TF_SAME ||
              style == PaddingStyle::ONNX_SAME_LOWER) {
-    int64_t steps = llvm::divideCeilSigned(axis.inputExtent, axis.stride) - 1;
-    int64_t total = std::max<int64_t>(0, steps * axis.stride + axis.getSpan() -
-                                             axis.inputExtent);
-    axis.padBefore = (total + (style == PaddingStyle::ONNX_SAME_LOWER)) / 2;
+    Extent steps = ceilDiv(axis.inputExtent, axis.stride) - 1;
+    Extent total =
+        maxOf(0, steps * axis.stride + axis.getSpan() - axis.inputExtent);
+    axis.padBefore =
+        floorDiv(total + (style == PaddingStyle::ONNX_SAME_LOWER ? 1 : 0), 2);
     axis.padAfter = total - axis.padBefore;
   }
 }
 
 LogicalResult resolveWindow(Operation *op, WindowAxis &axis,
-                            int64_t inputExtent, int64_t kernelExtent,
+                            const Extent &inputExtent, int64_t kernelExtent,
                             bool roundsUp) {
   auto styleAttr = op->getAttrOfType<PaddingStyleAttr>("padding_style");
   PaddingStyle style =
@@ -66,8 +71,7 @@ LogicalResult resolveWindow(Operation *op, WindowAxis &axis,
            << "has the padding style EXPLICIT_OFFSET, but no offsets";
   axis.inputExtent = inputExtent;
   axis.kernelExtent = kernelExtent;
-  if (ShapedType::isDynamic(inputExtent) ||
-      ShapedType::isDynamic(kernelExtent)) {
+  if (inputExtent.isUnknown() || ShapedType::isDynamic(kernelExtent)) {
     axis.outputExtent = ShapedType::kDynamic;
     return success();
   }
@@ -75,16 +79,18 @@ LogicalResult resolveWindow(Operation *op, WindowAxis &axis,
     return op->emitOpError() << "has a window of extent " << kernelExtent;
 
   applyPaddingStyle(axis, style);
-  int64_t padded = inputExtent + axis.padBefore + axis.padAfter;
-  int64_t travel = padded - axis.getSpan() + (roundsUp ? axis.stride - 1 : 0);
-  if (travel < 0 && inputExtent != 0)
+  Extent padded = inputExtent + axis.padBefore + axis.padAfter;
+  Extent travel = padded - axis.getSpan() + (roundsUp ? axis.stride - 1 : 0);
+  // An empty axis has no window, but any other needs one.
+  if (!requireAtMost(0, travel * minOf(inputExtent, 1)))
     return op->emitOpError() << "has a window of " << axis.getSpan()
-                             << " on a padded extent of " << padded;
-  axis.outputExtent = travel < 0 ? 0 : travel / axis.stride + 1;
+                             << " on a padded extent of " << padded.str();
+  axis.outputExtent =
+      decideAtMost(0, travel) ? floorDiv(travel, axis.stride) + 1 : Extent(0);
   return success();
 }
 
-FailureOr<Window> getTrailingWindow(Operation *op, ArrayRef<int64_t> input,
+FailureOr<Window> getTrailingWindow(Operation *op, const Extents &input,
                                     ArrayRef<int64_t> kernel, bool roundsUp) {
   if (input.size() < kernel.size())
     return op->emitOpError() << "has a window over " << kernel.size()
@@ -93,7 +99,7 @@ FailureOr<Window> getTrailingWindow(Operation *op, ArrayRef<int64_t> input,
   if (failed(window))
     return failure();
   for (auto [axis, extent, size] :
-       llvm::zip(*window, input.take_back(kernel.size()), kernel))
+       llvm::zip(*window, input.takeBack(kernel.size()), kernel))
     if (failed(resolveWindow(op, axis, extent, size, roundsUp)))
       return failure();
   if (failed(verifyTapCount(op, getOutputShape(input, *window), kernel)))
@@ -101,15 +107,15 @@ FailureOr<Window> getTrailingWindow(Operation *op, ArrayRef<int64_t> input,
   return window;
 }
 
-Shape getOutputShape(ArrayRef<int64_t> input, ArrayRef<WindowAxis> window) {
-  Shape shape(input.drop_back(window.size()));
+Extents getOutputShape(const Extents &input, ArrayRef<WindowAxis> window) {
+  Extents shape = input.dropBack(window.size());
   shape.append(collect(window, &WindowAxis::outputExtent));
   return shape;
 }
 
-LogicalResult verifyTapCount(Operation *op, ArrayRef<int64_t> output,
+LogicalResult verifyTapCount(Operation *op, const Extents &output,
                              ArrayRef<int64_t> kernel) {
-  Shape cells(output);
+  Extents cells = output;
   llvm::append_range(cells, kernel);
   if (fitsElementLimit(cells))
     return success();

@@ -9,9 +9,11 @@ namespace mps {
 
 /// How a window slides along one axis.
 struct WindowAxis {
-  int64_t inputExtent = 0, kernelExtent = 0, outputExtent = 0;
+  Extent inputExtent = 0;
+  int64_t kernelExtent = 0;
+  Extent outputExtent = 0;
   int64_t stride = 1, dilation = 1;
-  int64_t padBefore = 0, padAfter = 0;
+  Extent padBefore = 0, padAfter = 0;
 
   /// From a window's first cell to its last.
   int64_t getSpan() const { return (kernelExtent - 1) * dilation + 1; }
@@ -24,8 +26,9 @@ struct WindowAxis {
 
   /// How far the last window reaches past the input; negative if it stops
   /// short.
-  int64_t getOverhang() const {
-    return getSource(outputExtent - 1, kernelExtent - 1) + 1 - inputExtent;
+  Extent getOverhang() const {
+    return getSource<Extent>(outputExtent - 1, kernelExtent - 1) + 1 -
+           inputExtent;
   }
 };
 
@@ -33,6 +36,7 @@ using Window = llvm::SmallVector<WindowAxis>;
 
 /// One field of every axis.
 Shape collect(llvm::ArrayRef<WindowAxis> window, int64_t WindowAxis::*field);
+Extents collect(llvm::ArrayRef<WindowAxis> window, Extent WindowAxis::*field);
 
 /// The `count` values of a list attribute, from `lowest` to 2^31 - 1. They are
 /// all `lowest` if it is absent.
@@ -45,22 +49,20 @@ mlir::FailureOr<Window> readWindow(mlir::Operation *op, int64_t count);
 /// Gives an axis its extents, and the padding that the op's style asks for.
 /// `roundsUp` adds a last window that overhangs the padding.
 mlir::LogicalResult resolveWindow(mlir::Operation *op, WindowAxis &axis,
-                                  int64_t inputExtent, int64_t kernelExtent,
-                                  bool roundsUp = false);
+                                  const Extent &inputExtent,
+                                  int64_t kernelExtent, bool roundsUp = false);
 
 /// Reads and resolves a window over the last axes of `input`.
 mlir::FailureOr<Window> getTrailingWindow(mlir::Operation *op,
-                                          llvm::ArrayRef<int64_t> input,
+                                          const Extents &input,
                                           llvm::ArrayRef<int64_t> kernel,
                                           bool roundsUp = false);
 
 /// `input` with its last extents replaced by the counts of windows.
-Shape getOutputShape(llvm::ArrayRef<int64_t> input,
-                     llvm::ArrayRef<WindowAxis> window);
+Extents getOutputShape(const Extents &input, llvm::ArrayRef<WindowAxis> window);
 
 /// Checks that all taps of all windows together fit the limits on a tensor.
-mlir::LogicalResult verifyTapCount(mlir::Operation *op,
-                                   llvm::ArrayRef<int64_t> output,
+mlir::LogicalResult verifyTapCount(mlir::Operation *op, const Extents &output,
                                    llvm::ArrayRef<int64_t> kernel);
 
 } // namespace mps

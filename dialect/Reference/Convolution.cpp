@@ -22,14 +22,16 @@ static std::vector<int64_t> listOffsets(ArrayRef<int64_t> shape,
 /// weight and output elements. Products with padding are left out.
 template <typename Visit>
 static void forEachProduct(const ConvolutionGeometry &geometry, Visit visit) {
-  Shape input = applyPermutation(geometry.inputShape, geometry.dataOrder);
-  Shape output = applyPermutation(geometry.outputShape, geometry.dataOrder);
+  Shape input =
+      applyPermutation(geometry.inputShape.toNumbers(), geometry.dataOrder);
+  Shape output =
+      applyPermutation(geometry.outputShape.toNumbers(), geometry.dataOrder);
   if (llvm::is_contained(input, 0) || llvm::is_contained(output, 0))
     return;
-  Shape inputPitches =
-      applyPermutation(computeStrides(geometry.inputShape), geometry.dataOrder);
-  Shape outputPitches = applyPermutation(computeStrides(geometry.outputShape),
-                                         geometry.dataOrder);
+  Shape inputPitches = applyPermutation(
+      computeStrides(geometry.inputShape.toNumbers()), geometry.dataOrder);
+  Shape outputPitches = applyPermutation(
+      computeStrides(geometry.outputShape.toNumbers()), geometry.dataOrder);
   // What remains of these is the batch and the spatial axes.
   int64_t depth = input.pop_back_val() / geometry.groups;
   int64_t filterCount = output.pop_back_val();
@@ -38,7 +40,7 @@ static void forEachProduct(const ConvolutionGeometry &geometry, Visit visit) {
 
   // Indexed by filter, channel within the group, and tap.
   std::vector<int64_t> weights =
-      listOffsets(geometry.weightsShape, geometry.weightsOrder);
+      listOffsets(geometry.weightsShape.toNumbers(), geometry.weightsOrder);
   int64_t tapCount = std::ssize(weights) / filterCount / depth;
 
   forEachIndex(output, [&](const Index &at) {

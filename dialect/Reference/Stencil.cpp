@@ -55,7 +55,8 @@ static void forEachColumnCell(
   Window window = *op.getWindow(image.getShape());
   int64_t channels = image.getShape()[op.isChannelsLast() ? 3 : 1];
   int64_t tapCount = window[0].kernelExtent * window[1].kernelExtent;
-  Shape outputs = getOutputShape({image.getShape()[0], channels, 0, 0}, window);
+  Shape outputs =
+      getOutputShape({image.getShape()[0], channels, 0, 0}, window).toNumbers();
   forEachIndex(outputs, [&](const Index &output) {
     int64_t n = output[0];
     int64_t c = output[1];

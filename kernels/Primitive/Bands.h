@@ -36,6 +36,8 @@ class BandChain {
 public:
   using Duration = std::chrono::steady_clock::duration;
   static constexpr size_t maxLength = 8;
+  /// A smaller tensor between two stages stays in any cache.
+  static constexpr int64_t minTensorBytes = 32 << 10;
 
   /// Chains as many of the first candidates as gain by it, if two or more do.
   /// The first operand of each must be the result of the one before.

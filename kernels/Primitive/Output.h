@@ -4,6 +4,7 @@
 #include "kernels/Base/Layout.h"
 
 #include <cstring>
+#include <span>
 
 namespace mps {
 
@@ -24,6 +25,15 @@ struct Output {
   float *matrix = nullptr;
   EpilogueFunction epilogue = nullptr;
   void *const *epilogueOperands = nullptr;
+
+  /// That of a Contraction with these operands.
+  static Output of(std::span<void *const> operands, int64_t columns,
+                   bool hasEpilogue) {
+    if (!hasEpilogue)
+      return {columns, static_cast<float *>(operands[2])};
+    return {columns, nullptr, reinterpret_cast<EpilogueFunction>(operands[2]),
+            operands.data() + 3};
+  }
 
   /// Generated code lacks the type tag that UBSan would read before it.
   [[clang::no_sanitize("function")]] void

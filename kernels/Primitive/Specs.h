@@ -1,5 +1,5 @@
-// What the compiler asks of each primitive. Operands are dense, row-major and
-// not empty, and come in the order that each comment names them.
+// What the compiler asks of each primitive. Operands are dense and row-major,
+// and come in the order that each comment names them.
 
 #ifndef MPS_KERNELS_PRIMITIVE_SPECS_H
 #define MPS_KERNELS_PRIMITIVE_SPECS_H

@@ -117,7 +117,7 @@ public:
       kernel->packWeights(operands[1], weightData, scratch);
     }
 
-    Output output = getOutput(operands);
+    Output output = Output::of(operands, columns, isFused);
     kernel->run(inputData, weightData,
                 storesSums ? Output{columns, sums} : output, scratch);
     if (storesSums)
@@ -142,18 +142,12 @@ private:
   void runRows(std::span<void *const> operands, RowRange range,
                void *scratch) const override {
     kernel->runRows(static_cast<const float *>(operands[0]),
-                    keptWeights->data(), getOutput(operands), range, scratch);
+                    keptWeights->data(), Output::of(operands, columns, isFused),
+                    range, scratch);
   }
 
   static PrivateMemory copy(const ContractionInput &operand, const void *data) {
     return PrivateMemory::copyOf(data, operand.getByteCount());
-  }
-
-  Output getOutput(std::span<void *const> operands) const {
-    if (!isFused)
-      return {columns, static_cast<float *>(operands[2])};
-    return {columns, nullptr, reinterpret_cast<EpilogueFunction>(operands[2]),
-            operands.data() + 3};
   }
 
   size_t getSumsBytes() const {

@@ -3,6 +3,7 @@
 #include "kernels/Base/Layout.h"
 #include "kernels/Base/Threads.h"
 #include "kernels/Primitive/Operations.h"
+#include "kernels/Registry/EmptyOperands.h"
 
 #include <algorithm>
 
@@ -80,6 +81,8 @@ static int64_t countWork(const SuppressionSpec &spec) {
 
 std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
                                            CodeLimits limits) {
+  if (std::unique_ptr<Primitive> standIn = createIfEmpty(spec))
+    return standIn;
   if (const Contraction *contraction = getContraction(spec)) {
     using enum ElementType;
     ElementType weights = contraction->weights.type;

@@ -5,5 +5,6 @@ mps_add_room(MPSLowering
     EntryObject.cpp
     Header.cpp
     Linker.cpp
+    SegmentForms.cpp
     StaticProgram.cpp
     WeightsFile.cpp)

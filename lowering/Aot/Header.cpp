@@ -17,8 +17,7 @@ static void writePorts(StringRef kind, ArrayRef<PortSpec> ports,
                        raw_ostream &os) {
   for (auto [index, port] : enumerate(ports))
     os << " *   " << kind << " " << index << ": " << makeHarmless(port.name)
-       << ", " << port.spec.str()
-       << (port.isState ? ", updated in place\n" : "\n");
+       << ", " << port.str() << (port.isState ? ", updated in place\n" : "\n");
 }
 
 void writeHeader(const Artifact &artifact, StringRef openSymbol, StringRef api,

@@ -1,4 +1,6 @@
 #include "lowering/Aot/StaticProgram.h"
+#include "lowering/Aot/SegmentForms.h"
+#include "lowering/Driver/SharingKeys.h"
 
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
@@ -16,18 +18,16 @@ static constexpr size_t maxVisitedSteps = 1'000'000;
                            "cannot be compiled ahead of time: " + reason);
 }
 
-namespace {
-
 using Specs = std::vector<TensorSpec>;
 
-/// Tensors without elements, for the compiler.
-struct StandIns : SmallVector<Tensor *> {
-  explicit StandIns(const Specs &specs) {
-    for (const TensorSpec &spec : specs)
-      push_back(&tensors.emplace_back(spec, nullptr));
-  }
-  std::list<Tensor> tensors;
-};
+static Specs getPatterns(const Samples &samples) {
+  Specs patterns;
+  for (const Sample &sample : samples)
+    patterns.push_back(sample.pattern);
+  return patterns;
+}
+
+namespace {
 
 /// Carries shapes along every path of a flow, and compiles the segments on the
 /// way. Throws as a run does.
@@ -45,14 +45,17 @@ public:
 private:
   std::optional<KernelCode> findKernel(StringRef name) const;
   size_t addWeight(WeightSource source, const HeldWeights &held);
-  /// These two give the results' specs.
-  Specs visitSegment(size_t index, const Specs &arguments);
-  Specs visitRoutine(size_t index, const Specs &arguments);
+  /// These two give the results.
+  Samples visitSegment(size_t index, const Samples &arguments);
+  Samples visitRoutine(size_t index, const Samples &arguments);
+
+  Samples visitStep(const FlowStep &step, Samples inputs);
 
   Compiler compiler;
   ExportedFlow exported;
   StaticProgram compiled;
   std::map<std::pair<const char *, size_t>, size_t> weightIndices;
+  std::map<std::pair<size_t, Specs>, Samples> visitedSegments;
   SmallVector<size_t> callStack;
   size_t visitedSteps = 0;
 };
@@ -78,65 +81,89 @@ size_t StaticCompiler::addWeight(WeightSource source, const HeldWeights &held) {
   return entry->second;
 }
 
-Specs StaticCompiler::visitSegment(size_t index, const Specs &arguments) {
-  std::vector<LinkedProgram> &programs = compiled.code.segments[index];
-  for (const LinkedProgram &linked : programs)
-    if (linked.program.arguments == arguments)
-      return linked.program.results;
+Samples StaticCompiler::visitSegment(size_t index, const Samples &arguments) {
+  auto [visited, isNew] =
+      visitedSegments.try_emplace({index, getPatterns(arguments)});
+  if (!isNew)
+    return visited->second;
 
   FunctionOpInterface function = exported.segments[index];
   HeldWeights held(function);
-  CompiledForm form =
-      takeOrThrow(compiler.compile(function, held, StandIns(arguments)));
-
-  for (const KernelCode &code : form.kernels)
-    compiled.kernels.try_emplace(code.name, code);
-  LinkedProgram &linked = programs.emplace_back(std::move(form.program));
-  for (WeightSource &source : form.weights)
-    linked.weights.push_back(addWeight(std::move(source), held));
-  return linked.program.results;
+  auto [forms, results] = compileSegment(compiler, function, held, arguments);
+  for (CompiledForm &form : forms) {
+    for (const KernelCode &code : form.kernels)
+      compiled.kernels.try_emplace(code.name, code);
+    LinkedProgram &linked =
+        compiled.code.segments[index].emplace_back(std::move(form.program));
+    std::vector<std::string> weightKeys;
+    for (WeightSource &source : form.weights)
+      weightKeys.push_back(serialize(
+          linked.weights.emplace_back(addWeight(std::move(source), held))));
+    linked.sizes = std::move(form.sizes);
+    linked.keys = getSharingKeys(linked.program, weightKeys);
+  }
+  return visited->second = results;
 }
 
-Specs StaticCompiler::visitRoutine(size_t index, const Specs &arguments) {
+Samples StaticCompiler::visitStep(const FlowStep &step, Samples inputs) {
+  if (++visitedSteps > maxVisitedSteps)
+    refuse(step.origin, "with its calls inlined, the model has more than " +
+                            std::to_string(maxVisitedSteps) + " ops");
+  for (const Sample &input : inputs)
+    if (!input.isOpen())
+      step.checkInput(input.pattern);
+
+  if (step.kind == FlowStep::Kind::Segment) {
+    if (findShapeArguments(exported.segments[step.index]).any())
+      refuse(step.origin,
+             "a shape or an axis depends on data that is known only in a run");
+    return visitSegment(step.index, inputs);
+  }
+  if (step.kind == FlowStep::Kind::Call) {
+    if (llvm::is_contained(callStack, step.index))
+      refuse(step.origin, "it is recursive");
+    exported.flow.checkDepth(step, callStack.size() - 1);
+    return visitRoutine(step.index, inputs);
+  }
+  if (step.kind == FlowStep::Kind::Append) {
+    bool isOpen = inputs[0].isOpen() || inputs[1].isOpen();
+    int64_t length = inputs[0].example.shape[0] += inputs[1].example.shape[0];
+    inputs[0].pattern.shape[0] = isOpen ? MPS_DYNAMIC : length;
+  }
+  // Any other step's outputs are like its first inputs.
+  return inputs;
+}
+
+Samples StaticCompiler::visitRoutine(size_t index, const Samples &arguments) {
   const Routine &routine = exported.flow.routines[index];
-  std::vector<std::optional<TensorSpec>> registers(arguments.begin(),
-                                                   arguments.end());
+  std::vector<std::optional<Sample>> registers(arguments.begin(),
+                                               arguments.end());
   registers.resize(routine.registerCount);
   callStack.push_back(index);
-  // The last step is the one return, so its inputs stay here.
-  Specs specs;
-  for (const FlowStep &step : routine.steps) {
-    if (++visitedSteps > maxVisitedSteps)
-      refuse(step.origin, "with its calls inlined, the model has more than " +
-                              std::to_string(maxVisitedSteps) + " ops");
-    specs.clear();
-    for (size_t input : step.inputs)
-      step.checkInput(specs.emplace_back(registers[input].value()));
 
-    if (step.kind == FlowStep::Kind::Segment) {
-      if (findShapeArguments(exported.segments[step.index]).any())
-        refuse(step.origin, "a shape or an axis depends on data that is known "
-                            "only in a run");
-      specs = visitSegment(step.index, specs);
-    } else if (step.kind == FlowStep::Kind::Call) {
-      if (llvm::is_contained(callStack, step.index))
-        refuse(step.origin, "it is recursive");
-      exported.flow.checkDepth(step, callStack.size() - 1);
-      specs = visitRoutine(step.index, specs);
-    } else if (step.kind == FlowStep::Kind::Append) {
-      specs[0].shape[0] += specs[1].shape[0];
-    }
-    // Any other step's outputs are like its first inputs.
-    for (auto [output, spec] : llvm::zip(step.outputs, specs)) {
-      std::optional<TensorSpec> &known = registers[output];
-      if (known && *known != spec)
-        refuse(step.origin, "a value is " + known->str() + " on one path and " +
-                                spec.str() + " on another");
-      known = spec;
+  // The last step is the one return, so its inputs stay here.
+  Samples samples;
+  // Where paths join, an extent in which they differ opens.
+  for (bool hasOpened = true; std::exchange(hasOpened, false);) {
+    for (const FlowStep &step : routine.steps) {
+      samples.clear();
+      for (size_t input : step.inputs)
+        samples.push_back(registers[input].value());
+      samples = visitStep(step, samples);
+      for (auto [output, sample] : llvm::zip(step.outputs, samples)) {
+        Sample &known = registers[output] ? *registers[output]
+                                          : registers[output].emplace(sample);
+        TensorSpec before = known.pattern;
+        if (!known.merge(sample))
+          refuse(step.origin, "a value is " + known.example.str() +
+                                  " on one path and " + sample.example.str() +
+                                  " on another");
+        hasOpened |= known.pattern != before;
+      }
     }
   }
   callStack.pop_back();
-  return specs;
+  return samples;
 }
 
 StaticProgram StaticCompiler::compile(const Specs &arguments) && {
@@ -146,14 +173,15 @@ StaticProgram StaticCompiler::compile(const Specs &arguments) && {
       refuse("", "the value of the input '" +
                      getSignature(function).arguments[index].name +
                      "' decides a shape or an axis");
-    exported =
-        takeOrThrow(Compiler::loopRecurrences(function, StandIns(arguments)));
   }
   compiled.code = {exported.flow};
   compiled.code.segments.resize(exported.segments.size());
-  compiled.results = exported.flow.routines.empty()
-                         ? visitSegment(0, arguments)
-                         : visitRoutine(0, arguments);
+  Samples samples;
+  for (const TensorSpec &argument : arguments)
+    samples.push_back(Sample::of(argument));
+  compiled.results =
+      getPatterns(exported.flow.routines.empty() ? visitSegment(0, samples)
+                                                 : visitRoutine(0, samples));
   return std::move(compiled);
 }
 

@@ -1,4 +1,4 @@
-// A whole function, compiled for argument shapes that are fixed.
+// A whole function, compiled before any run.
 
 #ifndef MPS_LOWERING_AOT_STATICPROGRAM_H
 #define MPS_LOWERING_AOT_STATICPROGRAM_H
@@ -22,9 +22,10 @@ struct StaticProgram {
   std::list<std::string> madeWeights;
 };
 
-/// Compiles each segment for the shapes that it can meet. What would need
-/// another compilation at run time is unsupported: a shape that depends on data
-/// or changes along the way, and recursion.
+/// Compiles each segment for the shapes that it can meet. An extent of an
+/// argument or a result may be MPS_DYNAMIC. What would need another compilation
+/// at run time is unsupported: a shape that depends on data, a rank that
+/// changes along the way, and recursion.
 llvm::Expected<StaticProgram>
 compileStatically(mlir::FunctionOpInterface function,
                   llvm::ArrayRef<TensorSpec> arguments, const Target &target,

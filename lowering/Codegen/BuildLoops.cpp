@@ -4,6 +4,7 @@
 #include "dialect/IR/ShapeRules.h"
 #include "lowering/Codegen/EpilogueLoops.h"
 #include "lowering/Codegen/LoopPlan.h"
+#include "lowering/Conversion/Scalar.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -14,25 +15,30 @@ namespace mps {
 
 #define GEN_PASS_DEF_BUILDLOOPSPASS
 #include "lowering/Sched/Passes.h.inc"
+#include <numeric>
 
 namespace {
+
+/// The tasks of a kernel with formulas. This times its trips fits an index.
+static constexpr int64_t openTaskCount = 1 << 14;
 
 /// One version of a kernel's body on buffers.
 class LoopNest {
 public:
   /// `extents` are those of the loop variables, which together run over the
   /// kernel's elements in row-major order.
-  LoopNest(func::FuncOp kernel, ArrayRef<int64_t> extents, const LoopPlan &plan)
+  LoopNest(func::FuncOp kernel, const Extents &extents, const LoopPlan &plan)
       : root(kernel.front().getTerminator()->getOperand(0)),
-        block(std::make_unique<Block>()),
-        emitter(block.get(), kernel.getLoc(), space, buffers) {
-    for (Value input : kernel.getArguments())
-      buffers.map(input, addBuffer(input));
-    output = addBuffer(root);
+        block(std::make_unique<Block>()), emitter(kernel, block.get(), space) {
+    for (BlockArgument input : kernel.getArguments())
+      emitter.addInput(input);
+    output = emitter.addBuffer(root);
 
     IndexExpr position = linearize(space.addLoops(extents), extents);
     ArrayRef<PlannedLoop> loops = plan.loops;
-    if (plan.parallelDepth > 0)
+    if (plan.parallelDepth > 0 && plan.isOpen)
+      openSharedLoops(loops.take_front(plan.parallelDepth));
+    else if (plan.parallelDepth > 0)
       openParallelLoop(loops.take_front(plan.parallelDepth));
     for (const PlannedLoop &loop : loops.drop_front(plan.parallelDepth))
       openLoop(loop, plan.vectorizeInnermost && &loop == &loops.back());
@@ -52,63 +58,106 @@ public:
   Block *takeBlock() { return block.release(); }
 
 private:
-  Value addBuffer(Value tensor) {
-    return block->addArgument(
-        MemRefType::get(elementCountOf(tensor), elementTypeOf(tensor)),
-        tensor.getLoc());
+  Scalar getExtent(const Extent &extent) {
+    return wrap(emitter.emitExtent(extent));
   }
-
-  Value getConstant(int64_t value) {
-    return arith::ConstantIndexOp::create(emitter.getBuilder(), value);
-  }
+  Scalar wrap(Value index) { return {emitter.getBuilder(), index}; }
 
   void bind(const PlannedLoop &loop, Value counter) {
-    ImplicitLocOpBuilder &builder = emitter.getBuilder();
     if (loop.tileSize != 0) {
-      tileStart = arith::MinUIOp::create(
-          builder,
-          arith::MulIOp::create(builder, counter, getConstant(loop.tileSize)),
-          getConstant(loop.extent - loop.tileSize));
-      tiledVariable = loop.variable;
+      tiles = &loop;
+      Scalar start = wrap(counter) * getExtent(loop.tileSize);
+      tileStart = loop.extent.isConstant()
+                      ? start.apply<arith::MinUIOp>(
+                            getExtent(loop.extent - loop.tileSize))
+                      : start;
       return;
     }
-    if (loop.variable == tiledVariable)
-      counter = arith::AddIOp::create(builder, tileStart, counter);
+    if (tiles && loop.variable == tiles->variable)
+      counter = wrap(tileStart) + wrap(counter);
     emitter.bind(loop.variable, counter);
     for (unsigned i = 1; i <= loop.mergedCount; ++i)
       emitter.bind(loop.variable - i, nullptr);
   }
 
-  void openParallelLoop(ArrayRef<PlannedLoop> loops) {
-    for (const PlannedLoop &loop : loops)
-      taskCount *= loop.tripCount;
-    auto parallel =
-        scf::ParallelOp::create(emitter.getBuilder(), getConstant(0),
-                                getConstant(taskCount), getConstant(1));
-    emitter.enter(parallel.getBody(), taskCount);
-    ImplicitLocOpBuilder &builder = emitter.getBuilder();
-    Value rest = parallel.getInductionVars().front();
+  /// Binds loops that one counter runs through.
+  void bindAll(ArrayRef<PlannedLoop> loops, Value counter) {
     for (const PlannedLoop &loop : llvm::reverse(loops.drop_front())) {
-      Value count = getConstant(loop.tripCount);
-      bind(loop, arith::RemUIOp::create(builder, rest, count));
-      rest = arith::DivUIOp::create(builder, rest, count);
+      Value count = emitter.emitDivisor(loop.tripCount);
+      bind(loop, wrap(counter).apply<arith::RemUIOp>(count));
+      counter = wrap(counter).apply<arith::DivUIOp>(count);
     }
-    bind(loops.front(), rest);
+    bind(loops.front(), counter);
+  }
+
+  static Extent countTrips(ArrayRef<PlannedLoop> loops) {
+    Extent count = 1;
+    for (const PlannedLoop &loop : loops)
+      count *= loop.tripCount;
+    return count;
+  }
+
+  void openParallelLoop(ArrayRef<PlannedLoop> loops) {
+    taskCount = countTrips(loops).getConstantPart();
+    auto parallel = scf::ParallelOp::create(
+        emitter.getBuilder(), emitter.emitExtent(0),
+        emitter.emitExtent(taskCount), emitter.emitExtent(1));
+    emitter.enter(parallel.getBody(), taskCount);
+    bindAll(loops, parallel.getInductionVars().front());
+  }
+
+  Value openRange(Value begin, Value end, const Extent &tripCount) {
+    auto loop = scf::ForOp::create(emitter.getBuilder(), begin, end,
+                                   emitter.emitExtent(1));
+    emitter.enter(loop.getBody(), tripCount);
+    return loop.getInductionVar();
+  }
+
+  /// Each task stands for a fixed share of the trips, however many those are.
+  /// The last loop stays a loop, which saves its trips a division.
+  void openSharedLoops(ArrayRef<PlannedLoop> loops) {
+    taskCount = openTaskCount;
+    auto tasks = sched::TasksOp::create(emitter.getBuilder());
+    auto toTrip = [&](Value task) {
+      return (wrap(task) * getExtent(countTrips(loops)))
+          .apply<arith::DivUIOp>(getExtent(taskCount));
+    };
+    Scalar begin = toTrip(tasks.getBegin()), end = toTrip(tasks.getEnd());
+    const Extent &length = loops.back().tripCount;
+    if (loops.size() > 1) {
+      Scalar divisor = wrap(emitter.emitDivisor(length));
+      Value row = openRange(begin.apply<arith::DivUIOp>(divisor),
+                            (end + divisor - 1).apply<arith::DivUIOp>(divisor),
+                            countTrips(loops.drop_back()));
+      bindAll(loops.drop_back(), row);
+      Scalar first = wrap(row) * divisor;
+      begin = (begin - first).apply<arith::MaxSIOp>(getExtent(0));
+      end = (end - first).apply<arith::MinSIOp>(divisor);
+    }
+    bind(loops.back(), openRange(begin, end, length));
   }
 
   void openLoop(const PlannedLoop &loop, bool vectorize) {
-    auto op = scf::ForOp::create(emitter.getBuilder(), getConstant(0),
-                                 getConstant(loop.tripCount), getConstant(1));
+    Value cutEnd;
+    int64_t multiple = getContent(loop.tripCount);
+    if (tiles && loop.variable == tiles->variable &&
+        !tiles->extent.isConstant()) {
+      cutEnd = (getExtent(tiles->extent) - wrap(tileStart))
+                   .apply<arith::MinUIOp>(getExtent(tiles->tileSize));
+      multiple = std::gcd(multiple, getContent(tiles->extent));
+    }
+    scf::ForOp op = emitter.openLoop(loop.tripCount);
+    if (cutEnd)
+      op.setUpperBound(cutEnd);
     if (vectorize)
-      op->setAttr(sched::vectorizeAttrName, UnitAttr::get(op.getContext()));
-    emitter.enter(op.getBody(), loop.tripCount);
+      markForLanes(op, multiple);
     bind(loop, op.getInductionVar());
   }
 
   void emitStore(const IndexExpr &position) {
     auto scatter = root.getDefiningOp<sched::ScatterOp>();
     Value source = scatter ? scatter.getUpdates() : root;
-    Indices indices = space.delinearize(position, shapeOf(source));
+    Indices indices = space.delinearize(position, extentsOf(source));
     Value element = emitter.emitElement(source, indices);
     Value offset = scatter ? emitter.emitElement(scatter.getOffsets(), indices)
                            : emitter.emitIndex(position, /*isAddress=*/true);
@@ -127,14 +176,11 @@ private:
   }
 
   void emitScan(sched::ScanOp scan, const IndexExpr &position) {
-    Shape rows(shapeOf(scan));
-    int64_t extent = std::exchange(rows[scan.getAxis()], 1);
+    Extents rows = extentsOf(scan);
+    Extent extent = std::exchange(rows[scan.getAxis()], 1);
     Value initial =
         arith::ConstantOp::create(emitter.getBuilder(), scan.getInitial());
-    auto loop =
-        scf::ForOp::create(emitter.getBuilder(), getConstant(0),
-                           getConstant(extent), getConstant(1), initial);
-    emitter.enter(loop.getBody(), extent);
+    scf::ForOp loop = emitter.openLoop(extent, initial);
     IndexVariable counter =
         space.addLoop(extent, space.getInnermostLoop(position));
     emitter.bind(counter, loop.getInductionVar());
@@ -146,7 +192,7 @@ private:
     SmallVector<Value> yielded = emitter.emitRegion(
         scan.getBody(), {emitter.emitElement(scan.getInput(), indices),
                          loop.getRegionIterArg(0)});
-    Value offset = emitter.emitIndex(linearize(indices, shapeOf(scan)),
+    Value offset = emitter.emitIndex(linearize(indices, extentsOf(scan)),
                                      /*isAddress=*/true);
     memref::StoreOp::create(emitter.getBuilder(), yielded[0], output, offset);
     scf::YieldOp::create(emitter.getBuilder(), yielded[1]);
@@ -155,20 +201,21 @@ private:
   Value root, output;
   std::unique_ptr<Block> block;
   IndexSpace space;
-  IRMapping buffers;
+
   ElementEmitter emitter;
-  std::optional<IndexVariable> tiledVariable;
+  /// The loop that steps from tile to tile, once it is open.
+  const PlannedLoop *tiles = nullptr;
   Value tileStart;
   int64_t taskCount = 1;
 };
 
 } // namespace
 
-static Shape getLoopExtents(func::FuncOp kernel) {
+static Extents getLoopExtents(func::FuncOp kernel) {
   Value root = kernel.front().getTerminator()->getOperand(0);
   if (auto scatter = root.getDefiningOp<sched::ScatterOp>())
     root = scatter.getUpdates();
-  Shape extents(shapeOf(root));
+  Extents extents = extentsOf(root);
   if (auto scan = root.getDefiningOp<sched::ScanOp>())
     extents[scan.getAxis()] = 1;
   llvm::erase(extents, 1);
@@ -185,7 +232,7 @@ static bool isOrdered(func::FuncOp kernel) {
 }
 
 static void buildLoops(func::FuncOp kernel) {
-  Shape extents = getLoopExtents(kernel);
+  Extents extents = getLoopExtents(kernel);
   std::optional<LoopNest> trial;
   do
     trial.emplace(kernel, extents, getPlainLoops(extents));
@@ -194,7 +241,8 @@ static void buildLoops(func::FuncOp kernel) {
   LoopNest nest(kernel, extents,
                 isOrdered(kernel)
                     ? getPlainLoops(extents)
-                    : planLoops(extents, trial->getSpace(), trial->getTrace()));
+                    : planLoops(extents, trial->getSpace(), trial->getTrace(),
+                                kernel->hasAttr(sched::symbolicAttrName)));
   kernel.front().erase();
   kernel.getBody().push_back(nest.takeBlock());
   Builder builder(kernel);

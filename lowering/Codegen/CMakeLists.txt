@@ -1,5 +1,5 @@
 mps_add_room(MPSLowering
-  USES kernels/Primitive dialect/IR lowering/Sched lowering/Conversion
+  USES kernels/Primitive runtime/Core dialect/IR lowering/Sched lowering/Conversion
        lowering/Schedule
   SOURCES
     BuildLoops.cpp
@@ -7,9 +7,11 @@ mps_add_room(MPSLowering
     ConvertToLLVM.cpp
     ElementEmitter.cpp
     EpilogueLoops.cpp
+    FormulaEmitter.cpp
     InterleaveIterations.cpp
     LaneWidener.cpp
     LegalizeTypes.cpp
     LoopPlan.cpp
     NarrowFloats.cpp
-    VectorizeLoops.cpp)
+    VectorizeLoops.cpp
+    VectorizeReduction.cpp)

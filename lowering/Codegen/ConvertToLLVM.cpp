@@ -33,6 +33,10 @@ static void takeTaskRange(func::FuncOp kernel) {
   Value begin = body.addArgument(builder.getIndexType(), kernel.getLoc());
   Value end = body.addArgument(builder.getIndexType(), kernel.getLoc());
   kernel.setType(builder.getFunctionType(body.getArgumentTypes(), {}));
+  kernel.walk([&](sched::TasksOp tasks) {
+    tasks->replaceAllUsesWith(ValueRange{begin, end});
+    tasks.erase();
+  });
   kernel.walk([&](scf::ParallelOp parallel) {
     builder.setInsertionPoint(parallel);
     auto loop =

@@ -1,7 +1,9 @@
 #include "lowering/Codegen/ElementEmitter.h"
 
 #include "dialect/IR/ShapeRules.h"
+#include "lowering/Codegen/LoopPlan.h"
 #include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -11,10 +13,36 @@ using namespace mlir;
 
 namespace mps {
 
-ElementEmitter::ElementEmitter(Block *block, Location loc, IndexSpace &space,
-                               const IRMapping &buffers)
-    : builder(loc, loc.getContext()), space(space), buffers(buffers),
+void markForLanes(scf::ForOp loop, int64_t multiple) {
+  auto unit = UnitAttr::get(loop.getContext());
+  loop->setAttr(sched::vectorizeAttrName, unit);
+  if (multiple % maxLaneCount == 0 &&
+      !getConstantIntValue(loop.getUpperBound()))
+    loop->setAttr(sched::wholeVectorsAttrName, unit);
+}
+
+ElementEmitter::ElementEmitter(func::FuncOp kernel, Block *block,
+                               IndexSpace &space)
+    : builder(kernel.getLoc(), kernel.getContext()), space(space),
+      kernel(kernel), formulas(block, kernel.getLoc()),
       current(&scopes.emplace_back(Scope{block})) {}
+
+Value ElementEmitter::addBuffer(Value tensor) {
+  // A buffer is passed as a bare pointer, for which its type must be static.
+  Extent size = sizeOf(tensor);
+  return scopes.front().block->addArgument(
+      MemRefType::get(size.isConstant() ? size.getConstantPart()
+                                        : maxElementCount,
+                      elementTypeOf(tensor)),
+      tensor.getLoc());
+}
+
+void ElementEmitter::addInput(BlockArgument input) {
+  buffers.map(input, addBuffer(input));
+  if (kernel->hasAttr(sched::symbolicAttrName) &&
+      input == kernel.getArguments().back())
+    formulas.setSymbols(buffers.lookup(input));
+}
 
 ImplicitLocOpBuilder &ElementEmitter::getBuilder() {
   Block *block = current->block;
@@ -27,12 +55,12 @@ ImplicitLocOpBuilder &ElementEmitter::getBuilder() {
   return builder;
 }
 
-void ElementEmitter::enter(Block *block, std::optional<int64_t> tripCount) {
+void ElementEmitter::enter(Block *block,
+                           const std::optional<Extent> &tripCount) {
   Scope &child = scopes.emplace_back(Scope{block, current});
   child.depth = current->depth + 1;
   child.isConditional = !tripCount;
-  child.runCount =
-      current->runCount * static_cast<double>(tripCount.value_or(1));
+  child.runCount = current->runCount * estimateTrips(tripCount.value_or(1));
   child.reductionLoop = current->reductionLoop;
   child.previousSibling =
       std::exchange(current->openChild, block->getParentOp());
@@ -42,6 +70,20 @@ void ElementEmitter::enter(Block *block, std::optional<int64_t> tripCount) {
 void ElementEmitter::leave() {
   current->parent->openChild = current->previousSibling;
   current = current->parent;
+}
+
+scf::ForOp ElementEmitter::openLoop(const Extent &extent, ValueRange initial) {
+  Value begin = emitExtent(0), end = emitExtent(extent), step = emitExtent(1);
+  auto loop = scf::ForOp::create(getBuilder(), begin, end, step, initial);
+  enter(loop.getBody(), extent);
+  return loop;
+}
+
+Value ElementEmitter::emitExtent(const Extent &extent) {
+  if (extent.isConstant())
+    return arith::ConstantIndexOp::create(getBuilder(),
+                                          extent.getConstantPart());
+  return formulas.emit(extent);
 }
 
 void ElementEmitter::bind(IndexVariable loop, Value value) {
@@ -77,22 +119,20 @@ Value ElementEmitter::emitVariable(IndexVariable variable) {
       return known->second;
   Value dividend = emitIndex(quotient->dividend);
   return current->quotients[variable] = arith::DivUIOp::create(
-             getBuilder(), dividend,
-             arith::ConstantIndexOp::create(getBuilder(), quotient->divisor));
+             getBuilder(), dividend, emitDivisor(quotient->divisor));
 }
 
 Value ElementEmitter::emitIndex(const IndexExpr &expr, bool isAddress) {
   trace.uses.push_back(
       {expr, isAddress, current->runCount, current->reductionLoop});
-  Value sum = arith::ConstantIndexOp::create(getBuilder(), expr.constant);
-  for (auto [variable, coefficient] : expr.terms) {
+  Value sum = emitExtent(expr.constant);
+  for (const auto &[variable, coefficient] : expr.terms) {
     Value term = emitVariable(variable);
     if (!term)
       continue;
     ImplicitLocOpBuilder &at = getBuilder();
     if (coefficient != 1)
-      term = arith::MulIOp::create(
-          at, term, arith::ConstantIndexOp::create(at, coefficient));
+      term = arith::MulIOp::create(at, term, emitExtent(coefficient));
     sum = at.createOrFold<arith::AddIOp>(term, sum);
   }
   return sum;
@@ -108,7 +148,7 @@ Value ElementEmitter::emitElement(Value tensor, const Indices &indices) {
   // Only the offset matters to a load, and it may be simpler than the indices.
   std::pair key(tensor.getAsOpaquePointer(), indices);
   if (!producer)
-    key.second = {linearize(indices, shapeOf(tensor))};
+    key.second = {linearize(indices, extentsOf(tensor))};
   for (Scope *scope = current; scope; scope = scope->parent)
     if (auto known = scope->elements.find(key); known != scope->elements.end())
       return known->second;
@@ -137,33 +177,32 @@ Value ElementEmitter::computeElement(Value tensor, const Indices &indices) {
                           : emitElement(output.get(), indices));
   if (!point.reductionLoops.empty())
     trace.reductionDepth = std::min(trace.reductionDepth, current->depth);
-  return emitReduction(op, point.dims, point.reductionLoops,
-                       initial)[cast<OpResult>(tensor).getResultNumber()];
+  // Where bits matter, the order of a sum may not hang on an axis being absent.
+  bool mayUseLanes =
+      initial.size() == 1 && !(point.lacksLastLoop && isDeterministic(op));
+  return emitReduction(op, point.dims, point.reductionLoops, initial,
+                       mayUseLanes)[cast<OpResult>(tensor).getResultNumber()];
 }
 
 SmallVector<Value> ElementEmitter::emitReduction(linalg::GenericOp op,
                                                  const Indices &dims,
                                                  ArrayRef<IndexVariable> loops,
-                                                 ArrayRef<Value> running) {
+                                                 ArrayRef<Value> running,
+                                                 bool mayUseLanes) {
   if (loops.empty())
     return emitBody(op, dims, running);
 
-  int64_t extent = space.getExtent(loops.front());
-  ImplicitLocOpBuilder &at = getBuilder();
-  auto loop =
-      scf::ForOp::create(at, arith::ConstantIndexOp::create(at, 0),
-                         arith::ConstantIndexOp::create(at, extent),
-                         arith::ConstantIndexOp::create(at, 1), running);
-  enter(loop.getBody(), extent);
+  Extent extent = space.getExtent(loops.front());
+  scf::ForOp loop = openLoop(extent, running);
   bind(loops.front(), loop.getInductionVar());
-  bool isVectorizable = loops.size() == 1 && running.size() == 1;
+  bool isVectorizable = loops.size() == 1 && mayUseLanes;
   if (isVectorizable)
-    loop->setAttr(sched::vectorizeAttrName, at.getUnitAttr());
+    markForLanes(loop, getContent(extent));
   current->reductionLoop =
       isVectorizable ? std::optional(loops.front()) : std::nullopt;
-  SmallVector<Value> next =
-      emitReduction(op, dims, loops.drop_front(),
-                    llvm::to_vector_of<Value>(loop.getRegionIterArgs()));
+  SmallVector<Value> next = emitReduction(
+      op, dims, loops.drop_front(),
+      llvm::to_vector_of<Value>(loop.getRegionIterArgs()), mayUseLanes);
   scf::YieldOp::create(getBuilder(), next);
   leave();
   return loop.getResults();
@@ -208,17 +247,19 @@ Value ElementEmitter::getValue(Value value, Evaluation &evaluation) {
     return emitIndex(index->second);
   if (Value known = evaluation.values.lookupOrNull(value))
     return known;
-  // Only constants come from outside the body.
+  // Only constants and formulas come from outside the body.
+  if (auto formula = value.getDefiningOp<sched::ExtentOp>())
+    return emitExtent(formula.getValue());
   return getBuilder().clone(*value.getDefiningOp())->getResult(0);
 }
 
-IndexExpr ElementEmitter::getIndex(Value value, int64_t extent,
+IndexExpr ElementEmitter::getIndex(Value value, const Extent &extent,
                                    Evaluation &evaluation) {
   if (auto index = evaluation.indices.find(value);
       index != evaluation.indices.end())
     return index->second;
-  if (std::optional<int64_t> constant = getConstantIntValue(value))
-    return *constant;
+  if (std::optional<Extent> known = getKnownIndex(value))
+    return *known;
   // To the index algebra, a computed index is one more loop variable.
   IndexVariable variable = space.addLoop(extent, std::nullopt);
   bind(variable, getValue(value, evaluation));
@@ -244,6 +285,8 @@ void ElementEmitter::emitRegions(Operation *op, Operation *clone,
 }
 
 void ElementEmitter::emitOp(Operation *op, Evaluation &evaluation) {
+  if (isa<sched::ExtentOp>(op))
+    return;
   if (auto index = dyn_cast<linalg::IndexOp>(op)) {
     evaluation.indices[index] = evaluation.dims[index.getDim()];
     return;
@@ -251,14 +294,14 @@ void ElementEmitter::emitOp(Operation *op, Evaluation &evaluation) {
   if (auto apply = dyn_cast<affine::AffineApplyOp>(op)) {
     Indices operands;
     for (Value operand : apply.getOperands())
-      operands.push_back(evaluation.indices.at(operand));
+      operands.push_back(getIndex(operand, maxElementCount, evaluation));
     evaluation.indices[apply] = space.apply(apply.getMap(), operands).front();
     return;
   }
   if (auto extract = dyn_cast<tensor::ExtractOp>(op)) {
     Indices indices;
     for (auto [index, extent] :
-         llvm::zip(extract.getIndices(), shapeOf(extract.getTensor())))
+         llvm::zip(extract.getIndices(), extentsOf(extract.getTensor())))
       indices.push_back(getIndex(index, extent, evaluation));
     evaluation.values.map(extract, emitElement(extract.getTensor(), indices));
     return;

@@ -4,7 +4,9 @@
 #ifndef MPS_LOWERING_CODEGEN_ELEMENTEMITTER_H
 #define MPS_LOWERING_CODEGEN_ELEMENTEMITTER_H
 
+#include "lowering/Codegen/FormulaEmitter.h"
 #include "lowering/Schedule/Access.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -29,21 +31,33 @@ struct EmissionTrace {
   double work = 0;
 };
 
+/// Has a later pass run the loop's iterations as vector lanes. `multiple` is a
+/// number that divides its trip count.
+void markForLanes(mlir::scf::ForOp loop, int64_t multiple = 1);
+
 /// Each element is emitted once, in the outermost loop that knows its indices.
 class ElementEmitter {
 public:
-  /// Starts at the end of `block`. `buffers` gives the flat memref of each
-  /// tensor that lies in memory.
-  ElementEmitter(mlir::Block *block, mlir::Location loc, IndexSpace &space,
-                 const mlir::IRMapping &buffers);
+  /// Starts at the end of `block`, which is to become the body of `kernel`.
+  ElementEmitter(mlir::func::FuncOp kernel, mlir::Block *block,
+                 IndexSpace &space);
+
+  /// Adds a flat memref for a tensor's elements to the block's arguments.
+  mlir::Value addBuffer(mlir::Value tensor);
+  /// Likewise for an input of the kernel, which is then read from there.
+  void addInput(mlir::BlockArgument input);
 
   /// Inserts into the innermost open block.
   mlir::ImplicitLocOpBuilder &getBuilder();
 
   /// Opens a block of the op that was just built. Nothing is hoisted out of
   /// one that has no trip count, since it runs under a condition.
-  void enter(mlir::Block *block, std::optional<int64_t> tripCount);
+  void enter(mlir::Block *block, const std::optional<Extent> &tripCount);
   void leave();
+
+  /// Builds a loop from 0 to `extent`, and opens it.
+  mlir::scf::ForOp openLoop(const Extent &extent,
+                            mlir::ValueRange initial = {});
 
   /// Gives a loop variable its value in the open block. Null stands for 0.
   void bind(IndexVariable loop, mlir::Value value);
@@ -53,6 +67,11 @@ public:
   void define(mlir::Value tensor, const IndexExpr &offset, mlir::Value element);
 
   mlir::Value emitElement(mlir::Value tensor, const Indices &indices);
+  mlir::Value emitExtent(const Extent &extent);
+  /// Like emitExtent, but never 0. No loop needs what a 0 would give.
+  mlir::Value emitDivisor(const Extent &extent) {
+    return emitExtent(maxOf(extent, 1));
+  }
   mlir::Value emitIndex(const IndexExpr &expr, bool isAddress = false);
 
   /// Emits a copy of the body of a scan or a scatter, and returns what it
@@ -92,7 +111,7 @@ private:
   llvm::SmallVector<mlir::Value>
   emitReduction(mlir::linalg::GenericOp op, const Indices &dims,
                 llvm::ArrayRef<IndexVariable> loops,
-                llvm::ArrayRef<mlir::Value> running);
+                llvm::ArrayRef<mlir::Value> running, bool mayUseLanes);
   llvm::SmallVector<mlir::Value> emitBody(mlir::linalg::GenericOp op,
                                           const Indices &dims,
                                           llvm::ArrayRef<mlir::Value> running);
@@ -102,11 +121,14 @@ private:
   void emitRegions(mlir::Operation *op, mlir::Operation *clone,
                    Evaluation &evaluation);
   mlir::Value getValue(mlir::Value value, Evaluation &evaluation);
-  IndexExpr getIndex(mlir::Value value, int64_t extent, Evaluation &evaluation);
+  IndexExpr getIndex(mlir::Value value, const Extent &extent,
+                     Evaluation &evaluation);
 
   mlir::ImplicitLocOpBuilder builder;
   IndexSpace &space;
-  const mlir::IRMapping &buffers;
+  mlir::func::FuncOp kernel;
+  mlir::IRMapping buffers;
+  FormulaEmitter formulas;
   std::deque<Scope> scopes;
   Scope *current;
   llvm::DenseMap<IndexVariable, std::pair<Scope *, mlir::Value>> bindings;

@@ -16,24 +16,19 @@ namespace {
 class TileNest {
 public:
   TileNest(func::FuncOp kernel, Block *block, BlockArgument sums,
-           int64_t columns)
+           const Extent &columns)
       : root(kernel.front().getTerminator()->getOperand(0)), sums(sums),
-        columns(columns), emitter(block, kernel.getLoc(), space, buffers) {
-    auto addBuffer = [&](Value tensor) {
-      return block->addArgument(
-          MemRefType::get(elementCountOf(tensor), elementTypeOf(tensor)),
-          tensor.getLoc());
-    };
-    for (Value input : kernel.getArguments())
+        columns(columns), emitter(kernel, block, space) {
+    for (BlockArgument input : kernel.getArguments())
       if (input != sums)
-        buffers.map(input, addBuffer(input));
-    output = addBuffer(root);
-    tile = addBuffer(sums);
+        emitter.addInput(input);
+    output = emitter.addBuffer(root);
+    tile = emitter.addBuffer(sums);
     for (Value *argument :
          {&stride, &firstRow, &rowCount, &firstColumn, &columnCount})
       *argument = block->addArgument(IndexType::get(kernel.getContext()),
                                      kernel.getLoc());
-    Shape matrix = {elementCountOf(sums) / columns, columns};
+    Extents matrix = {floorDiv(sizeOf(sums), columns), columns};
     loops = space.addLoops(matrix);
     position = linearize(loops, matrix);
   }
@@ -44,12 +39,16 @@ public:
     Scalar count = wrap(columnCount);
     Scalar whole = count & -epilogueLanes;
     Value first = openLoop(whole, epilogueLanes);
-    emitVector(first, epilogueLanes);
+    emitVector(first, getConstant(epilogueLanes));
     emitter.leave();
-    if (columns % epilogueLanes != 0) {
+    if (getContent(columns) % epilogueLanes != 0) {
       // This loop makes one trip if the tile holds the last columns.
-      openLoop(wrap(count) - whole, epilogueLanes);
-      emitVector(whole, columns % epilogueLanes);
+      Value rest = wrap(count) - whole;
+      openLoop(rest, epilogueLanes);
+      emitVector(whole,
+                 columns.isConstant()
+                     ? getConstant(columns.getConstantPart() % epilogueLanes)
+                     : rest);
       emitter.leave();
     }
     func::ReturnOp::create(emitter.getBuilder());
@@ -65,7 +64,7 @@ private:
     auto loop = scf::ForOp::create(emitter.getBuilder(), getConstant(0), end,
                                    getConstant(step));
     if (vectorize)
-      loop->setAttr(sched::vectorizeAttrName, UnitAttr::get(end.getContext()));
+      markForLanes(loop);
     emitter.enter(loop.getBody(), /*tripCount=*/1);
     return loop.getInductionVar();
   }
@@ -76,17 +75,18 @@ private:
   }
 
   /// `count` columns from the tile's column `first` on, in every row.
-  void emitVector(Value first, int64_t count) {
+  void emitVector(Value first, Value count) {
     Value row = openLoop(rowCount, 1);
     bind(loops[0], wrap(firstRow) + wrap(row));
-    Value lane = openLoop(getConstant(count), 1, /*vectorize=*/true);
+    Value lane = openLoop(count, 1,
+                          /*vectorize=*/getConstantIntValue(count).has_value());
     Scalar column = wrap(first) + wrap(lane);
     bind(loops[1], wrap(firstColumn) + column);
     Value source = wrap(row) * wrap(stride) + column;
     emitter.define(sums, position,
                    memref::LoadOp::create(emitter.getBuilder(), tile, source));
     Value element =
-        emitter.emitElement(root, space.delinearize(position, shapeOf(root)));
+        emitter.emitElement(root, space.delinearize(position, extentsOf(root)));
     Value target = emitter.emitIndex(position);
     memref::StoreOp::create(emitter.getBuilder(), element, output, target);
     emitter.leave();
@@ -94,9 +94,9 @@ private:
   }
 
   Value root, sums;
-  int64_t columns;
+  Extent columns;
   IndexSpace space;
-  IRMapping buffers;
+
   ElementEmitter emitter;
   Indices loops;
   IndexExpr position;
@@ -106,10 +106,12 @@ private:
 } // namespace
 
 void buildEpilogueLoops(func::FuncOp kernel) {
-  auto facts =
-      kernel->getAttrOfType<DenseI64ArrayAttr>(sched::epilogueAttrName);
+  auto facts = kernel->getAttrOfType<ArrayAttr>(sched::epilogueAttrName);
   auto block = std::make_unique<Block>();
-  TileNest(kernel, block.get(), kernel.getArgument(facts[0]), facts[1]).emit();
+  TileNest(kernel, block.get(),
+           kernel.getArgument(cast<IntegerAttr>(facts[0]).getInt()),
+           sched::getExtent(facts[1]))
+      .emit();
   kernel.front().erase();
   kernel.getBody().push_back(block.release());
   kernel.setType(FunctionType::get(kernel.getContext(),

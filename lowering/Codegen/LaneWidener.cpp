@@ -15,9 +15,15 @@ namespace mps {
 
 bool LaneWidener::canWiden(scf::ForOp loop) {
   return !loop.getBody()
-              ->walk([](scf::ForOp inner) {
-                return inner.getStaticTripCount() ? WalkResult::advance()
-                                                  : WalkResult::interrupt();
+              ->walk([&](scf::ForOp inner) {
+                auto isUniform = [&](Value bound) {
+                  return getConstantIntValue(bound) ||
+                         loop.isDefinedOutsideOfLoop(bound);
+                };
+                return isUniform(inner.getLowerBound()) &&
+                               isUniform(inner.getUpperBound())
+                           ? WalkResult::advance()
+                           : WalkResult::interrupt();
               })
               .wasInterrupted();
 }

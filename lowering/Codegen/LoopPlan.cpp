@@ -1,12 +1,9 @@
 #include "lowering/Codegen/LoopPlan.h"
+#include "runtime/Core/Program.h"
 
 using namespace mlir;
 
 namespace mps {
-
-/// Below this many scalar operations, waking the threads costs more than it
-/// saves.
-static constexpr double minParallelWork = 200'000;
 
 /// Enough tasks to share evenly among the threads of an ordinary machine.
 static constexpr int64_t wantedTaskCount = 128;
@@ -14,7 +11,10 @@ static constexpr int64_t wantedTaskCount = 128;
 /// The rows that a transposition reads side by side, which must stay in L1.
 static constexpr int64_t transposeTileSize = 32;
 
-LoopPlan getPlainLoops(ArrayRef<int64_t> extents) {
+/// How threads share a row where there may be too few rows.
+static constexpr int64_t openTileSize = 1024;
+
+LoopPlan getPlainLoops(const Extents &extents) {
   LoopPlan plan;
   for (auto [variable, extent] : llvm::enumerate(extents))
     plan.loops.push_back({static_cast<IndexVariable>(variable), extent});
@@ -28,8 +28,8 @@ static void mergeLoops(LoopPlan &plan, const IndexSpace &space,
   for (PlannedLoop loop : plan.loops) {
     auto walksAsOne = [&](const EmissionTrace::IndexUse &use) {
       return use.expr.getCoefficient(loop.variable - 1) ==
-             multiplyWrapping(use.expr.getCoefficient(loop.variable),
-                              space.getExtent(loop.variable));
+             use.expr.getCoefficient(loop.variable) *
+                 space.getExtent(loop.variable);
     };
     if (!merged.empty() && llvm::all_of(trace.uses, walksAsOne)) {
       PlannedLoop outer = merged.pop_back_val();
@@ -47,11 +47,11 @@ static bool prefersInnermostLoop(const PlannedLoop &innermost,
                                  const IndexSpace &space,
                                  const EmissionTrace &trace) {
   auto getCost = [&](const EmissionTrace::IndexUse &use, IndexVariable loop,
-                     int64_t extent) {
-    std::optional<int64_t> stride = space.getStride(use.expr, loop);
-    if (!stride || std::abs(*stride) > 1)
+                     const Extent &extent) {
+    std::optional<Extent> stride = space.getStride(use.expr, loop);
+    if (stride != 0 && stride != 1 && stride != -1)
       return use.runCount;
-    return use.runCount / static_cast<double>(std::min(extent, maxLaneCount));
+    return use.runCount / std::min<double>(estimateTrips(extent), maxLaneCount);
   };
   double innermostCost = 0;
   double reductionCost = 0;
@@ -77,7 +77,7 @@ static std::optional<size_t> findTransposedLoop(const LoopPlan &plan,
   IndexVariable innermost = plan.loops.back().variable;
   for (const EmissionTrace::IndexUse &use : trace.uses) {
     if (!use.isAddress ||
-        std::abs(space.getStride(use.expr, innermost).value_or(0)) <
+        std::abs(space.getStride(use.expr, innermost).value_or(0).estimate()) <
             maxLaneCount)
       continue;
     for (auto [position, loop] : llvm::enumerate(plan.loops))
@@ -89,48 +89,53 @@ static std::optional<size_t> findTransposedLoop(const LoopPlan &plan,
 
 static void tileInnermost(LoopPlan &plan, size_t position, int64_t tileSize) {
   PlannedLoop &innermost = plan.loops.back();
-  int64_t extent = innermost.tripCount;
-  if (tileSize >= extent)
+  Extent extent = innermost.tripCount;
+  if (isProvablyAtMost(extent, tileSize))
     return;
-  PlannedLoop tiles{innermost.variable,
-                    llvm::divideCeilSigned(extent, tileSize), 0, tileSize,
+  PlannedLoop tiles{innermost.variable, ceilDiv(extent, tileSize), 0, tileSize,
                     extent};
   innermost.tripCount = tileSize;
   plan.loops.insert(plan.loops.begin() + position, tiles);
 }
 
+/// A formula counts as 1, which it may well be.
 static int64_t getTripCount(ArrayRef<PlannedLoop> loops) {
   int64_t count = 1;
   for (const PlannedLoop &loop : loops)
-    count *= loop.tripCount;
+    count *= loop.tripCount.isConstant() ? loop.tripCount.getConstantPart() : 1;
   return count;
 }
 
-LoopPlan planLoops(ArrayRef<int64_t> extents, const IndexSpace &space,
-                   const EmissionTrace &trace) {
+LoopPlan planLoops(const Extents &extents, const IndexSpace &space,
+                   const EmissionTrace &trace, bool isOpen) {
   LoopPlan plan = getPlainLoops(extents);
+  plan.isOpen = isOpen;
   if (plan.loops.empty())
     return plan;
   mergeLoops(plan, space, trace);
   plan.vectorizeInnermost =
       prefersInnermostLoop(plan.loops.back(), space, trace);
-  bool isParallel = trace.work >= minParallelWork;
+  bool isParallel = isOpen || trace.work >= minParallelKernelWork;
 
   // Loops inside a hoisted reduction must stay inside, or it would be repeated.
   size_t freeDepth = llvm::count_if(plan.loops, [&](const PlannedLoop &loop) {
     return loop.variable < trace.reductionDepth;
   });
   if (plan.vectorizeInnermost && freeDepth == plan.loops.size()) {
-    int64_t extent = plan.loops.back().tripCount;
+    Extent extent = plan.loops.back().tripCount;
     int64_t outerCount = getTripCount(ArrayRef(plan.loops).drop_back());
     std::optional<size_t> transposed = findTransposedLoop(plan, space, trace);
-    if (transposed && extent > 2 * transposeTileSize)
+    bool wantsTasks = isParallel && outerCount < wantedTaskCount;
+    if (transposed && extent.estimate() > 2 * transposeTileSize)
       tileInnermost(plan, *transposed, transposeTileSize);
-    else if (isParallel && outerCount < wantedTaskCount)
+    else if (wantsTasks && !isOpen)
       tileInnermost(plan, plan.loops.size() - 1,
                     static_cast<int64_t>(llvm::alignTo(
-                        llvm::divideCeil(extent * outerCount, wantedTaskCount),
+                        llvm::divideCeil(extent.getConstantPart() * outerCount,
+                                         wantedTaskCount),
                         maxLaneCount)));
+    else if (wantsTasks && !isProvablyAtMost(extent, 8 * openTileSize))
+      tileInnermost(plan, plan.loops.size() - 1, openTileSize);
     freeDepth = plan.loops.size() - 1;
   }
 

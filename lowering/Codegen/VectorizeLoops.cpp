@@ -1,5 +1,7 @@
 #include "lowering/Codegen/LaneWidener.h"
 #include "lowering/Codegen/LoopPlan.h"
+#include "lowering/Codegen/VectorizeReduction.h"
+#include "lowering/Conversion/Scalar.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -12,13 +14,11 @@ namespace mps {
 #define GEN_PASS_DEF_VECTORIZELOOPSPASS
 #include "lowering/Sched/Passes.h.inc"
 
-/// Builds a loop from 0 to `end` in steps of `laneCount`.
-static scf::ForOp buildVectorLoop(ImplicitLocOpBuilder &builder, int64_t end,
-                                  int64_t laneCount, ValueRange initial = {}) {
-  return scf::ForOp::create(builder, arith::ConstantIndexOp::create(builder, 0),
-                            arith::ConstantIndexOp::create(builder, end),
-                            arith::ConstantIndexOp::create(builder, laneCount),
-                            initial);
+static void widenBody(scf::ForOp loop, ImplicitLocOpBuilder &builder,
+                      Value first, int64_t laneCount) {
+  LaneWidener widener(builder, laneCount);
+  widener.define(loop.getInductionVar(), {first, 1});
+  widener.widen(*loop.getBody());
 }
 
 /// The last vector overlaps the one before it instead of being partial. That
@@ -28,7 +28,9 @@ static void vectorizeParallel(scf::ForOp loop, int64_t extent,
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
   Value first = loop.getLowerBound();
   if (extent > laneCount) {
-    scf::ForOp vectorLoop = buildVectorLoop(builder, extent, laneCount);
+    auto vectorLoop =
+        scf::ForOp::create(builder, first, loop.getUpperBound(),
+                           arith::ConstantIndexOp::create(builder, laneCount));
     builder.setInsertionPointToStart(vectorLoop.getBody());
     first = vectorLoop.getInductionVar();
   }
@@ -36,99 +38,78 @@ static void vectorizeParallel(scf::ForOp loop, int64_t extent,
     first = arith::MinUIOp::create(
         builder, first,
         arith::ConstantIndexOp::create(builder, extent - laneCount));
-  LaneWidener widener(builder, laneCount);
-  widener.define(loop.getInductionVar(), {first, 1});
-  widener.widen(*loop.getBody());
+  widenBody(loop, builder, first, laneCount);
   loop.erase();
 }
 
-/// The op that folds each iteration into the running value, if it alone uses
-/// that value and the order does not matter.
-static Operation *findCombiner(scf::ForOp loop) {
-  Value running = loop.getRegionIterArg(0);
-  Operation *combiner = loop.getYieldedValues().front().getDefiningOp();
-  if (!running.hasOneUse() || *running.user_begin() != combiner ||
-      !combiner->hasOneUse() || !combiner->hasTrait<OpTrait::IsCommutative>())
-    return nullptr;
-  return combiner;
-}
-
-static Value combine(ImplicitLocOpBuilder &builder, Operation *combiner,
-                     Value lhs, Value rhs) {
-  Operation *clone = builder.clone(*combiner);
-  clone->setOperands({lhs, rhs});
-  clone->getResult(0).setType(lhs.getType());
-  return clone->getResult(0);
-}
-
-/// Each lane reduces its own share. The lanes are then folded in halves, and
-/// the scalar loop finishes the elements that fill no vector.
-static void vectorizeReduction(scf::ForOp loop, int64_t extent,
-                               int64_t laneCount) {
-  Operation *combiner = findCombiner(loop);
-  std::optional<TypedAttr> neutral =
-      combiner ? arith::getNeutralElement(combiner) : std::nullopt;
-  if (!neutral)
-    return;
-
+/// Likewise where only a run knows the extent. The scalar loop stays for one
+/// that fills no vector.
+static void vectorizeOpenParallel(scf::ForOp loop, bool fillsVectors) {
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
-  int64_t vectorEnd = extent - extent % laneCount;
-  Value initial = arith::ConstantOp::create(
-      builder, DenseElementsAttr::get(
-                   VectorType::get(laneCount, neutral->getType()), *neutral));
-  scf::ForOp vectorLoop =
-      buildVectorLoop(builder, vectorEnd, laneCount, initial);
+  Scalar extent(builder, loop.getUpperBound());
+  Scalar lanes = extent.constant(maxLaneCount), zero = extent.constant(0);
+  Scalar count = (extent + (maxLaneCount - 1)).apply<arith::DivUIOp>(lanes);
+  if (!fillsVectors) {
+    Scalar isShort = extent < lanes;
+    count = select(isShort, zero, count);
+    loop.setUpperBound(select(isShort, extent, zero));
+  }
+  auto vectorLoop = scf::ForOp::create(builder, zero, count, loop.getStep());
   builder.setInsertionPointToStart(vectorLoop.getBody());
-  LaneWidener widener(builder, laneCount);
-  widener.define(loop.getInductionVar(), {vectorLoop.getInductionVar(), 1});
-  widener.define(loop.getRegionIterArg(0), {vectorLoop.getRegionIterArg(0)});
-  scf::YieldOp::create(builder, widener.widen(*loop.getBody()));
-
-  builder.setInsertionPoint(loop);
-  Value lanes = vectorLoop.getResult(0);
-  for (int64_t half = laneCount / 2; half > 0; half /= 2) {
-    auto take = [&](int64_t first) {
-      return vector::ShuffleOp::create(
-          builder, lanes, lanes,
-          llvm::to_vector(llvm::seq(first, first + half)));
-    };
-    lanes = combine(builder, combiner, take(0), take(half));
-  }
-  Value total = combine(builder, combiner, loop.getInitArgs().front(),
-                        vector::ExtractOp::create(builder, lanes, 0));
-  if (vectorEnd == extent) {
-    loop.getResult(0).replaceAllUsesWith(total);
+  Scalar first = extent.with(vectorLoop.getInductionVar()) * lanes;
+  widenBody(loop, builder,
+            fillsVectors ? first : first.apply<arith::MinUIOp>(extent - lanes),
+            maxLaneCount);
+  if (fillsVectors)
     loop.erase();
+}
+
+static void vectorize(scf::ForOp loop, bool fillsVectors) {
+  std::optional<int64_t> extent = getConstantIntValue(loop.getUpperBound());
+  auto laneCount = static_cast<int64_t>(std::bit_floor<uint64_t>(
+      std::min(extent.value_or(maxLaneCount), maxLaneCount)));
+  if (laneCount < 2)
     return;
-  }
-  loop.setLowerBound(arith::ConstantIndexOp::create(builder, vectorEnd));
-  loop.getInitArgsMutable().assign(total);
+  if (loop.getNumResults() != 0)
+    vectorizeReduction(loop, laneCount, fillsVectors);
+  else if (extent)
+    vectorizeParallel(loop, *extent, laneCount);
+  else
+    vectorizeOpenParallel(loop, fillsVectors);
 }
 
 namespace {
 
 struct VectorizeLoops final : impl::VectorizeLoopsPassBase<VectorizeLoops> {
   void runOnOperation() override {
-    SmallVector<scf::ForOp> outermost;
+    // In deterministic mode the order of a sum follows from its length alone:
+    // in all lanes, or in turn if it is too short for them.
+    bool fixesOrder = isDeterministic(getOperation());
+    SmallVector<scf::ForOp> marked, outermost;
+    DenseSet<Operation *> filling;
     getOperation().walk([&](scf::ForOp loop) {
-      if (!loop->removeAttr(sched::vectorizeAttrName) ||
-          !LaneWidener::canWiden(loop))
+      if (loop->removeAttr(sched::wholeVectorsAttrName))
+        filling.insert(loop);
+      if (!loop->removeAttr(sched::vectorizeAttrName))
+        return;
+      if (fixesOrder && roundsItsTerms(loop) &&
+          getConstantIntValue(loop.getUpperBound()).value_or(maxLaneCount) <
+              maxLaneCount)
+        return;
+      marked.push_back(loop);
+      if (!LaneWidener::canWiden(loop))
         return;
       llvm::erase_if(outermost,
                      [&](scf::ForOp inner) { return loop->isAncestor(inner); });
       outermost.push_back(loop);
     });
 
-    for (scf::ForOp loop : outermost) {
-      int64_t extent = getConstantIntValue(loop.getUpperBound()).value_or(1);
-      auto laneCount = static_cast<int64_t>(
-          std::bit_floor<uint64_t>(std::min(extent, maxLaneCount)));
-      if (laneCount < 2)
-        continue;
-      if (loop.getNumResults() == 0)
-        vectorizeParallel(loop, extent, laneCount);
-      else
-        vectorizeReduction(loop, extent, laneCount);
+    // Inner loops come first, since an outer one copies its body.
+    for (scf::ForOp loop : marked) {
+      if (llvm::is_contained(outermost, loop))
+        vectorize(loop, filling.contains(loop));
+      else if (fixesOrder && roundsItsTerms(loop))
+        imitateLanes(loop);
     }
   }
 };

@@ -8,8 +8,8 @@ using namespace mlir;
 namespace mps {
 
 static Value lowerSoftmax(LoweringBuilder &builder, SoftmaxOp op) {
-  ArrayRef<int64_t> shape = shapeOf(op);
-  Shape folded = foldAround(shape, *getAxis(op, op.getAxis(), rankOf(op)));
+  Extents shape = extentsOf(op);
+  Extents folded = foldAround(shape, *getAxis(op, op.getAxis(), rankOf(op)));
   Value input =
       builder.convertFloats(builder.reshape(builder.get(op.getInput()), folded),
                             builder.getF32Type());

@@ -6,38 +6,38 @@ using namespace mlir;
 namespace mps {
 
 /// From 0 to period - 1, for a negative position too.
-static Scalar wrap(Scalar position, int64_t period) {
-  Scalar rest = position.apply<arith::RemSIOp>(position.constant(period));
+static Scalar wrap(Scalar position, const Extent &period) {
+  Scalar rest = position.apply<arith::RemSIOp>(position.constantOf(period));
   return select(rest < 0, rest + period, rest);
 }
 
-static int64_t getPeriod(int64_t extent) {
-  return std::max<int64_t>(extent - 1, 1);
-}
+static Extent getPeriod(const Extent &extent) { return maxOf(extent - 1, 1); }
 
 /// The cell that a position reads, in a mode that reads the tensor.
-static Scalar bringInside(Scalar position, int64_t extent, PaddingMode mode) {
+static Scalar bringInside(Scalar position, const Extent &extent,
+                          PaddingMode mode) {
   if (extent == 1)
     return position.constant(0);
   if (mode == PaddingMode::CLAMP_TO_EDGE)
-    return atMost(atLeast(position, 0), extent - 1);
+    return atMost(atLeast(position, 0), position.constantOf(extent - 1));
   if (mode == PaddingMode::PERIODIC || mode == PaddingMode::ANTI_PERIODIC)
     return select(isWithin(position, extent), position,
                   wrap(position, getPeriod(extent)));
   bool repeatsEdge = mode == PaddingMode::SYMMETRIC;
-  int64_t period = 2 * (repeatsEdge ? extent : extent - 1);
+  Extent period = maxOf(2 * (repeatsEdge ? extent : extent - 1), 1);
   Scalar phase = wrap(position, period);
-  return select(phase < extent, phase, period - (repeatsEdge ? 1 : 0) - phase);
+  return select(phase < extent, phase,
+                phase.constantOf(period - (repeatsEdge ? 1 : 0)) - phase);
 }
 
 Scalar readBeyond(TensorBuilder &builder, Value tensor,
                   SmallVector<Scalar> index, ArrayRef<int64_t> openAxes,
                   PaddingMode mode, Scalar fill) {
-  ArrayRef<int64_t> shape = shapeOf(tensor);
+  Extents shape = extentsOf(tensor);
   auto read = [&] {
     return builder.extract(tensor, index).to(builder.getF32Type());
   };
-  if (elementCountOf(tensor) == 0)
+  if (sizeOf(tensor) == 0)
     return fill;
   if (openAxes.empty())
     return read();
@@ -50,9 +50,13 @@ Scalar readBeyond(TensorBuilder &builder, Value tensor,
     return selectLazily(isInside, read, fill);
   }
 
+  // These modes read a cell wherever they are.
+  if (llvm::any_of(openAxes,
+                   [&](int64_t axis) { return decideEqual(shape[axis], 0); }))
+    return fill;
   SmallVector<Scalar> flips;
   for (int64_t axis : openAxes) {
-    int64_t period = getPeriod(shape[axis]);
+    Extent period = getPeriod(shape[axis]);
     if (mode == PaddingMode::ANTI_PERIODIC)
       flips.push_back((!isWithin(index[axis], shape[axis])) &
                       (wrap(index[axis], 2 * period) >= period));
@@ -74,9 +78,12 @@ Scalar readWindowCell(TensorBuilder &builder, Value tensor,
   Shape openAxes;
   for (auto [axis, position, k] :
        llvm::zip(window, output.take_back(window.size()), tap)) {
-    if (axis.padBefore > 0 || axis.getOverhang() > 0)
+    if (!isProvablyAtMost(axis.padBefore, 0) ||
+        !isProvablyAtMost(axis.getOverhang(), 0))
       openAxes.push_back(std::ssize(index));
-    index.push_back(builder.index(axis.getSource(position, k), rank));
+    index.push_back(builder.index(position * axis.stride + k * axis.dilation -
+                                      builder.getAffineExtent(axis.padBefore),
+                                  rank));
   }
   return readBeyond(builder, tensor, index, openAxes, mode,
                     makeScalar(builder, builder.getF32Type(), fill));

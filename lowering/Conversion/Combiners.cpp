@@ -7,17 +7,14 @@ using namespace mlir;
 
 namespace mps {
 
-/// The error of an f32 sum grows with its length, so long ones use f64.
-static constexpr int64_t maxF32Terms = 1024;
-
 Scalar convertElement(Scalar x, Type from, Type to) {
   if (from != to && (isa<ComplexType>(from) || isa<ComplexType>(to)))
     return ComplexScalar::unpack(x, from).pack(to);
   return x.to(from).to(to);
 }
 
-Type getAccumulatorType(Type type, int64_t count) {
-  if (isa<IntegerType>(type) || count <= maxF32Terms)
+Type getAccumulatorType(Type type, const Extent &count) {
+  if (isa<IntegerType>(type) || isProvablyAtMost(count, maxF32Terms))
     return getWideType(type);
   Type f64 = Float64Type::get(type.getContext());
   return isa<ComplexType>(type) ? ComplexType::get(f64) : f64;

@@ -11,8 +11,11 @@ namespace mps {
 /// Converts between two of the dialect's element types, as mps.cast does.
 Scalar convertElement(Scalar x, mlir::Type from, mlir::Type to);
 
-/// The type in which to add or multiply `count` elements of `type`.
-mlir::Type getAccumulatorType(mlir::Type type, int64_t count);
+/// The error of an f32 sum grows with its length, so longer ones use f64.
+inline constexpr int64_t maxF32Terms = 1024;
+
+/// The type in which to add or multiply `count` elements of `type`, or fewer.
+mlir::Type getAccumulatorType(mlir::Type type, const Extent &count);
 
 /// Applies `mode` to two elements of `type`. A single NaN loses to a number
 /// under min and max.

@@ -136,7 +136,7 @@ static Value lowerReinterpretCast(LoweringBuilder &builder,
   };
 
   // Each row holds the narrow elements of one wide element, lowest first.
-  int64_t count = std::min(elementCountOf(input), elementCountOf(op));
+  Extent count = from < to ? sizeOf(op) : sizeOf(input);
   int64_t ratio = std::max(from, to) / std::min(from, to);
   Value rows = builder.reshape(input, {count, from < to ? ratio : 1});
   Value result;
@@ -155,7 +155,7 @@ static Value lowerReinterpretCast(LoweringBuilder &builder,
       return fromBits(bits);
     });
   }
-  return builder.reshape(result, shapeOf(op));
+  return builder.reshape(result, extentsOf(op));
 }
 
 void addComplexLowerings(LoweringTable &table) {

@@ -36,13 +36,13 @@ Value LoweringBuilder::getNarrow(Value operand) {
   Value narrow = get(cast.getInput());
   for (Operation *view : llvm::reverse(views))
     narrow = isa<ReshapeOp>(view)
-                 ? reshape(narrow, shapeOf(view->getResult(0)))
+                 ? reshape(narrow, extentsOf(view->getResult(0)))
                  : permute(narrow,
                            *getAxes(view, view->getOperand(1), rankOf(narrow)));
   return narrow;
 }
 
-Value LoweringBuilder::mapOperands(ArrayRef<int64_t> shape, ValueRange operands,
+Value LoweringBuilder::mapOperands(const Extents &shape, ValueRange operands,
                                    Body body) {
   return map(shape, get(operands), [&](ArrayRef<Scalar> signless) {
     SmallVector<Scalar> elements;
@@ -71,7 +71,7 @@ static Value lowerToFormula(LoweringBuilder &builder, Operation *op,
                             LoweringTable::Formula formula) {
   Value result = op->getResult(0);
   return builder.mapOperands(
-      shapeOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
+      extentsOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
         auto widen = [&](Scalar x) {
           return x.isFloat() ? x.to(builder.getF32Type()) : x;
         };
@@ -84,8 +84,10 @@ void LoweringTable::addElementwise(StringRef mnemonic, Formula formula,
                                    StringRef tosa) {
   lowerings[("mps." + mnemonic).str()] = [=](LoweringBuilder &builder,
                                              Operation *op) {
-    // TOSA has no unsigned integers, so only floats can trust it.
-    if (!tosa.empty() && isa<FloatType>(elementTypeOf(op->getOperand(0))))
+    // TOSA has no unsigned integers, so only floats can trust it. Nor does it
+    // keep formulas.
+    if (!tosa.empty() && !sched::hasFormulas(op) &&
+        isa<FloatType>(elementTypeOf(op->getOperand(0))))
       return Results{lowerToTosa(builder, op, tosa)};
     return Results{lowerToFormula(builder, op, formula)};
   };
@@ -96,7 +98,7 @@ void LoweringTable::addComplex(StringRef mnemonic, ComplexFormula formula) {
                                                     Operation *op) {
     Value result = op->getResult(0);
     return Results{builder.mapOperands(
-        shapeOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
+        extentsOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
           SmallVector<ComplexScalar> numbers;
           for (auto [element, operand] : llvm::zip(elements, op->getOperands()))
             numbers.push_back(
@@ -138,12 +140,14 @@ static LogicalResult convert(func::FuncOp function) {
   auto oldOps =
       llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
   for (Operation *op : oldOps) {
+    if (SymbolScope *scope = SymbolScope::getCurrent())
+      scope->setOrigin(op);
     LoweringBuilder builder(op, converted);
     if (hasOnlyEmptyResults(op)) {
       for (Value result : op->getResults())
-        converted.map(result, tensor::EmptyOp::create(
-                                  builder, shapeOf(result),
-                                  getSignless(elementTypeOf(result))));
+        converted.map(result,
+                      builder.empty(extentsOf(result),
+                                    getSignless(elementTypeOf(result))));
       continue;
     }
     const LoweringTable::Lowering *lower = table.find(op);

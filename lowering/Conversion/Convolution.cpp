@@ -14,27 +14,26 @@ using namespace mlir;
 namespace mps {
 
 /// The shape of the input or the output as [batch, spatial..., channel].
-static Shape getChannelsLast(ArrayRef<int64_t> shape,
-                             const ConvolutionGeometry &geometry) {
-  Shape ordered = applyPermutation(shape, geometry.dataOrder);
+static Extents getChannelsLast(const Extents &shape,
+                               const ConvolutionGeometry &geometry) {
+  Extents ordered = shape.pick(geometry.dataOrder);
   size_t innerRank = geometry.window.size() + 1;
-  Shape folded = {llvm::product_of(ArrayRef(ordered).drop_back(innerRank))};
-  llvm::append_range(folded, ArrayRef(ordered).take_back(innerRank));
+  Extents folded = {ordered.dropBack(innerRank).getProduct()};
+  llvm::append_range(folded, ordered.takeBack(innerRank));
   return folded;
 }
 
 static Value getChannelsLast(LoweringBuilder &builder, Value data,
                              const ConvolutionGeometry &geometry) {
   return builder.reshape(builder.permute(builder.get(data), geometry.dataOrder),
-                         getChannelsLast(shapeOf(data), geometry));
+                         getChannelsLast(extentsOf(data), geometry));
 }
 
 /// Gives `shape` to a tensor that holds its axes in `order`.
 static Value restoreOrder(TensorBuilder &builder, Value tensor,
-                          ArrayRef<int64_t> shape, ArrayRef<int64_t> order) {
-  return builder.permute(
-      builder.reshape(tensor, applyPermutation(shape, order)),
-      invertPermutationVector(order));
+                          const Extents &shape, ArrayRef<int64_t> order) {
+  return builder.permute(builder.reshape(tensor, shape.pick(order)),
+                         invertPermutationVector(order));
 }
 
 static bool onlyRearranges(Operation *op) {
@@ -70,19 +69,22 @@ static bool becomesIntegers(Value value) {
 /// Takes the input to the output, or the output's gradient to the input's.
 static Value convolve(LoweringBuilder &builder, Value data, Value output,
                       const ConvolutionGeometry &geometry) {
-  ArrayRef<int64_t> resultShape = shapeOf(output);
+  Extents resultShape = extentsOf(output);
   auto list = [&](int64_t WindowAxis::*field) {
     return builder.getDenseI64ArrayAttr(collect(geometry.window, field));
   };
   auto primitive = builder.getAttr<sched::ConvolutionAttr>(
       list(&WindowAxis::stride), list(&WindowAxis::dilation),
-      list(&WindowAxis::padBefore), list(&WindowAxis::padAfter),
-      geometry.groups, /*transposed=*/!geometry.input,
+      collect(geometry.window, &WindowAxis::padBefore),
+      collect(geometry.window, &WindowAxis::padAfter), geometry.groups,
+      /*transposed=*/!geometry.input,
       /*exact=*/holdsIntegers(data) || becomesIntegers(output));
   int64_t channelAxis = geometry.dataOrder.back();
-  Shape filters = {geometry.outputShape[channelAxis],
-                   geometry.inputShape[channelAxis] / geometry.groups};
-  filters.append(collect(geometry.window, &WindowAxis::kernelExtent));
+  Extents filters = {
+      geometry.outputShape[channelAxis],
+      floorDiv(geometry.inputShape[channelAxis], geometry.groups)};
+  llvm::append_range(filters,
+                     collect(geometry.window, &WindowAxis::kernelExtent));
   Value weights =
       builder.reshape(builder.permute(builder.getNarrow(geometry.weights),
                                       geometry.weightsOrder),
@@ -102,15 +104,17 @@ static Value unfoldInput(LoweringBuilder &builder,
   channelsFirst.insert(channelsFirst.begin() + 1, rankOf(input) - 1);
   input = builder.permute(input, channelsFirst);
 
-  int64_t depth = shapeOf(input)[1] / geometry.groups;
-  Shape shape = {geometry.groups, depth};
-  shape.append(collect(geometry.window, &WindowAxis::kernelExtent));
-  shape.push_back(shapeOf(input)[0]);
+  Extent depth = floorDiv(extentsOf(input)[1], geometry.groups);
+  Extents shape = {geometry.groups, depth};
+  llvm::append_range(shape,
+                     collect(geometry.window, &WindowAxis::kernelExtent));
+  shape.push_back(extentsOf(input)[0]);
   shape.append(collect(geometry.window, &WindowAxis::outputExtent));
   AffineMap identity = builder.getMultiDimIdentityMap(shape.size());
   ArrayRef<AffineExpr> dims = identity.getResults();
   SmallVector<AffineExpr> output = {dims[2 + spatialRank],
-                                    dims[0] * depth + dims[1]};
+                                    dims[0] * builder.getAffineExtent(depth) +
+                                        dims[1]};
   llvm::append_range(output, dims.take_back(spatialRank));
   return builder.map(shape, {}, [&](ArrayRef<Scalar>) {
     return readWindowCell(builder, input, geometry.window, output,
@@ -124,10 +128,11 @@ static Value findWeightsGradient(LoweringBuilder &builder,
                                  const ConvolutionGeometry &geometry) {
   Value gradient = getChannelsLast(builder, geometry.output, geometry);
   int64_t groups = geometry.groups;
-  int64_t cellCount = llvm::product_of(shapeOf(gradient).drop_back());
-  int64_t filterCount = shapeOf(gradient).back() / groups;
-  int64_t filterSize =
-      llvm::product_of(geometry.weightsShape) / shapeOf(gradient).back();
+  Extent cellCount = extentsOf(gradient).dropBack().getProduct();
+  Extent filterCount = floorDiv(extentsOf(gradient).back(), groups);
+  Extent filterSize =
+      floorDiv(geometry.inputShape[geometry.dataOrder.back()], groups) *
+      llvm::product_of(collect(geometry.window, &WindowAxis::kernelExtent));
   gradient = builder.permute(
       builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
   Value windows = builder.reshape(unfoldInput(builder, geometry),
@@ -144,9 +149,8 @@ static Value findWeightsGradient(LoweringBuilder &builder,
 static Value lower(LoweringBuilder &builder, Operation *op,
                    const ConvolutionGeometry &geometry) {
   Value result = op->getResult(0);
-  if (elementCountOf(op->getOperand(0)) == 0 ||
-      elementCountOf(op->getOperand(1)) == 0)
-    return builder.splat(shapeOf(result),
+  if (sizeOf(op->getOperand(0)) == 0 || sizeOf(op->getOperand(1)) == 0)
+    return builder.splat(extentsOf(result),
                          builder.getZeroAttr(elementTypeOf(result)));
   if (!geometry.weights)
     return findWeightsGradient(builder, geometry);

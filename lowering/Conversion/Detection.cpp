@@ -10,11 +10,11 @@ static Value lowerSuppression(LoweringBuilder &builder,
                               NonMaximumSuppressionOp op) {
   Value classes =
       op.getClassIndices()
-          ? builder.mapOperands(shapeOf(op), op.getClassIndices(),
+          ? builder.mapOperands(extentsOf(op), op.getClassIndices(),
                                 [&](ArrayRef<Scalar> x) {
                                   return x[0].to(builder.getI64Type());
                                 })
-          : builder.splat(shapeOf(op), builder.getI64IntegerAttr(0));
+          : builder.splat(extentsOf(op), builder.getI64IntegerAttr(0));
   return builder.callPrimitive(
       builder.getAttr<sched::SuppressionAttr>(
           builder.getF64FloatAttr(op.getIouThreshold()),

@@ -67,7 +67,6 @@ struct Row {
 using X = ArrayRef<Scalar>;
 using namespace std::numbers;
 
-// A row without a formula takes floats only, and leaves them to TOSA.
 static constexpr auto rows = std::to_array<Row>({
     {"absolute", [](X x) { return abs(x[0]); }, "tosa.abs"},
     {"absolute_square", [](X x) { return x[0] * x[0]; }},
@@ -76,16 +75,17 @@ static constexpr auto rows = std::to_array<Row>({
     {"signbit", [](X x) { return hasSignBit(x[0]); }},
     {"square", [](X x) { return x[0] * x[0]; }},
     {"square_root", [](X x) { return sqrt(x[0]); }},
-    {"reciprocal_square_root", nullptr, "tosa.rsqrt"},
-    {"reciprocal", nullptr, "tosa.reciprocal"},
+    {"reciprocal_square_root", [](X x) { return x[0].apply<math::RsqrtOp>(); },
+     "tosa.rsqrt"},
+    {"reciprocal", [](X x) { return 1 / x[0]; }, "tosa.reciprocal"},
     {"exponent", [](X x) { return exp(x[0]); }},
     {"exponent_base_2", [](X x) { return f64::exp(toF64(x[0]) * ln2); }},
     {"exponent_base_10", [](X x) { return f64::exp(toF64(x[0]) * ln10); }},
     {"logarithm", [](X x) { return f64::log(toF64(x[0])); }},
     {"logarithm_base_2", [](X x) { return f64::log(toF64(x[0])) * log2e; }},
     {"logarithm_base_10", [](X x) { return f64::log(toF64(x[0])) * log10e; }},
-    {"ceil", [](X x) { return x[0]; }, "tosa.ceil"},
-    {"floor", [](X x) { return x[0]; }, "tosa.floor"},
+    {"ceil", [](X x) { return roundWith<math::CeilOp>(x[0]); }, "tosa.ceil"},
+    {"floor", [](X x) { return roundWith<math::FloorOp>(x[0]); }, "tosa.floor"},
     {"round", [](X x) { return roundWith<math::RoundOp>(x[0]) + 0; }},
     {"rint", [](X x) { return roundWith<math::RoundEvenOp>(x[0]); }},
     {"truncate", [](X x) { return roundWith<math::TruncOp>(x[0]); }},
@@ -150,7 +150,7 @@ static constexpr auto rows = std::to_array<Row>({
 
 /// Not a row, since the chosen value must keep its very bits.
 static Value lowerSelect(LoweringBuilder &builder, SelectOp op) {
-  return builder.map(shapeOf(op), builder.get(op.getOperands()),
+  return builder.map(extentsOf(op), builder.get(op.getOperands()),
                      [](X x) { return select(x[0] != 0, x[1], x[2]); });
 }
 
@@ -173,7 +173,7 @@ static std::optional<int> getSmallExponent(Value exponent) {
 /// Not a row, since a square or a cube needs no logarithm.
 static Value lowerPower(LoweringBuilder &builder, PowerOp op) {
   std::optional<int> exponent = getSmallExponent(op->getOperand(1));
-  return builder.mapOperands(shapeOf(op), op->getOperands(), [&](X x) {
+  return builder.mapOperands(extentsOf(op), op->getOperands(), [&](X x) {
     if (!x[0].isFloat())
       return raiseInteger(x[0], x[1]);
     Scalar base = toF64(x[0].to(builder.getF32Type())), result = base;

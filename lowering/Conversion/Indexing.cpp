@@ -12,7 +12,7 @@ namespace {
 /// Takes each element of a gather's result, or of a scatter's updates, to the
 /// position in the data that it stands for.
 struct Addressing {
-  Shape dataShape, shape;
+  Extents dataShape, shape;
   /// The coordinates along consecutive axes of the data, from `firstAxis` on.
   /// Each broadcasts to `shape`.
   SmallVector<Value> coordinates;
@@ -43,40 +43,39 @@ struct Addressing {
 
 static Value getIndices(LoweringBuilder &builder, Value operand) {
   return builder.mapOperands(
-      shapeOf(operand), operand,
+      extentsOf(operand), operand,
       [&](ArrayRef<Scalar> x) { return x[0].to(builder.getIndexType()); });
 }
 
 template <typename Op>
 static Addressing alongAxis(LoweringBuilder &builder, Op op) {
-  return {Shape(shapeOf(op.getInput())),
-          Shape(shapeOf(op.getIndices())),
+  return {extentsOf(op.getInput()),
+          extentsOf(op.getIndices()),
           {getIndices(builder, op.getIndices())},
           *getAxis(op, op.getAxis(), rankOf(op.getInput()))};
 }
 
 template <typename Op>
 static Addressing wholeSlices(LoweringBuilder &builder, Op op,
-                              ArrayRef<int64_t> shape, int64_t batchRank) {
+                              const Extents &shape, int64_t batchRank) {
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op.getInput()));
-  Shape aligned(shapeOf(op.getIndices()));
+  Extents aligned = extentsOf(op.getIndices());
   aligned.insert(aligned.begin() + batchRank, axis - batchRank, 1);
   aligned.resize(shape.size(), 1);
-  return {Shape(shapeOf(op.getInput())),
-          Shape(shape),
+  return {extentsOf(op.getInput()),
+          shape,
           {builder.reshape(getIndices(builder, op.getIndices()), aligned)},
           axis};
 }
 
 template <typename Op>
 static Addressing byCoordinates(LoweringBuilder &builder, Op op,
-                                ArrayRef<int64_t> shape) {
-  Addressing addressing{
-      Shape(shapeOf(op.getInput())), Shape(shape), {}, op.getBatchDims()};
+                                const Extents &shape) {
+  Addressing addressing{extentsOf(op.getInput()), shape, {}, op.getBatchDims()};
   Value indices = getIndices(builder, op.getIndices());
-  Shape aligned(shapeOf(indices).drop_back());
+  Extents aligned = extentsOf(indices).dropBack();
   aligned.resize(shape.size(), 1);
-  for (int64_t i : llvm::seq(shapeOf(indices).back()))
+  for (int64_t i : llvm::seq<int64_t>(extentsOf(indices).back()))
     addressing.coordinates.push_back(builder.reshape(
         builder.slice(indices, rankOf(indices) - 1, i, 1), aligned));
   return addressing;
@@ -98,7 +97,7 @@ static Value gather(LoweringBuilder &builder, Value operand,
 template <typename Op>
 static Value scatter(LoweringBuilder &builder, Op op,
                      const Addressing &addressing) {
-  if (elementCountOf(op.getUpdates()) == 0)
+  if (sizeOf(op.getUpdates()) == 0)
     return builder.get(op.getInput());
   Value offsets = builder.map(
       addressing.shape, addressing.coordinates, [&](ArrayRef<Scalar> given) {
@@ -113,16 +112,16 @@ static Value scatter(LoweringBuilder &builder, Op op,
   Type type = elementTypeOf(op);
   Type running = op.getMode() == ScatterMode::set ? type : getWideType(type);
   auto convert = [&](Value tensor, Type from, Type to) {
-    return from == to
-               ? tensor
-               : builder.map(shapeOf(tensor), tensor, [&](ArrayRef<Scalar> x) {
-                   return convertElement(x[0], from, to);
-                 });
+    return from == to ? tensor
+                      : builder.map(extentsOf(tensor), tensor,
+                                    [&](ArrayRef<Scalar> x) {
+                                      return convertElement(x[0], from, to);
+                                    });
   };
   Value updates = convert(builder.get(op.getUpdates()), type, running);
   Value input = convert(builder.get(op.getInput()), type, running);
   auto scatterOp = sched::ScatterOp::create(builder, updates, offsets, input,
-                                            /*base=*/0, mask);
+                                            /*base=*/Extent(), mask);
   {
     OpBuilder::InsertionGuard guard(builder);
     Block *body =
@@ -139,12 +138,12 @@ static Value scatter(LoweringBuilder &builder, Op op,
 
 static Value lowerGather(LoweringBuilder &builder, GatherOp op) {
   return gather(builder, op.getInput(),
-                wholeSlices(builder, op, shapeOf(op), op.getBatchDims()));
+                wholeSlices(builder, op, extentsOf(op), op.getBatchDims()));
 }
 
 static Value lowerGatherND(LoweringBuilder &builder, GatherNDOp op) {
   return gather(builder, op.getInput(),
-                byCoordinates(builder, op, shapeOf(op)));
+                byCoordinates(builder, op, extentsOf(op)));
 }
 
 static Value lowerGatherAlongAxis(LoweringBuilder &builder,
@@ -154,12 +153,12 @@ static Value lowerGatherAlongAxis(LoweringBuilder &builder,
 
 static Value lowerScatter(LoweringBuilder &builder, ScatterOp op) {
   return scatter(builder, op,
-                 wholeSlices(builder, op, shapeOf(op.getUpdates()), 0));
+                 wholeSlices(builder, op, extentsOf(op.getUpdates()), 0));
 }
 
 static Value lowerScatterND(LoweringBuilder &builder, ScatterNDOp op) {
   return scatter(builder, op,
-                 byCoordinates(builder, op, shapeOf(op.getUpdates())));
+                 byCoordinates(builder, op, extentsOf(op.getUpdates())));
 }
 
 static Value lowerScatterAlongAxis(LoweringBuilder &builder,

@@ -11,9 +11,10 @@ namespace mps {
 /// columns. So weights times a few vectors are best computed transposed.
 static bool prefersTransposed(MatmulOp op, Value lhs) {
   constexpr int64_t fewColumns = 16;
-  ArrayRef<int64_t> matrix = shapeOf(op).take_back(2);
-  return lhs.getDefiningOp<sched::WeightOp>() && matrix[1] < fewColumns &&
-         matrix[0] > matrix[1];
+  Extents matrix = extentsOf(op).takeBack(2);
+  return lhs.getDefiningOp<sched::WeightOp>() &&
+         isProvablyAtMost(matrix[1], fewColumns - 1) &&
+         matrix[0].estimate() > matrix[1].estimate();
 }
 
 static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
@@ -29,7 +30,7 @@ static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
   Value product = builder.contract(
       builder.getAttr<sched::MatmulAttr>(transposeLhs, transposeRhs),
       builder.raiseRank(lhs, rankOf(op)), builder.raiseRank(rhs, rankOf(op)),
-      applyPermutation(shapeOf(op), order), type);
+      extentsOf(op).pick(order), type);
   return builder.permute(product, order);
 }
 
@@ -41,7 +42,7 @@ static Value lowerMatmul(LoweringBuilder &builder, MatmulOp op) {
 
   auto getPart = [&](Value operand, Scalar ComplexScalar::*part) {
     return builder.mapOperands(
-        shapeOf(operand), operand, [&](ArrayRef<Scalar> z) {
+        extentsOf(operand), operand, [&](ArrayRef<Scalar> z) {
           return (ComplexScalar::unpack(z[0], type).*part)
               .to(builder.getF32Type());
         });
@@ -52,7 +53,7 @@ static Value lowerMatmul(LoweringBuilder &builder, MatmulOp op) {
       products.push_back(multiply(builder, op, getPart(op.getLhs(), lhsPart),
                                   getPart(op.getRhs(), rhsPart),
                                   builder.getF32Type()));
-  return builder.map(shapeOf(op), products, [&](ArrayRef<Scalar> x) {
+  return builder.map(extentsOf(op), products, [&](ArrayRef<Scalar> x) {
     return ComplexScalar{x[0] - x[3], x[1] + x[2]}.pack(type);
   });
 }

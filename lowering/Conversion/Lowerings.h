@@ -29,15 +29,15 @@ public:
   mlir::Value getNarrow(mlir::Value operand);
 
   /// Like `map`, on operands of the op, whose elements keep their signedness.
-  mlir::Value mapOperands(llvm::ArrayRef<int64_t> shape,
-                          mlir::ValueRange operands, Body body);
+  mlir::Value mapOperands(const Extents &shape, mlir::ValueRange operands,
+                          Body body);
 
 private:
   const mlir::IRMapping &converted;
 };
 
-/// A lowering may assume that its op is valid, that all shapes are static and
-/// that some result has elements.
+/// A lowering may assume that its op is valid, that all shapes are bound and
+/// that some result may have elements.
 class LoweringTable {
 public:
   using Results = llvm::SmallVector<mlir::Value>;
@@ -56,7 +56,8 @@ public:
   /// f32, and the answer is converted to the result's type.
   using Formula = Scalar (*)(llvm::ArrayRef<Scalar>);
 
-  /// Adds an elementwise op. Floats take the `tosa` op if one is named.
+  /// Adds an elementwise op. Floats of static shape take the `tosa` op if one
+  /// is named, which must then give the bits of the formula.
   void addElementwise(llvm::StringRef mnemonic, Formula formula,
                       llvm::StringRef tosa = {});
 

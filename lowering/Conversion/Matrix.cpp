@@ -7,14 +7,14 @@ using namespace mlir;
 namespace mps {
 
 static Value lowerInverse(LoweringBuilder &builder, MatrixInverseOp op) {
-  int64_t order = shapeOf(op).back();
-  Shape folded = {llvm::product_of(shapeOf(op).drop_back(2)), order, order};
+  Extent order = extentsOf(op).back();
+  Extents folded = {extentsOf(op).dropBack(2).getProduct(), order, order};
   Value input = builder.reshape(builder.get(op.getInput()), folded);
   input = builder.convertFloats(input, builder.getF32Type());
   Value inverse = builder.callPrimitive(builder.getAttr<sched::InverseAttr>(),
                                         input, input.getType());
   return builder.reshape(builder.convertFloats(inverse, elementTypeOf(op)),
-                         shapeOf(op));
+                         extentsOf(op));
 }
 
 void addMatrixLowerings(LoweringTable &table) { table.add(lowerInverse); }

@@ -20,16 +20,16 @@ static Scalar getSortKey(Scalar x) {
 }
 
 static Value lowerArgSort(LoweringBuilder &builder, ArgSortOp op) {
-  Value keys =
-      builder.mapOperands(shapeOf(op), op.getInput(), [&](ArrayRef<Scalar> x) {
+  Value keys = builder.mapOperands(
+      extentsOf(op), op.getInput(), [&](ArrayRef<Scalar> x) {
         return op.getDescending() ? -1 - getSortKey(x[0]) : getSortKey(x[0]);
       });
-  Shape folded =
-      foldAround(shapeOf(op), *getAxis(op, op.getAxis(), rankOf(op)));
+  Extents folded =
+      foldAround(extentsOf(op), *getAxis(op, op.getAxis(), rankOf(op)));
   Value order = builder.callPrimitive(
       builder.getAttr<sched::SortAttr>(), builder.reshape(keys, folded),
-      RankedTensorType::get(folded, builder.getI32Type()));
-  return builder.reshape(order, shapeOf(op));
+      getTensorType(folded, builder.getI32Type()));
+  return builder.reshape(order, extentsOf(op));
 }
 
 void addOrderingLowerings(LoweringTable &table) { table.add(lowerArgSort); }

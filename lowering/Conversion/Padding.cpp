@@ -6,17 +6,20 @@ using namespace mlir;
 namespace mps {
 
 /// Mirrors or clamps a position into [0, last].
-static Scalar foldInside(Scalar position, int64_t last, PaddingMode mode) {
+static Scalar foldInside(Scalar position, const Extent &last,
+                         PaddingMode mode) {
   if (mode == PaddingMode::CLAMP_TO_EDGE)
-    return atMost(atLeast(position, 0), last);
+    return atMost(atLeast(position, 0), position.constantOf(last));
   int64_t edge = mode == PaddingMode::SYMMETRIC;
   return select(position < 0, -edge - position,
-                select(position > last, 2 * last + edge - position, position));
+                select(position > last,
+                       position.constantOf(2 * last + edge) - position,
+                       position));
 }
 
 static Value lowerPad(LoweringBuilder &builder, PadOp op) {
   Value input = builder.get(op.getInput());
-  if (shapeOf(input) == shapeOf(op))
+  if (extentsOf(input) == extentsOf(op))
     return input;
   PaddingMode mode = op.getPaddingMode();
   bool fills = mode == PaddingMode::CONSTANT || mode == PaddingMode::ZERO;
@@ -24,15 +27,16 @@ static Value lowerPad(LoweringBuilder &builder, PadOp op) {
       op.getConstant() && mode == PaddingMode::CONSTANT
           ? builder.reshape(builder.get(op.getConstant()), {})
           : builder.splat({}, builder.getZeroAttr(elementTypeOf(input)));
-  Shape before = getConstantInts(op.getBefore());
+  Extents before = getKnownInts(op.getBefore());
 
-  return builder.map(shapeOf(op), fill, [&](ArrayRef<Scalar> x) {
+  return builder.map(extentsOf(op), fill, [&](ArrayRef<Scalar> x) {
     SmallVector<Scalar> position;
     Scalar isInside = makeScalar(builder, builder.getI1Type(), 1);
-    for (auto [dim, extent] : llvm::enumerate(shapeOf(input))) {
-      position.push_back(builder.index(
-          builder.getAffineDimExpr(dim) - before[dim], rankOf(op)));
-      if (extent == shapeOf(op)[dim])
+    for (auto [dim, extent] : llvm::enumerate(extentsOf(input))) {
+      position.push_back(builder.index(builder.getAffineDimExpr(dim) -
+                                           builder.getAffineExtent(before[dim]),
+                                       rankOf(op)));
+      if (extent == extentsOf(op)[dim])
         continue;
       if (fills)
         isInside = isInside & isWithin(position[dim], extent);

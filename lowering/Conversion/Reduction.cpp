@@ -2,6 +2,7 @@
 #include "lowering/Conversion/Combiners.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Sched/Ops.h"
+#include "lowering/Sched/Passes.h"
 
 using namespace mlir;
 
@@ -10,8 +11,10 @@ namespace mps {
 using X = ArrayRef<Scalar>;
 
 template <typename Op>
-static int64_t getTermCount(Op op) {
-  return elementCountOf(op.getInput()) / elementCountOf(op);
+static Extent getTermCount(Op op) {
+  return extentsOf(op.getInput())
+      .pick(*getReducedAxes(op, op.getAxes(), rankOf(op.getInput())))
+      .getProduct();
 }
 
 /// Folds the op's axes away in the type `accumulator`. The body takes an
@@ -26,13 +29,13 @@ static Value accumulate(LoweringBuilder &builder, Op op, Type accumulator,
         return body({convertElement(x[0], elementTypeOf(op), accumulator),
                      x[1].to(accumulator)});
       });
-  return builder.reshape(folded, shapeOf(op));
+  return builder.reshape(folded, extentsOf(op));
 }
 
 template <typename Op>
 static Value narrow(LoweringBuilder &builder, Op op, Value folded,
                     Type accumulator) {
-  return builder.map(shapeOf(op), folded, [&](X x) {
+  return builder.map(extentsOf(op), folded, [&](X x) {
     return convertElement(x[0], accumulator, elementTypeOf(op));
   });
 }
@@ -43,9 +46,29 @@ static Value accumulateSum(LoweringBuilder &builder, auto op, Type type) {
   });
 }
 
+/// Has `lower` add the op's terms in the type that their count calls for. If
+/// only a run knows which that is, the wider one serves, unless the bits must
+/// be those of code for one size.
+template <typename Op>
+static Value withAccumulator(LoweringBuilder &builder, Op op,
+                             function_ref<Value(Type)> lower) {
+  Extent count = getTermCount(op);
+  Type wide = getAccumulatorType(elementTypeOf(op), count);
+  Type narrow =
+      getAccumulatorType(elementTypeOf(op), minOf(count, maxF32Terms));
+  if (wide == narrow || isProvablyAtMost(maxF32Terms + 1, count) ||
+      !isDeterministic(op))
+    return lower(wide);
+  return builder.map(extentsOf(op), {lower(narrow), lower(wide)}, [&](X x) {
+    Scalar limit = makeScalar(builder, builder.getIndexType(), maxF32Terms);
+    return select(limit >= count, x[0], x[1]);
+  });
+}
+
 static Value lowerSum(LoweringBuilder &builder, ReductionSumOp op) {
-  Type type = getAccumulatorType(elementTypeOf(op), getTermCount(op));
-  return narrow(builder, op, accumulateSum(builder, op, type), type);
+  return withAccumulator(builder, op, [&](Type type) {
+    return narrow(builder, op, accumulateSum(builder, op, type), type);
+  });
 }
 
 static Value lowerProduct(LoweringBuilder &builder, ReductionProductOp op) {
@@ -58,22 +81,23 @@ static Value lowerProduct(LoweringBuilder &builder, ReductionProductOp op) {
 }
 
 static Value lowerMean(LoweringBuilder &builder, ReductionMeanOp op) {
-  int64_t count = getTermCount(op);
+  Extent count = getTermCount(op);
   Type type = elementTypeOf(op);
-  Type sumType = getAccumulatorType(type, count);
-  if (isa<IntegerType>(type)) {
-    bool fits = getBitWidth(type) + llvm::Log2_64_Ceil(count + 1) < 64;
-    sumType = builder.getIntegerType(fits ? 64 : 128, /*isSigned=*/true);
-  }
-  return builder.map(shapeOf(op), accumulateSum(builder, op, sumType),
-                     [&](X x) {
-                       auto divisor = static_cast<double>(count);
-                       if (isa<ComplexType>(type))
-                         return ComplexScalar::unpack(x[0], sumType)
-                             .scale(1 / divisor)
-                             .pack(type);
-                       return (x[0] / divisor).to(type);
-                     });
+  auto divideSum = [&](Type sumType) {
+    return builder.map(
+        extentsOf(op), accumulateSum(builder, op, sumType), [&](X x) {
+          if (!isa<ComplexType>(type))
+            return (x[0] / count).to(type);
+          auto sum = ComplexScalar::unpack(x[0], sumType);
+          return sum.scale(1 / sum.re.constantOf(count)).pack(type);
+        });
+  };
+  if (!isa<IntegerType>(type))
+    return withAccumulator(builder, op, divideSum);
+  unsigned width = getBitWidth(type);
+  bool fits =
+      width < 63 && isProvablyAtMost(count + 1, int64_t{1} << (63 - width));
+  return divideSum(builder.getIntegerType(fits ? 64 : 128, /*isSigned=*/true));
 }
 
 template <typename Op>

@@ -9,8 +9,8 @@ namespace mps {
 /// In f64, where scaling a coordinate loses nothing that could change its cell.
 static Scalar getPosition(LoweringBuilder &builder, SampleGridOp op,
                           Scalar coordinate, int64_t axis) {
-  auto extent = static_cast<double>(shapeOf(op.getInput())[axis]);
   Scalar position = coordinate.to(builder.getF64Type());
+  Scalar extent = position.constantOf(extentsOf(op.getInput())[axis]);
   if (op.getNormalizeCoordinates())
     position = position * ((op.getAlignCorners() ? extent - 1 : extent) / 2);
   if (op.getRelativeCoordinates())
@@ -76,7 +76,7 @@ static Value lowerSampleGrid(LoweringBuilder &builder, SampleGridOp op) {
       op.getConstant() && op.getPaddingMode() == PaddingMode::CONSTANT
           ? builder.reshape(builder.get(op.getConstant()), {})
           : builder.splat({}, builder.getF32FloatAttr(0));
-  return builder.map(shapeOf(op), constant, [&](ArrayRef<Scalar> fill) {
+  return builder.map(extentsOf(op), constant, [&](ArrayRef<Scalar> fill) {
     SmallVector<Scalar> index;
     for (int64_t axis : llvm::seq(4))
       index.push_back(builder.index(axis));

@@ -1,6 +1,7 @@
 #include "lowering/Conversion/Scalar.h"
 
 #include "dialect/IR/Dialect.h"
+#include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -109,6 +110,13 @@ static Scalar convertInteger(Scalar x, Type type) {
     return convert<arith::TruncIOp>(x, type);
   return x.isUnsigned() ? convert<arith::ExtUIOp>(x, type)
                         : convert<arith::ExtSIOp>(x, type);
+}
+
+Scalar Scalar::constantOf(const Extent &number) const {
+  if (number.isConstant())
+    return constant(static_cast<double>(number.getConstantPart()));
+  return with(Scalar(*builder, sched::ExtentOp::create(*builder, number))
+                  .to(getType()));
 }
 
 Scalar Scalar::to(Type type) const {
@@ -280,27 +288,25 @@ Scalar minimumNumber(Scalar x, Scalar y) {
 }
 
 Scalar getOffset(ImplicitLocOpBuilder &builder, ArrayRef<Scalar> position,
-                 ArrayRef<int64_t> shape) {
+                 const Extents &shape) {
   Scalar offset = makeScalar(builder, builder.getIndexType(), 0);
   for (auto [index, extent] : llvm::zip(position, shape))
     offset = offset * extent + index;
   return offset;
 }
 
-Scalar atMost(Scalar x, double limit) {
-  Scalar bound = x.constant(limit);
-  return select(bound < x, bound, x);
-}
+Scalar atMost(Scalar x, Scalar limit) { return select(limit < x, limit, x); }
+
+Scalar atMost(Scalar x, double limit) { return atMost(x, x.constant(limit)); }
 
 Scalar atLeast(Scalar x, double limit) {
   Scalar bound = x.constant(limit);
   return select(bound > x, bound, x);
 }
 
-Scalar isWithin(Scalar index, int64_t extent) {
+Scalar isWithin(Scalar index, const Extent &extent) {
   // A negative index is a huge unsigned one.
-  return Scalar(index.getBuilder(), index, /*isUnsigned=*/true) <
-         static_cast<double>(extent);
+  return Scalar(index.getBuilder(), index, /*isUnsigned=*/true) < extent;
 }
 
 Scalar selectLazily(Scalar condition, function_ref<Scalar()> compute,

@@ -3,6 +3,7 @@
 #ifndef MPS_LOWERING_CONVERSION_SCALAR_H
 #define MPS_LOWERING_CONVERSION_SCALAR_H
 
+#include "dialect/IR/Extent.h"
 #include "mlir/IR/Builders.h"
 
 namespace mps {
@@ -25,6 +26,8 @@ public:
   /// A constant of this value's type.
   Scalar constant(double number) const;
   Scalar constant(const llvm::APInt &number) const;
+  /// The same in every element, though perhaps not in every run.
+  Scalar constantOf(const Extent &number) const;
 
   /// Builds `Op` on this value and `others`, keeping the signedness.
   template <typename Op, typename... Others>
@@ -62,6 +65,9 @@ Scalar operator!(Scalar x);
   Scalar operator symbol(Scalar x, Scalar y);                                  \
   inline Scalar operator symbol(Scalar x, double y) {                          \
     return x symbol x.constant(y);                                             \
+  }                                                                            \
+  inline Scalar operator symbol(Scalar x, const Extent &y) {                   \
+    return x symbol x.constantOf(y);                                           \
   }                                                                            \
   inline Scalar operator symbol(double x, Scalar y) {                          \
     return y.constant(x) symbol y;                                             \
@@ -111,15 +117,15 @@ Scalar minimumNumber(Scalar x, Scalar y);
 
 /// The row-major offset of `position` in `shape`.
 Scalar getOffset(mlir::ImplicitLocOpBuilder &builder,
-                 llvm::ArrayRef<Scalar> position,
-                 llvm::ArrayRef<int64_t> shape);
+                 llvm::ArrayRef<Scalar> position, const Extents &shape);
 
 /// These leave a NaN as it is.
+Scalar atMost(Scalar x, Scalar limit);
 Scalar atMost(Scalar x, double limit);
 Scalar atLeast(Scalar x, double limit);
 
 /// 0 <= index < extent.
-Scalar isWithin(Scalar index, int64_t extent);
+Scalar isWithin(Scalar index, const Extent &extent);
 
 /// Evaluates `compute` only where `condition` holds.
 Scalar selectLazily(Scalar condition, llvm::function_ref<Scalar()> compute,

@@ -13,46 +13,48 @@ namespace {
 /// The part of a tensor that a slice covers, with every axis kept.
 struct Window {
   /// Starts that are computed at run time are dynamic.
-  Shape starts, sizes, strides;
-  Shape extents;
+  Extents starts, sizes, extents;
+  Shape strides;
+  /// For each axis, whether that is known before a run.
+  SmallVector<bool> isInside;
   Value startsOperand;
 
   template <typename SliceOp>
-  Window(LoweringBuilder &builder, SliceOp op, ArrayRef<int64_t> sliceShape)
-      : extents(shapeOf(op.getInput())) {
+  Window(LoweringBuilder &builder, SliceOp op, const Extents &sliceShape)
+      : extents(extentsOf(op.getInput())) {
     SliceGeometry geometry =
         *getSliceGeometry(op, extents, SliceBounds::of(op));
-    const int64_t *size = sliceShape.begin();
+    const Extent *size = sliceShape.begin();
     for (const SliceAxis &axis : geometry) {
       starts.push_back(axis.start);
-      sizes.push_back(axis.isDropped ? 1 : *size++);
+      sizes.push_back(axis.isDropped ? Extent(1) : *size++);
       strides.push_back(sizes.back() == 1 ? 1 : axis.stride);
+      // Bounds that are both known have been clamped.
+      isInside.push_back(
+          !axis.start.isUnknown() &&
+          (!axis.size.isUnknown() || fitsInside(isInside.size())));
     }
     if (llvm::is_contained(starts, ShapedType::kDynamic))
       startsOperand = readStarts(builder, op.getStarts());
   }
 
   static Value readStarts(LoweringBuilder &builder, Value operand) {
-    Value indices =
-        builder.mapOperands(shapeOf(operand), operand, [&](ArrayRef<Scalar> x) {
-          return x[0].to(builder.getI64Type());
-        });
-    return builder.reshape(indices, elementCountOf(operand));
+    Value indices = builder.mapOperands(
+        extentsOf(operand), operand,
+        [&](ArrayRef<Scalar> x) { return x[0].to(builder.getI64Type()); });
+    return builder.reshape(indices, {sizeOf(operand)});
   }
 
-  bool liesInside(size_t axis) const {
-    return starts[axis] != ShapedType::kDynamic &&
-           sizes[axis] - 1 <= (strides[axis] > 0
-                                   ? extents[axis] - 1 - starts[axis]
-                                   : starts[axis]) /
-                                  std::abs(strides[axis]) &&
-           starts[axis] >= 0 && starts[axis] < extents[axis];
+  bool fitsInside(size_t axis) const {
+    const Extent &start = starts[axis];
+    Extent room = strides[axis] > 0 ? extents[axis] - 1 - start : start;
+    return isProvablyAtMost(0, start) &&
+           isProvablyAtMost(start + 1, extents[axis]) &&
+           isProvablyAtMost(sizes[axis] - 1,
+                            floorDiv(room, std::abs(strides[axis])));
   }
 
-  bool liesInside() const {
-    return llvm::all_of(llvm::seq(starts.size()),
-                        [&](size_t axis) { return liesInside(axis); });
-  }
+  bool liesInside() const { return !llvm::is_contained(isInside, false); }
 
   /// In a body over the window, the position in the whole tensor.
   SmallVector<Scalar> getPosition(TensorBuilder &builder) const {
@@ -74,7 +76,7 @@ struct Window {
   Scalar contains(TensorBuilder &builder, ArrayRef<Scalar> position) const {
     Scalar result = makeScalar(builder, builder.getI1Type(), 1);
     for (auto [axis, index] : llvm::enumerate(position))
-      if (!liesInside(axis))
+      if (!isInside[axis])
         result = result & isWithin(index, extents[axis]);
     return result;
   }
@@ -83,12 +85,12 @@ struct Window {
 } // namespace
 
 static Value lowerSlice(LoweringBuilder &builder, StridedSliceOp op) {
-  Window window(builder, op, shapeOf(op));
+  Window window(builder, op, extentsOf(op));
   Value input = builder.get(op.getInput());
   if (window.liesInside())
     return builder.reshape(
         builder.slice(input, window.starts, window.sizes, window.strides),
-        shapeOf(op));
+        extentsOf(op));
 
   Value slice = builder.map(window.sizes, {}, [&](ArrayRef<Scalar>) {
     SmallVector<Scalar> position = window.getPosition(builder);
@@ -97,15 +99,15 @@ static Value lowerSlice(LoweringBuilder &builder, StridedSliceOp op) {
         [&] { return builder.extract(input, position); },
         makeScalar(builder, elementTypeOf(input), 0));
   });
-  return builder.reshape(slice, shapeOf(op));
+  return builder.reshape(slice, extentsOf(op));
 }
 
 static Value lowerSliceUpdate(LoweringBuilder &builder,
                               StridedSliceUpdateOp op) {
-  Window window(builder, op, shapeOf(op.getUpdate()));
+  Window window(builder, op, extentsOf(op.getUpdate()));
   Value input = builder.get(op.getInput());
   Value update = builder.reshape(builder.get(op.getUpdate()), window.sizes);
-  if (window.liesInside() || elementCountOf(update) == 0)
+  if (window.liesInside() || sizeOf(update) == 0)
     return builder.insert(update, input, window.starts, window.strides);
 
   Value offsets = builder.map(window.sizes, {}, [&](ArrayRef<Scalar>) {
@@ -114,8 +116,8 @@ static Value lowerSliceUpdate(LoweringBuilder &builder,
   Value mask = builder.map(window.sizes, {}, [&](ArrayRef<Scalar>) {
     return window.contains(builder, window.getPosition(builder));
   });
-  return sched::ScatterOp::create(builder, update, offsets, input, /*base=*/0,
-                                  mask);
+  return sched::ScatterOp::create(builder, update, offsets, input,
+                                  /*base=*/Extent(), mask);
 }
 
 void addSliceLowerings(LoweringTable &table) {

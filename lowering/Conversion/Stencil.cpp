@@ -12,8 +12,8 @@ namespace mps {
 /// The f32 products of every window, as [result..., tap...]. They are fused
 /// into their reduction, and never stored.
 static Value getProducts(LoweringBuilder &builder, StencilOp op) {
-  Shape shape(shapeOf(op));
-  llvm::append_range(shape, shapeOf(op.getWeights()));
+  Extents shape = extentsOf(op);
+  llvm::append_range(shape, extentsOf(op.getWeights()));
   AffineMap identity = builder.getMultiDimIdentityMap(shape.size());
   ArrayRef<AffineExpr> dims = identity.getResults();
   return builder.map(
@@ -52,8 +52,7 @@ static Value reduceProducts(LoweringBuilder &builder, StencilOp op) {
   case ReductionMode::SUM:
     break;
   }
-  return fold(getAccumulatorType(f32, elementCountOf(op.getWeights())), 0,
-              std::plus());
+  return fold(getAccumulatorType(f32, sizeOf(op.getWeights())), 0, std::plus());
 }
 
 /// The first tap whose product is `best`, or -1: as an unsigned number that
@@ -65,7 +64,7 @@ static Value findFirstTap(LoweringBuilder &builder, StencilOp op, Value best) {
                              identity.getResults().drop_front(rankOf(op)),
                              computeStrides(shapeOf(op.getWeights())));
   Value candidates = builder.map(
-      shapeOf(products), {products, best},
+      extentsOf(products), {products, best},
       {identity, identity.dropResults(getTapAxes(op))},
       [&](ArrayRef<Scalar> x) {
         Scalar position =

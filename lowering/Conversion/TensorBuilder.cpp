@@ -13,23 +13,24 @@ namespace mps {
 
 using utils::IteratorType;
 
-static AffineMap getBroadcastMap(Value input, ArrayRef<int64_t> shape) {
+static AffineMap getBroadcastMap(Value input, const Extents &shape) {
   Builder builder(input.getContext());
   SmallVector<AffineExpr> indices;
-  for (auto [i, extent] : llvm::enumerate(shapeOf(input))) {
+  for (auto [i, extent] : llvm::enumerate(extentsOf(input))) {
     size_t dim = shape.size() - rankOf(input) + i;
-    indices.push_back(extent == shape[dim] ? builder.getAffineDimExpr(dim)
-                                           : builder.getAffineConstantExpr(0));
+    indices.push_back(isStretched(extent, shape[dim])
+                          ? builder.getAffineConstantExpr(0)
+                          : builder.getAffineDimExpr(dim));
   }
   return AffineMap::get(shape.size(), 0, indices, builder.getContext());
 }
 
-Shape foldAround(ArrayRef<int64_t> shape, int64_t axis) {
-  return {llvm::product_of(shape.take_front(axis)), shape[axis],
-          llvm::product_of(shape.drop_front(axis + 1))};
+Extents foldAround(const Extents &shape, int64_t axis) {
+  return {shape.takeFront(axis).getProduct(), shape[axis],
+          shape.dropFront(axis + 1).getProduct()};
 }
 
-static bool isEmpty(ArrayRef<int64_t> shape) {
+static bool isEmpty(const Extents &shape) {
   return llvm::is_contained(shape, 0);
 }
 
@@ -45,8 +46,22 @@ std::unique_ptr<Block> TensorBuilder::buildBody(ValueRange tensors, Body body) {
   return block;
 }
 
-Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
-                         Body body) {
+OpFoldResult TensorBuilder::getIndex(const Extent &extent) {
+  if (extent.isConstant())
+    return getIndexAttr(extent.getConstantPart());
+  return sched::ExtentOp::create(*this, extent).getResult();
+}
+
+Value TensorBuilder::empty(const Extents &shape, Type elementType) {
+  SmallVector<Value> formulas;
+  for (const Extent &extent : shape)
+    if (!extent.isConstant())
+      formulas.push_back(cast<Value>(getIndex(extent)));
+  return tensor::EmptyOp::create(*this, getTensorType(shape, elementType),
+                                 formulas);
+}
+
+Value TensorBuilder::map(const Extents &shape, ValueRange inputs, Body body) {
   return map(
       shape, inputs,
       llvm::map_to_vector(
@@ -54,7 +69,7 @@ Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
       body);
 }
 
-Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
+Value TensorBuilder::map(const Extents &shape, ValueRange inputs,
                          ArrayRef<AffineMap> maps, Body body) {
   std::unique_ptr<Block> block = buildBody(inputs, body);
   Type elementType = block->back().getOperand(0).getType();
@@ -62,7 +77,7 @@ Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
 
   SmallVector<AffineMap> allMaps(maps);
   allMaps.push_back(getMultiDimIdentityMap(shape.size()));
-  Value output = tensor::EmptyOp::create(*this, shape, elementType);
+  Value output = empty(shape, elementType);
   if (isEmpty(shape))
     return output;
   auto generic = linalg::GenericOp::create(
@@ -74,9 +89,9 @@ Value TensorBuilder::map(ArrayRef<int64_t> shape, ValueRange inputs,
 
 Value TensorBuilder::reduce(Value input, ArrayRef<int64_t> axes,
                             TypedAttr initial, Body body) {
-  Shape shape;
+  Extents shape;
   SmallVector<IteratorType> iterators;
-  for (auto [axis, extent] : llvm::enumerate(shapeOf(input))) {
+  for (auto [axis, extent] : llvm::enumerate(extentsOf(input))) {
     bool isReduced = llvm::is_contained(axes, axis);
     iterators.push_back(isReduced ? IteratorType::reduction
                                   : IteratorType::parallel);
@@ -84,7 +99,7 @@ Value TensorBuilder::reduce(Value input, ArrayRef<int64_t> axes,
       shape.push_back(extent);
   }
   Value output = splat(shape, initial);
-  if (elementCountOf(input) == 0)
+  if (sizeOf(input) == 0)
     return output;
 
   AffineMap identity = getMultiDimIdentityMap(iterators.size());
@@ -96,8 +111,7 @@ Value TensorBuilder::reduce(Value input, ArrayRef<int64_t> axes,
 }
 
 SmallVector<Value> TensorBuilder::reduceWindow(
-    ArrayRef<int64_t> shape, ArrayRef<int64_t> window,
-    ArrayRef<TypedAttr> initial,
+    const Extents &shape, const Extents &window, ArrayRef<TypedAttr> initial,
     function_ref<SmallVector<Scalar>(ArrayRef<Scalar>)> body) {
   SmallVector<Value> outputs = llvm::map_to_vector(
       initial, [&](TypedAttr value) { return splat(shape, value); });
@@ -106,7 +120,7 @@ SmallVector<Value> TensorBuilder::reduceWindow(
 
   // Linalg takes the bounds of its loops from operands, hence one that is
   // never read.
-  Value bounds = tensor::EmptyOp::create(*this, window, getI1Type());
+  Value bounds = empty(window, getI1Type());
   AffineMap identity = getMultiDimIdentityMap(shape.size() + window.size());
   SmallVector<AffineMap> maps = {
       identity.getSliceMap(shape.size(), window.size())};
@@ -125,7 +139,7 @@ SmallVector<Value> TensorBuilder::reduceWindow(
   return generic.getResults();
 }
 
-Value TensorBuilder::splat(ArrayRef<int64_t> shape, TypedAttr value) {
+Value TensorBuilder::splat(const Extents &shape, TypedAttr value) {
   return map(shape, {}, [&](ArrayRef<Scalar>) {
     return Scalar(*this, arith::ConstantOp::create(*this, value));
   });
@@ -134,17 +148,21 @@ Value TensorBuilder::splat(ArrayRef<int64_t> shape, TypedAttr value) {
 Value TensorBuilder::convertFloats(Value input, Type elementType) {
   if (elementTypeOf(input) == elementType)
     return input;
-  return map(shapeOf(input), input,
+  return map(extentsOf(input), input,
              [&](ArrayRef<Scalar> x) { return x[0].to(elementType); });
 }
 
-Value TensorBuilder::reshape(Value input, ArrayRef<int64_t> shape) {
+Value TensorBuilder::reshape(Value input, const Extents &shape) {
   auto source = cast<RankedTensorType>(input.getType());
-  RankedTensorType target = source.clone(shape);
+  RankedTensorType target = getTensorType(shape, source.getElementType());
   if (source == target)
     return input;
   if (isEmpty(shape))
-    return tensor::EmptyOp::create(*this, shape, source.getElementType());
+    return empty(shape, source.getElementType());
+  // The Tensor dialect could not see that the formulas have one product.
+  if (isSymbolic(source) || isSymbolic(target))
+    return sched::ReshapeOp::create(*this, target, input);
+
   // Going through rank 1, or rank 0 for one element, always works.
   int64_t count = source.getNumElements();
   RankedTensorType flat =
@@ -163,10 +181,10 @@ Value TensorBuilder::reshape(Value input, ArrayRef<int64_t> shape) {
   return input;
 }
 
-Value TensorBuilder::read(Value input, ArrayRef<int64_t> shape,
+Value TensorBuilder::read(Value input, const Extents &shape,
                           ArrayRef<AffineExpr> indices) {
   auto indexing = AffineMap::get(shape.size(), 0, indices, getContext());
-  if (indexing.isIdentity())
+  if (indexing.isIdentity() && shape == extentsOf(input))
     return input;
   return map(shape, input, indexing, [](ArrayRef<Scalar> x) { return x[0]; });
 }
@@ -175,63 +193,83 @@ Value TensorBuilder::permute(Value input, ArrayRef<int64_t> order) {
   SmallVector<AffineExpr> indices(order.size());
   for (auto [dim, source] : llvm::enumerate(order))
     indices[source] = getAffineDimExpr(dim);
-  return read(input, applyPermutation(shapeOf(input), order), indices);
+  return read(input, extentsOf(input).pick(order), indices);
 }
 
-Value TensorBuilder::broadcast(Value input, ArrayRef<int64_t> shape) {
+Value TensorBuilder::broadcast(Value input, const Extents &shape) {
   return read(input, shape, getBroadcastMap(input, shape).getResults());
 }
 
 Value TensorBuilder::raiseRank(Value input, int64_t rank) {
-  Shape shape(rank - rankOf(input), 1);
-  llvm::append_range(shape, shapeOf(input));
+  Extents shape(rank - rankOf(input), 1);
+  llvm::append_range(shape, extentsOf(input));
   return broadcast(input, shape);
 }
 
-Value TensorBuilder::slice(Value input, ArrayRef<int64_t> starts,
-                           ArrayRef<int64_t> sizes, ArrayRef<int64_t> strides) {
+Value TensorBuilder::slice(Value input, const Extents &starts,
+                           const Extents &sizes, ArrayRef<int64_t> strides) {
   if (isEmpty(sizes))
-    return tensor::EmptyOp::create(*this, sizes, elementTypeOf(input));
+    return empty(sizes, elementTypeOf(input));
   SmallVector<OpFoldResult> lowest, counts, steps;
   SmallVector<AffineExpr> indices;
   for (auto [dim, start, size, stride] :
        llvm::enumerate(starts, sizes, strides)) {
     lowest.push_back(
-        getIndexAttr(std::min(start, start + (size - 1) * stride)));
-    counts.push_back(getIndexAttr(size));
+        getIndex(stride > 0 ? start : start + (size - 1) * stride));
+    counts.push_back(getIndex(size));
     steps.push_back(getIndexAttr(size == 1 ? 1 : std::abs(stride)));
     AffineExpr position = getAffineDimExpr(dim);
-    indices.push_back(stride > 0 ? position : size - 1 - position);
+    indices.push_back(stride > 0 ? position
+                                 : getAffineExtent(size - 1) - position);
   }
-  if (sizes != shapeOf(input))
-    input = tensor::ExtractSliceOp::create(*this, input, lowest, counts, steps);
-  return read(input, sizes, indices);
+  if (sizes != extentsOf(input))
+    input = tensor::ExtractSliceOp::create(
+        *this, getTensorType(sizes, elementTypeOf(input)), input, lowest,
+        counts, steps);
+  // Linalg's own maps take no symbols.
+  if (AffineMap::inferFromExprList({indices}, getContext())[0]
+          .getNumSymbols() == 0)
+    return read(input, sizes, indices);
+  return map(sizes, {}, [&](ArrayRef<Scalar>) {
+    return extract(input, llvm::map_to_vector(indices, [&](AffineExpr expr) {
+                     return index(expr, rankOf(input));
+                   }));
+  });
 }
 
-Value TensorBuilder::slice(Value input, int64_t axis, int64_t start,
-                           int64_t size) {
-  Shape starts(rankOf(input), 0);
-  Shape sizes(shapeOf(input));
+Value TensorBuilder::slice(Value input, int64_t axis, const Extent &start,
+                           const Extent &size) {
+  Extents starts(rankOf(input), 0);
+  Extents sizes = extentsOf(input);
   starts[axis] = start;
   sizes[axis] = size;
   return slice(input, starts, sizes, Shape(sizes.size(), 1));
 }
 
+Value TensorBuilder::concat(ValueRange pieces, int64_t axis) {
+  Extents shape = extentsOf(pieces.front());
+  for (Value piece : pieces.drop_front())
+    shape[axis] += extentsOf(piece)[axis];
+  return tensor::ConcatOp::create(
+      *this, getTensorType(shape, elementTypeOf(pieces.front())), axis, pieces);
+}
+
 Value TensorBuilder::insert(Value update, Value destination,
-                            ArrayRef<int64_t> starts,
-                            ArrayRef<int64_t> strides) {
-  if (isEmpty(shapeOf(update)))
+                            const Extents &starts, ArrayRef<int64_t> strides) {
+  if (isEmpty(extentsOf(update)))
     return destination;
-  Shape pitches = computeStrides(shapeOf(destination));
+  Extents pitches = extentsOf(destination).getStrides();
   AffineExpr offset = getAffineConstantExpr(0);
   for (auto [dim, size, stride, pitch] :
-       llvm::enumerate(shapeOf(update), strides, pitches))
-    if (size > 1)
-      offset = offset + getAffineDimExpr(dim) * (stride * pitch);
-  Value offsets = map(shapeOf(update), {}, [&](ArrayRef<Scalar>) {
+       llvm::enumerate(extentsOf(update), strides, pitches))
+    if (size != 1)
+      offset = offset + getAffineDimExpr(dim) * getAffineExtent(stride * pitch);
+  Value offsets = map(extentsOf(update), {}, [&](ArrayRef<Scalar>) {
     return index(offset, rankOf(update));
   });
-  int64_t base = starts.empty() ? 0 : linearize(starts, pitches);
+  Extent base;
+  for (auto [start, pitch] : llvm::zip(starts, pitches))
+    base += start * pitch;
   return sched::ScatterOp::create(*this, update, offsets, destination, base,
                                   /*mask=*/nullptr);
 }
@@ -245,20 +283,20 @@ Value TensorBuilder::callPrimitive(Attribute primitive, ValueRange inputs,
 
 Value TensorBuilder::finishSums(Value sums, Type elementType) {
   if (isDeterministic(sums.getDefiningOp()))
-    sums = map(shapeOf(sums), sums,
+    sums = map(extentsOf(sums), sums,
                [](ArrayRef<Scalar> x) { return canonicalizeNaN(x[0]); });
   return convertFloats(sums, elementType);
 }
 
 Value TensorBuilder::contract(Attribute primitive, Value input, Value weights,
-                              ArrayRef<int64_t> resultShape, Type elementType) {
-  if (isEmpty(shapeOf(input)) || isEmpty(shapeOf(weights)))
+                              const Extents &resultShape, Type elementType) {
+  if (isEmpty(extentsOf(input)) || isEmpty(extentsOf(weights)))
     return splat(resultShape, getZeroAttr(elementType));
   input = convertFloats(input, getF32Type());
   if (!isa<Float16Type, BFloat16Type>(elementTypeOf(weights)))
     weights = convertFloats(weights, getF32Type());
   Value sums = callPrimitive(primitive, {input, weights},
-                             RankedTensorType::get(resultShape, getF32Type()));
+                             getTensorType(resultShape, getF32Type()));
   return finishSums(sums, elementType);
 }
 
@@ -270,12 +308,24 @@ Scalar TensorBuilder::index(AffineExpr expr, int64_t rank) {
   SmallVector<Value> position;
   for (int64_t dim : llvm::seq(rank))
     position.push_back(index(dim));
+  for (const Extent &extent : affineSymbols)
+    position.push_back(cast<Value>(getIndex(extent)));
   return {*this, affine::AffineApplyOp::create(
-                     *this, AffineMap::get(rank, 0, expr), position)};
+                     *this, AffineMap::get(rank, affineSymbols.size(), expr),
+                     position)};
+}
+
+AffineExpr TensorBuilder::getAffineExtent(const Extent &extent) {
+  if (extent.isConstant())
+    return getAffineConstantExpr(extent.getConstantPart());
+  if (!llvm::is_contained(affineSymbols, extent))
+    affineSymbols.push_back(extent);
+  return getAffineSymbolExpr(llvm::find(affineSymbols, extent) -
+                             affineSymbols.begin());
 }
 
 Scalar TensorBuilder::extract(Value tensor, ArrayRef<Scalar> indices) {
-  if (isEmpty(shapeOf(tensor)))
+  if (isEmpty(extentsOf(tensor)))
     return makeScalar(*this, elementTypeOf(tensor), 0);
   return {*this, tensor::ExtractOp::create(*this, tensor,
                                            llvm::to_vector_of<Value>(indices))};

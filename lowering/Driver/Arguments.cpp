@@ -6,6 +6,7 @@
 #include "dialect/IR/Signature.h"
 #include "dialect/Support/Errors.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "runtime/Io/TensorNames.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -67,6 +68,19 @@ ModelSignature getModelSignature(FunctionOpInterface function,
   for (const Port &port : declared.results)
     signature.outputs.push_back(getPortSpec(port, precision, true));
   return signature;
+}
+
+llvm::Error nameInputs(llvm::Error error, FunctionOpInterface function,
+                       ArrayRef<Tensor> arguments) {
+  if (!error || error.isA<UnsupportedError>())
+    return error;
+  Signature signature = getSignature(function);
+  std::vector<NamedView> inputs;
+  for (auto [port, tensor] : llvm::zip(signature.arguments, arguments))
+    if (!cast<TensorType>(port.type).hasStaticShape())
+      inputs.push_back({port.name, tensor.view()});
+  return makeInputError(llvm::toString(std::move(error)) +
+                        describeShapes(inputs));
 }
 
 llvm::Error checkArguments(FunctionOpInterface function,

@@ -30,6 +30,10 @@ llvm::Error checkArguments(mlir::FunctionOpInterface function,
                            llvm::ArrayRef<const Tensor *> arguments,
                            Precision precision);
 
+/// Has an error that bad input caused name the inputs of dynamic shape.
+llvm::Error nameInputs(llvm::Error error, mlir::FunctionOpInterface function,
+                       llvm::ArrayRef<Tensor> arguments);
+
 template <typename Tensors>
 llvm::SmallVector<llvm::SmallVector<int64_t>>
 getShapes(const Tensors &tensors) {

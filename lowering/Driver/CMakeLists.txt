@@ -10,9 +10,12 @@ mps_add_room(MPSLowering
     Fingerprint.cpp
     HeldWeights.cpp
     KernelCompiler.cpp
+    OpenSizes.cpp
     Pipelines.cpp
     PrimitiveSpecs.cpp
     Profile.cpp
+    SharingKeys.cpp
+    SizeEncoder.cpp
     StepLabels.cpp
     Target.cpp
     VerifyStage.cpp)

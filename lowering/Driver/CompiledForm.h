@@ -1,10 +1,11 @@
-// What the compiler makes of a function with static shapes. The JIT loads it,
+// What the compiler makes of a function, for one size or any. The JIT loads it,
 // the disk cache stores it, and mps-compile links it.
 
 #ifndef MPS_LOWERING_DRIVER_COMPILEDFORM_H
 #define MPS_LOWERING_DRIVER_COMPILEDFORM_H
 
 #include "runtime/Core/Program.h"
+#include "runtime/Core/SizeRules.h"
 
 namespace mps {
 
@@ -41,7 +42,9 @@ struct CompiledForm {
   std::vector<WeightSource> weights;
   /// The form fits any function that differs only in the other weights' bytes.
   std::vector<ReadWeight> readWeights;
-  MPS_FIELDS(program, kernels, weights, readWeights)
+  SizeRules sizes;
+
+  MPS_FIELDS(program, kernels, weights, readWeights, sizes)
 };
 
 } // namespace mps

@@ -36,8 +36,22 @@ llvm::BitVector findShapeArguments(FunctionOpInterface function) {
   return arguments;
 }
 
+/// The value of an argument that decides a shape, as a constant.
+static Value getElements(GraphBuilder &builder, size_t argument,
+                         RankedTensorType type, const Tensor &tensor,
+                         const OpenSizes *open) {
+  Value numbers = builder.constant(readIntegers(type, getBytes(tensor)));
+  if (!open || !isConstantInts(numbers))
+    return numbers;
+  Extents elements =
+      open->open(argument, /*isElement=*/true, getKnownInts(numbers));
+  return elements.isConstant()
+             ? numbers
+             : builder.constant(getIntsAttr(type, elements)).getValue();
+}
+
 static void bindArguments(FunctionOpInterface copy,
-                          ArrayRef<Tensor *> arguments) {
+                          ArrayRef<Tensor *> arguments, const OpenSizes *open) {
   SmallVector<unsigned> stateArguments = getStateArguments(copy);
   llvm::BitVector shapeArguments = findShapeArguments(copy);
   GraphBuilder builder(&copy.front().front());
@@ -45,14 +59,19 @@ static void bindArguments(FunctionOpInterface copy,
        llvm::enumerate(copy.getArguments(), arguments)) {
     Type declared = elementTypeOf(argument);
     RankedTensorType given = getGivenType(*tensor, argument.getType());
+    if (open)
+      given = getTensorType(
+          open->open(index, /*isElement=*/false, given.getShape()),
+          given.getElementType());
     // Widening sees to the type of state.
     bool isState = llvm::is_contained(stateArguments, index);
-    argument.setType(isState ? given.clone(declared) : given);
+    argument.setType(isState ? getTensorType(extentsOf(given), declared)
+                             : given);
     if (isState)
       continue;
     if (shapeArguments[index] && isa<IntegerType>(declared)) {
       argument.replaceAllUsesWith(
-          builder.constant(readIntegers(given, getBytes(*tensor))));
+          getElements(builder, index, given, *tensor, open));
     } else if (given.getElementType() != declared) {
       // The cast keeps the graph well typed until widening removes it.
       Value narrow = builder.get(argument).cast(declared);
@@ -110,28 +129,6 @@ llvm::Expected<ExportedFlow> Compiler::compileFlow(FunctionOpInterface entry) {
   return exportFlow(std::move(module));
 }
 
-llvm::Expected<ExportedFlow>
-Compiler::loopRecurrences(FunctionOpInterface segment,
-                          ArrayRef<Tensor *> arguments) {
-  ExportedFlow unchanged{.segments = {segment}};
-  if (!mayHaveLongRecurrence(segment))
-    return unchanged;
-  OwningOpRef<ModuleOp> module = ModuleOp::create(segment.getLoc());
-  auto copy = cast<FunctionOpInterface>(segment->clone());
-  copy->removeAttr(sched::segmentAttrName);
-  module->push_back(copy);
-  bindArguments(copy, arguments);
-  if (llvm::Error error = runStages(*module, [](OpPassManager &pm) {
-        pm.addPass(createIsolateEntryPass());
-        pm.addNestedPass<func::FuncOp>(createLoopRecurrencesPass());
-      }))
-    return error;
-  auto bound = *module->getOps<func::FuncOp>().begin();
-  if (!needsSegments(bound))
-    return unchanged;
-  return compileFlow(bound);
-}
-
 /// Renames the kernels after their content, and compiles the new ones.
 llvm::Error Compiler::addKernels(ModuleOp module, CompiledForm &form) {
   SymbolTable symbols(module);
@@ -157,6 +154,7 @@ llvm::Error Compiler::addKernels(ModuleOp module, CompiledForm &form) {
 llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,
                                                const HeldWeights &weights,
                                                ArrayRef<Tensor *> arguments,
+                                               const OpenSizes *open,
                                                std::vector<StepLabel> *labels) {
   ExternalReadLog reads;
   OwningOpRef<ModuleOp> module = ModuleOp::create(function.getLoc());
@@ -167,7 +165,7 @@ llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,
   module->push_back(copy);
   if (labels)
     nameOpsInLocations(*module);
-  bindArguments(copy, arguments);
+  bindArguments(copy, arguments, open);
   if (llvm::Error error = runStages(*module, [&](OpPassManager &pm) {
         buildGraphPipeline(pm, precision);
       }))
@@ -175,12 +173,11 @@ llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,
 
   // The next stage drops signedness.
   auto entry = *module->getOps<func::FuncOp>().begin();
-  std::vector<TensorSpec> argumentSpecs, resultSpecs;
-  for (Type type : entry.getArgumentTypes())
-    argumentSpecs.push_back(getTensorSpec(type));
-  for (auto [index, type] : llvm::enumerate(entry.getResultTypes()))
+  FunctionType signature = entry.getFunctionType();
+  SmallVector<Type> resultTypes;
+  for (auto [index, type] : llvm::enumerate(signature.getResults()))
     if (!entry.getResultAttr(index, stateOfAttrName))
-      resultSpecs.push_back(getTensorSpec(type));
+      resultTypes.push_back(type);
 
   if (llvm::Error error = runStages(*module, [](OpPassManager &pm) {
         buildConversionPipeline(pm);
@@ -190,11 +187,20 @@ llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,
   if (labels)
     *labels = labelSteps(*module);
 
-  ExportedProgram exported = exportProgram(*module);
+  SizeEncoder sizes;
+  if (open) {
+    sizes.rules.symbols = open->getSources();
+    for (const Assumption &assumption : open->getScope().getAssumptions())
+      sizes.addCondition(assumption);
+  }
+  ExportedProgram exported = exportProgram(*module, sizes);
   CompiledForm form{std::move(exported.program)};
   Program &program = form.program;
-  program.arguments = std::move(argumentSpecs);
-  program.results = std::move(resultSpecs);
+  for (Type type : signature.getInputs())
+    program.arguments.push_back(sizes.encode(type));
+  for (Type type : resultTypes)
+    program.results.push_back(sizes.encode(type));
+  form.sizes = std::move(sizes.rules);
   program.limits = {target.maxInstructionSet, isDeterministic};
   for (TypedAttr value : exported.weights)
     if (llvm::Error error =

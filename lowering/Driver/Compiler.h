@@ -5,6 +5,7 @@
 #include "lowering/Driver/ExportFlow.h"
 #include "lowering/Driver/Fingerprint.h"
 #include "lowering/Driver/HeldWeights.h"
+#include "lowering/Driver/OpenSizes.h"
 #include "lowering/Driver/Profile.h"
 #include "lowering/Driver/Target.h"
 
@@ -33,17 +34,12 @@ public:
   static llvm::Expected<ExportedFlow>
   compileFlow(mlir::FunctionOpInterface entry);
 
-  /// Like compileFlow, for a segment that these arguments give a long recurrent
-  /// layer, which becomes a loop. If they do not, the flow has no routine.
-  static llvm::Expected<ExportedFlow>
-  loopRecurrences(mlir::FunctionOpInterface segment,
-                  llvm::ArrayRef<Tensor *> arguments);
-
   /// Compiles a copy of a function that needs no segments. Of `arguments`, it
-  /// reads only the elements of those that findShapeArguments names.
+  /// reads only the elements of those that findShapeArguments names. With
+  /// `open` they are only examples.
   llvm::Expected<CompiledForm>
   compile(mlir::FunctionOpInterface function, const HeldWeights &weights,
-          llvm::ArrayRef<Tensor *> arguments,
+          llvm::ArrayRef<Tensor *> arguments, const OpenSizes *open,
           std::vector<StepLabel> *labels = nullptr);
 
 private:

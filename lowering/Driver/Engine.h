@@ -29,6 +29,8 @@ struct EngineOptions {
   std::string cpu;
   /// The results have the same bits on any CPU and at any thread count.
   bool isDeterministic = false;
+  /// Even the first shapes get the code for any size, which saves a compile.
+  bool compilesForAnySize = false;
   /// Compiled code is kept on disk, for other processes too.
   bool usesDiskCache = false;
   /// If given, each step of each run is timed into it.
@@ -41,6 +43,9 @@ struct SetupTimes {
   double prepareMs = 0;
   /// How many compiled forms came from the disk cache.
   uint64_t cacheHits = 0;
+  uint64_t compileCount = 0;
+  /// How often code for any size was fitted to new shapes.
+  uint64_t bindingCount = 0;
 };
 
 class Engine {
@@ -63,8 +68,9 @@ public:
 /// Fails unless EngineOptions::cpu can be `cpu` on this host.
 llvm::Error checkRunnableCpu(llvm::StringRef cpu);
 
-/// An engine that compiles `function` for each set of argument shapes that it
-/// meets. The function is left as it is, and must outlive the engine. Threads
+/// An engine that compiles `function` for the first shapes that it meets, and
+/// for any size once they change.
+/// The function is left as it is, and must outlive the engine. Threads
 /// may run it at once, if nothing else uses the function's context.
 std::unique_ptr<Engine> createJitEngine(mlir::FunctionOpInterface function,
                                         EngineOptions options);

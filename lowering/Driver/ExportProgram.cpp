@@ -8,16 +8,31 @@ using namespace mlir;
 
 namespace mps {
 
+/// As Step::work. It is 0 only where the kernel writes nothing.
+static Extent countWork(func::FuncOp kernel) {
+  Value written = kernel.front().getTerminator()->getOperand(0);
+  if (auto scatter = written.getDefiningOp<sched::ScatterOp>())
+    written = scatter.getUpdates();
+  Extent work = 2 * sizeOf(written);
+  for (auto op : kernel.getOps<linalg::GenericOp>())
+    work += sched::getLoopExtents(op).getProduct() *
+            std::ssize(op.getBody()->getOperations());
+  return minOf(sizeOf(written), 1) * work;
+}
+
 namespace {
 
 class Exporter {
 public:
-  explicit Exporter(ModuleOp module) : symbols(module) {
+  Exporter(ModuleOp module, SizeEncoder &sizes)
+      : symbols(module), sizes(sizes) {
+    for (unsigned symbol : llvm::seq<unsigned>(sizes.rules.symbols.size()))
+      result.program.symbols.push_back(sizes.encode(Extent::ofSymbol(symbol)));
     for (Operation &op : *module.getBody()) {
       if (auto primitive = dyn_cast<sched::PrimitiveOp>(op)) {
         indices[&op] = result.program.primitives.size();
         result.program.primitives.push_back(
-            getPrimitiveSpec(primitive, symbols));
+            getPrimitiveSpec(primitive, symbols, sizes));
       } else if (op.hasAttr(sched::kernelAttrName)) {
         indices[&op] = result.program.kernels.size();
         result.program.kernels.push_back(SymbolTable::getSymbolName(&op).str());
@@ -42,8 +57,10 @@ private:
                         .Case("result", Space::Result)
                         .Case("weight", Space::Weight)
                         .Case("constant", Space::Constant)
+                        .Case("symbols", Space::Symbols)
                         .Default(Space::Arena),
-                    buffer.getIndex(), buffer.getOffset()};
+                    buffer.getIndex(),
+                    static_cast<size_t>(sizes.encode(buffer.getOffset()))};
     if (TypedAttr weight = buffer.getWeightAttr()) {
       auto [entry, isNew] =
           weightIndices.try_emplace(weight, result.weights.size());
@@ -83,6 +100,13 @@ private:
     return step;
   }
 
+  int64_t getWork(func::FuncOp kernel) {
+    auto [entry, isNew] = works.try_emplace(kernel);
+    if (isNew)
+      entry->second = sizes.encode(countWork(kernel));
+    return entry->second;
+  }
+
   Step getStep(Operation *op) {
     if (auto pack = dyn_cast<sched::PackOp>(op))
       return getPrimitiveStep(Step::Kind::PackPrimitive, pack.getCallee(),
@@ -98,8 +122,11 @@ private:
     if (auto launch = dyn_cast<sched::LaunchOp>(op)) {
       auto kernel = symbols.lookup<func::FuncOp>(launch.getCallee());
       step = {.index = indices[kernel], .outputCount = kernel.getNumResults()};
+      if (kernel->hasAttr(sched::symbolicAttrName))
+        step.work = getWork(kernel);
     } else {
-      step.count = sched::getByteCount(op->getOperand(0).getType());
+      step.count = sizes.encode(cast<sched::CopyOp>(op).getBytes().value_or(
+          sched::getByteCount(op->getOperand(0).getType())));
     }
     for (Value buffer : op->getOperands())
       step.operands.push_back(getAddress(buffer));
@@ -111,6 +138,12 @@ private:
     Phase phase;
     phase.arenaBytes =
         function->getAttrOfType<IntegerAttr>(sched::arenaAttrName).getInt();
+    if (auto slots = function->getAttrOfType<ArrayAttr>(sched::slotsAttrName))
+      for (auto slot : slots.getAsRange<ArrayAttr>())
+        sizes.rules.slots.push_back(
+            {sizes.encode(sched::getExtent(slot[0])),
+             cast<IntegerAttr>(slot[1]).getValue().getZExtValue(),
+             cast<IntegerAttr>(slot[2]).getValue().getZExtValue()});
     for (Operation &op : function.front().without_terminator())
       if (!isa<sched::BufferOp>(op))
         phase.steps.push_back(getStep(&op));
@@ -118,6 +151,8 @@ private:
   }
 
   SymbolTable symbols;
+  SizeEncoder &sizes;
+  DenseMap<Operation *, int64_t> works;
   DenseMap<Operation *, size_t> indices;
   DenseMap<Attribute, size_t> weightIndices;
   ExportedProgram result;
@@ -125,8 +160,8 @@ private:
 
 } // namespace
 
-ExportedProgram exportProgram(ModuleOp module) {
-  return Exporter(module).takeResult();
+ExportedProgram exportProgram(ModuleOp module, SizeEncoder &sizes) {
+  return Exporter(module, sizes).takeResult();
 }
 
 } // namespace mps

@@ -3,6 +3,7 @@
 #ifndef MPS_LOWERING_DRIVER_EXPORTPROGRAM_H
 #define MPS_LOWERING_DRIVER_EXPORTPROGRAM_H
 
+#include "lowering/Driver/SizeEncoder.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "runtime/Core/Program.h"
 
@@ -17,7 +18,7 @@ struct ExportedProgram {
 };
 
 /// `module` must have left the schedule stage.
-ExportedProgram exportProgram(mlir::ModuleOp module);
+ExportedProgram exportProgram(mlir::ModuleOp module, SizeEncoder &sizes);
 
 } // namespace mps
 

@@ -28,6 +28,7 @@ static void addContract(OpPassManager &pm, SmallVector<std::string> allowed) {
 }
 
 void buildFlowPipeline(OpPassManager &pm) {
+  pm.addPass(createLoopRecurrencesPass());
   pm.addPass(createOutlineSegmentsPass());
   pm.addPass(createLowerControlFlowPass());
 }

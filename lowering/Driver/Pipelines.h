@@ -11,7 +11,7 @@ namespace mps {
 /// To segments, and the branches and calls that steer between them.
 void buildFlowPipeline(mlir::OpPassManager &pm);
 
-/// From a segment with static arguments to mps ops with static shapes.
+/// From a segment with bound arguments to mps ops with bound shapes.
 void buildGraphPipeline(mlir::OpPassManager &pm, Precision precision);
 
 /// To Linalg, Tensor and primitive calls, partly by way of TOSA.

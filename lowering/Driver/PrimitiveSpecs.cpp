@@ -1,59 +1,57 @@
 #include "lowering/Driver/PrimitiveSpecs.h"
 
-#include "lowering/Driver/Arguments.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 
 namespace mps {
 
-static ArrayRef<int64_t> getInputShape(sched::PrimitiveOp op, unsigned index) {
-  return cast<ShapedType>(op.getSignature().getInput(index)).getShape();
-}
-
-static ContractionInput getInput(sched::PrimitiveOp op, unsigned index) {
-  TensorSpec tensor = getTensorSpec(op.getSignature().getInput(index));
+static ContractionInput getInput(sched::PrimitiveOp op, unsigned index,
+                                 SizeEncoder &sizes) {
+  TensorSpec tensor = sizes.encode(op.getSignature().getInput(index));
   return {tensor.type, tensor.shape, op.getPacked()[index]};
 }
 
-static Contraction getContraction(sched::PrimitiveOp op) {
+static Contraction getContraction(sched::PrimitiveOp op, SizeEncoder &sizes) {
   FunctionType signature = op.getSignature();
-  auto sums =
-      cast<ShapedType>(op.getSumsType().value_or(signature.getResult(0)));
+  Extents sums = extentsOf(op.getSumsType().value_or(signature.getResult(0)));
   // An epilogue takes the inputs after these two, and the result.
-  return {getInput(op, 0), getInput(op, 1), sums.getShape().vec(),
+  return {getInput(op, 0, sizes), getInput(op, 1, sizes), sizes.encode(sums),
           op.getEpilogue() ? signature.getNumInputs() - 2 + 1 : 0};
 }
 
 static ConvolutionSpec getConvolution(sched::PrimitiveOp op,
-                                      sched::ConvolutionAttr attr) {
-  ConvolutionSpec spec{.contraction = getContraction(op),
+                                      sched::ConvolutionAttr attr,
+                                      SizeEncoder &sizes) {
+  ConvolutionSpec spec{.contraction = getContraction(op, sizes),
                        .groups = attr.getGroups(),
                        .isTransposed = attr.getTransposed(),
                        .isExact = attr.getExact()};
   for (int64_t i : llvm::seq(attr.getStrides().size()))
     spec.windows.push_back({attr.getStrides()[i], attr.getDilations()[i],
-                            attr.getPadBefore()[i], attr.getPadAfter()[i]});
+                            sizes.encode(attr.getPadBefore()[i]),
+                            sizes.encode(attr.getPadAfter()[i])});
   return spec;
 }
 
 static AttentionSpec getAttention(sched::PrimitiveOp op,
                                   sched::AttentionAttr attr,
-                                  const SymbolTable &symbols) {
+                                  const SymbolTable &symbols,
+                                  SizeEncoder &sizes) {
   // The result stands in for the sums among an epilogue's arguments.
   auto countOperands = [&](FlatSymbolRefAttr epilogue) -> size_t {
     return epilogue ? symbols.lookup<func::FuncOp>(epilogue.getAttr())
                           .getNumArguments()
                     : 0;
   };
-  ContractionInput weights{.shape = attr.getWeightsShape().asArrayRef().vec()};
-  return {.scores = {{getInput(op, 0), getInput(op, 1),
-                      attr.getScoresShape().asArrayRef().vec(),
+  ContractionInput weights{.shape = sizes.encode(attr.getWeightsShape())};
+  return {.scores = {{getInput(op, 0, sizes), getInput(op, 1, sizes),
+                      sizes.encode(attr.getScoresShape()),
                       countOperands(attr.getScores())},
                      false,
                      attr.getTransposeKeys()},
-          .context = {{weights, getInput(op, 2),
-                       attr.getContextShape().asArrayRef().vec(),
+          .context = {{weights, getInput(op, 2, sizes),
+                       sizes.encode(attr.getContextShape()),
                        countOperands(attr.getOutput())},
                       false,
                       attr.getTransposeValues()},
@@ -61,18 +59,20 @@ static AttentionSpec getAttention(sched::PrimitiveOp op,
 }
 
 PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
-                               const SymbolTable &symbols) {
-  ArrayRef<int64_t> input = getInputShape(op, 0);
+                               const SymbolTable &symbols, SizeEncoder &sizes) {
+  Extents extents = extentsOf(op.getSignature().getInput(0));
+  std::vector<int64_t> input = sizes.encode(extents);
   auto getLines = [&] { return Lines{input[0], input[1], input[2]}; };
   return TypeSwitch<Attribute, PrimitiveSpec>(op.getPrimitive())
       .Case([&](sched::MatmulAttr attr) {
-        return MatmulSpec{getContraction(op), attr.getTransposeLhs(),
+        return MatmulSpec{getContraction(op, sizes), attr.getTransposeLhs(),
                           attr.getTransposeRhs()};
       })
-      .Case(
-          [&](sched::ConvolutionAttr attr) { return getConvolution(op, attr); })
+      .Case([&](sched::ConvolutionAttr attr) {
+        return getConvolution(op, attr, sizes);
+      })
       .Case([&](sched::AttentionAttr attr) {
-        return getAttention(op, attr, symbols);
+        return getAttention(op, attr, symbols, sizes);
       })
       .Case([&](sched::SoftmaxAttr) { return SoftmaxSpec{getLines()}; })
       .Case([&](sched::SortAttr) { return SortSpec{getLines()}; })
@@ -83,11 +83,12 @@ PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
       .Case([&](sched::TransposeAttr attr) {
         return TransposeSpec{
             sched::getElementByteCount(op.getSignature().getInput(0)),
-            llvm::product_of(input), attr.getShape().asArrayRef().vec(),
-            attr.getStrides().asArrayRef().vec(), attr.getOffset()};
+            sizes.encode(extents.getProduct()), sizes.encode(attr.getShape()),
+            sizes.encode(attr.getStrides()),
+            sizes.encode(attr.getOffset().front())};
       })
       .Case([&](sched::SuppressionAttr attr) {
-        ArrayRef<int64_t> scores = getInputShape(op, 1);
+        std::vector<int64_t> scores = getInput(op, 1, sizes).shape;
         return SuppressionSpec{scores[0],
                                scores[1],
                                scores[2],

@@ -91,7 +91,8 @@ static StepLabel labelStep(Operation *op, const SymbolTable &symbols) {
   auto type = FunctionType::get(op->getContext(), copied, copied);
   if (auto invoke = dyn_cast<sched::InvokeOp>(op)) {
     auto primitive = symbols.lookup<sched::PrimitiveOp>(invoke.getCallee());
-    label.kind = getName(getPrimitiveSpec(primitive, symbols));
+    SizeEncoder sizes;
+    label.kind = getName(getPrimitiveSpec(primitive, symbols, sizes));
     type = primitive.getSignature();
   }
   describeOperands(type, label);

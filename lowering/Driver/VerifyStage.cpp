@@ -1,3 +1,4 @@
+#include "dialect/IR/ShapeRules.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Sched/Passes.h"
 
@@ -9,8 +10,7 @@ namespace mps {
 #include "lowering/Sched/Passes.h.inc"
 
 static bool isDynamic(Type type) {
-  auto shaped = dyn_cast<ShapedType>(type);
-  return shaped && !shaped.hasStaticShape();
+  return isa<TensorType>(type) && !isBound(type);
 }
 
 namespace {

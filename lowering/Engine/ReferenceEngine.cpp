@@ -36,7 +36,7 @@ public:
                            precision))
       return error;
     try {
-      return interpret(arguments, results);
+      return nameInputs(interpret(arguments, results), function, arguments);
     } catch (const std::bad_alloc &) {
       return makeUnsupportedError("not enough memory for the reference engine, "
                                   "which takes 8 bytes for each element");

@@ -62,6 +62,7 @@ static EngineOptions getEngineOptions(const mps_options &options) {
                                                           : Precision::Declared,
           .cpu = cpu,
           .isDeterministic = (options.flags & MPS_DETERMINISTIC) != 0,
+          .compilesForAnySize = (options.flags & MPS_ANY_SIZE) != 0,
           .usesDiskCache = !(options.flags & MPS_NO_CACHE)};
 }
 

@@ -1,7 +1,12 @@
+#include "dialect/Builder/CheckedBuilder.h"
+#include "dialect/Builder/Failure.h"
+#include "dialect/IR/RecurrentOps.h"
 #include "dialect/IR/StructureOps.h"
-#include "dialect/Transforms/Decomposition/Decompose.h"
+#include "dialect/Support/Errors.h"
+#include "dialect/Transforms/Decomposition/RecurrentLoop.h"
 #include "lowering/Graph/Functions.h"
 #include "lowering/Sched/Passes.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -13,37 +18,63 @@ namespace mps {
 /// Unrolled steps run a little faster, and take about 2 ms each to compile.
 static constexpr int64_t maxUnrolledSteps = 32;
 
-static bool mayBeLong(Operation &op) {
-  if (!DecompositionTable::getLoops().isComposite(&op))
+static std::optional<RecurrentLayer> getForwardLayer(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<RecurrentLayer>>(op)
+      .Case<SinglegateRNNOp, LSTMOp, GRUOp>(
+          [](auto layer) { return RecurrentLayer::of(layer); })
+      .Default(std::nullopt);
+}
+
+bool becomesLoop(Operation *op) {
+  std::optional<RecurrentLayer> layer = getForwardLayer(op);
+  if (!layer)
     return false;
-  auto input = cast<TensorType>(op.getOperand(0).getType());
-  return !input.hasRank() || input.isDynamicDim(0) ||
-         input.getDimSize(0) > maxUnrolledSteps;
-}
-
-bool mayHaveLongRecurrence(FunctionOpInterface function) {
+  auto input = cast<TensorType>(layer->input.getType());
+  auto weight = cast<TensorType>(layer->recurrentWeight.getType());
+  if (!weight.hasRank() || weight.getRank() == 0 ||
+      weight.getShape().back() <= 0)
+    return false;
+  if (input.hasRank() &&
+      (input.getRank() != 3 || llvm::is_contained(input.getShape(), 0) ||
+       (input.getDimSize(0) > 0 && input.getDimSize(0) <= maxUnrolledSteps)))
+    return false;
   // A local variable's shape may change, which a cut could not follow.
-  auto mayChangeShape = [](VariableFromTensorOp variable) {
-    return getVariableIdentity(variable) == variable &&
-           !variable.getType().hasStaticShape();
-  };
-  Block &body = function.front();
-  return llvm::any_of(body, mayBeLong) &&
-         llvm::none_of(body.getOps<VariableFromTensorOp>(), mayChangeShape);
+  return llvm::none_of(op->getBlock()->getOps<VariableFromTensorOp>(),
+                       [](VariableFromTensorOp variable) {
+                         return getVariableIdentity(variable) == variable &&
+                                !variable.getType().hasStaticShape();
+                       });
 }
 
-static FailureOr<SmallVector<Value>> expandIfLong(Operation *op) {
-  if (!mayBeLong(*op) || hasOnlyEmptyResults(op))
-    return SmallVector<Value>();
-  return DecompositionTable::getLoops().expand(op);
+static LogicalResult replaceWithLoop(Operation *op) {
+  CheckedBuilder builder(op);
+  SmallVector<Value> results;
+  try {
+    Terms wide = writeAsLoop(builder, *getForwardLayer(op));
+    for (auto [term, result] : llvm::zip(wide, op->getResults()))
+      results.push_back(IdentityOp::create(builder, result.getType(),
+                                           term.cast(elementTypeOf(result))));
+  } catch (const BuildFailure &problem) {
+    return (problem.isUnsupported ? emitUnsupported(op) : op->emitOpError())
+           << "cannot be made a loop: " << problem.message;
+  }
+  op->replaceAllUsesWith(results);
+  op->erase();
+  return success();
 }
 
 namespace {
 
 struct LoopRecurrences final : impl::LoopRecurrencesPassBase<LoopRecurrences> {
   void runOnOperation() override {
-    if (failed(bindBody(getOperation(), expandIfLong)))
-      signalPassFailure();
+    SmallVector<Operation *> layers;
+    getOperation().walk([&](Operation *op) {
+      if (becomesLoop(op))
+        layers.push_back(op);
+    });
+    for (Operation *layer : layers)
+      if (failed(replaceWithLoop(layer)))
+        signalPassFailure();
   }
 };
 

@@ -7,6 +7,7 @@
 #include "lowering/Graph/Functions.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -73,6 +74,9 @@ public:
 
 private:
   void split(Block &block);
+  Value repeatShapeArithmetic(Value value, Operation *user,
+                              SmallVector<Operation *> &segment,
+                              IRMapping &repeated);
   void outline(ArrayRef<Operation *> ops);
   Value bringIn(Value value, func::FuncOp segment, IRMapping &mapping,
                 SmallVector<Value> &inputs);
@@ -81,6 +85,10 @@ private:
   /// Constants, and the floats that are computed from them alone. Each segment
   /// gets its own copy, so that it can fold and pack them.
   SetVector<Operation *> repeatable;
+
+  /// Integers that follow from shapes alone. A later segment works them out
+  /// again, and so knows them before it runs.
+  DenseSet<Operation *> shapeArithmetic;
 };
 
 } // namespace
@@ -90,7 +98,7 @@ bool needsSegments(FunctionOpInterface function) {
   return llvm::any_of(
       function.front().without_terminator(), [&](Operation &op) {
         auto nonZero = dyn_cast<NonZeroOp>(op);
-        return isControlFlow(&op) || isa<VariableOp>(op) ||
+        return isControlFlow(&op) || becomesLoop(&op) || isa<VariableOp>(op) ||
                (nonZero && !nonZero.getCount()) || dependence.visit(&op);
       });
 }
@@ -151,9 +159,32 @@ void Splitter::outline(ArrayRef<Operation *> ops) {
   for (auto [output, result] : llvm::zip(outputs, call.getResults()))
     output.replaceAllUsesWith(result);
   for (Operation *op : llvm::reverse(ops)) {
+    shapeArithmetic.erase(op);
     op->dropAllUses();
     op->erase();
   }
+}
+
+/// `repeated` has those that `segment` computes already.
+Value Splitter::repeatShapeArithmetic(Value value, Operation *user,
+                                      SmallVector<Operation *> &segment,
+                                      IRMapping &repeated) {
+  SetVector<Operation *> missing;
+  auto note = [&](Value needed) {
+    if (shapeArithmetic.contains(needed.getDefiningOp()) &&
+        !repeated.contains(needed))
+      missing.insert(needed.getDefiningOp());
+  };
+  note(value);
+  for (size_t i = 0; i < missing.size(); ++i)
+    llvm::for_each(missing[i]->getOperands(), note);
+  OpBuilder builder(user);
+  for (Operation *op : topologicalSort(missing)) {
+    Operation *clone = segment.emplace_back(builder.clone(*op, repeated));
+    shapeArithmetic.insert(clone);
+    repeated.map(clone->getResults(), clone->getResults());
+  }
+  return repeated.lookupOrDefault(value);
 }
 
 void Splitter::split(Block &block) {
@@ -162,27 +193,50 @@ void Splitter::split(Block &block) {
   auto isInteger = [](Value value) {
     return isa<IntegerType>(elementTypeOf(value));
   };
+  IRMapping repeated;
+  auto startSegment = [&] {
+    segments.emplace_back();
+    repeated.clear();
+  };
   for (Operation &op : block.without_terminator()) {
     if (isControlFlow(&op) || isa<VariableFromTensorOp>(op)) {
       dependence.startSegment();
-      segments.emplace_back();
+      startSegment();
       for (Region &region : op.getRegions())
         for (Block &inner : region)
           split(inner);
       continue;
     }
     if (dependence.visit(&op))
-      segments.emplace_back();
-    bool isRepeatable = isa<ConstantOp>(op) ||
-                        (isPure(&op) && !isa<IdentityOp>(op) &&
-                         llvm::none_of(op.getResults(), isInteger) &&
-                         llvm::all_of(op.getOperands(), [&](Value operand) {
-                           return repeatable.contains(operand.getDefiningOp());
-                         }));
-    if (isRepeatable)
+      startSegment();
+    auto isRepeatable = [&](Value operand) {
+      return repeatable.contains(operand.getDefiningOp());
+    };
+    if (isa<ConstantOp>(op) || (isPure(&op) && !isa<IdentityOp>(op) &&
+                                llvm::none_of(op.getResults(), isInteger) &&
+                                llvm::all_of(op.getOperands(), isRepeatable))) {
       repeatable.insert(&op);
-    else
-      segments.back().push_back(&op);
+      continue;
+    }
+
+    auto followsFromShapes = [&](Value operand) {
+      return isConstantInts(operand) ||
+             shapeArithmetic.contains(operand.getDefiningOp());
+    };
+    bool isShapeArithmetic =
+        isa<ShapeOp>(op)
+            ? !isVariable(op.getOperand(0))
+            : canFold(&op) &&
+                  llvm::all_of(op.getResultTypes(), isFoldableType) &&
+                  llvm::all_of(op.getOperands(), followsFromShapes);
+    for (OpOperand &operand : op.getOpOperands())
+      operand.set(
+          repeatShapeArithmetic(operand.get(), &op, segments.back(), repeated));
+    segments.back().push_back(&op);
+    if (isShapeArithmetic) {
+      shapeArithmetic.insert(&op);
+      repeated.map(op.getResults(), op.getResults());
+    }
   }
   for (ArrayRef<Operation *> segment : segments)
     outline(segment);

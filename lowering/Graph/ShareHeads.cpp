@@ -22,14 +22,15 @@ namespace {
 /// in a row.
 struct Repetition {
   Value source;
-  int64_t axis, count;
+  int64_t axis;
+  Extent count;
 };
 
 } // namespace
 
-static Shape insertAfter(ArrayRef<int64_t> shape, int64_t axis, int64_t outer,
-                         int64_t inner) {
-  Shape split(shape);
+static Extents insertAfter(const Extents &shape, int64_t axis,
+                           const Extent &outer, const Extent &inner) {
+  Extents split = shape;
   split[axis] = outer;
   split.insert(split.begin() + axis + 1, inner);
   return split;
@@ -40,14 +41,18 @@ static std::optional<Repetition> findRepetition(GatherAlongAxisOp op) {
   if (auto broadcast = indices.getDefiningOp<BroadcastToOp>())
     indices = broadcast.getInput();
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
-  Shape shape(shapeOf(op));
-  int64_t extent = std::exchange(shape[axis], shapeOf(op.getInput())[axis]);
-  if (!isConstantInts(indices) || rankOf(indices) != rankOf(op) ||
-      shapeOf(indices)[axis] != extent || elementCountOf(indices) != extent ||
-      ArrayRef(shape) != shapeOf(op.getInput()) || shape[axis] == 0 ||
-      extent % shape[axis] != 0)
+  Extents shape = extentsOf(op);
+  Extent repeated = std::exchange(shape[axis], extentsOf(op.getInput())[axis]);
+  if (!isConstantInts(indices) || !getKnownInts(indices).isConstant() ||
+      rankOf(indices) != rankOf(op) || extentsOf(indices)[axis] != repeated ||
+      sizeOf(indices) != repeated || shape != extentsOf(op.getInput()) ||
+      !shape[axis].isConstant())
     return std::nullopt;
-  int64_t count = extent / shape[axis];
+  int64_t heads = shape[axis].getConstantPart(),
+          extent = repeated.getConstantPart();
+  if (heads == 0 || extent % heads != 0)
+    return std::nullopt;
+  int64_t count = extent / heads;
   for (auto [position, index] : llvm::enumerate(getConstantInts(indices)))
     if (index != static_cast<int64_t>(position) / count)
       return std::nullopt;
@@ -59,13 +64,14 @@ static std::optional<Repetition> findRepetition(ReshapeOp op) {
   if (!broadcast || rankOf(broadcast) != rankOf(op) + 1)
     return std::nullopt;
   for (int64_t axis : llvm::seq(rankOf(op))) {
-    int64_t heads = shapeOf(broadcast)[axis];
-    int64_t count = shapeOf(broadcast)[axis + 1];
-    if (count > 1 &&
-        insertAfter(shapeOf(op), axis, heads, count) == shapeOf(broadcast) &&
-        insertAfter(shapeOf(op), axis, heads, 1) ==
-            shapeOf(broadcast.getInput())) {
-      Shape shape(shapeOf(op));
+    Extent heads = extentsOf(broadcast)[axis];
+    Extent count = extentsOf(broadcast)[axis + 1];
+    if (isProvablyAtMost(2, count) &&
+        insertAfter(extentsOf(op), axis, heads, count) ==
+            extentsOf(broadcast) &&
+        insertAfter(extentsOf(op), axis, heads, 1) ==
+            extentsOf(broadcast.getInput())) {
+      Extents shape = extentsOf(op);
       shape[axis] = heads;
       return Repetition{
           GraphBuilder(op).get(broadcast.getInput()).reshape(shape), axis,
@@ -77,9 +83,8 @@ static std::optional<Repetition> findRepetition(ReshapeOp op) {
 
 /// PyTorch exports attention with the keys multiplied by a number.
 static bool isScaling(Operation *op) {
-  return isa_and_present<MultiplyOp>(op) &&
-         elementCountOf(op->getOperand(1)) == 1 &&
-         shapeOf(op->getOperand(0)) == shapeOf(op->getResult(0));
+  return isa_and_present<MultiplyOp>(op) && sizeOf(op->getOperand(1)) == 1 &&
+         extentsOf(op->getOperand(0)) == extentsOf(op->getResult(0));
 }
 
 /// Looks through at most `depth` casts, permutes and scalings.
@@ -110,22 +115,22 @@ static std::optional<Repetition> findRepetition(Value value, int depth) {
 static void shareHeads(MatmulOp op) {
   Value lhs = op.getLhs(), rhs = op.getRhs();
   if (rankOf(lhs) != rankOf(rhs) || rankOf(rhs) == maxRank ||
-      elementCountOf(lhs) == 0 || elementCountOf(rhs) == 0)
+      sizeOf(lhs) == 0 || sizeOf(rhs) == 0)
     return;
   std::optional<Repetition> found = findRepetition(rhs, /*depth=*/4);
   if (!found || found->axis >= rankOf(rhs) - 2 ||
-      shapeOf(lhs)[found->axis] != shapeOf(rhs)[found->axis])
+      extentsOf(lhs)[found->axis] != extentsOf(rhs)[found->axis])
     return;
   GraphBuilder builder(op);
-  auto split = [&](Value tensor, int64_t count) {
+  auto split = [&](Value tensor, const Extent &count) {
     return builder.get(tensor).reshape(
-        insertAfter(shapeOf(tensor), found->axis,
-                    shapeOf(found->source)[found->axis], count));
+        insertAfter(extentsOf(tensor), found->axis,
+                    extentsOf(found->source)[found->axis], count));
   };
   Term left = split(lhs, found->count), right = split(found->source, 1);
   Term product =
       matmul(left, right, op.getTransposeLhs(), op.getTransposeRhs());
-  op.replaceAllUsesWith(product.reshape(shapeOf(op)).getValue());
+  op.replaceAllUsesWith(product.reshape(extentsOf(op)).getValue());
   op.erase();
 }
 

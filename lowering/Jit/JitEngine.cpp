@@ -1,4 +1,5 @@
 #include "dialect/Support/Errors.h"
+#include "lowering/Driver/Arguments.h"
 #include "lowering/Jit/Runners.h"
 
 using namespace mlir;
@@ -10,13 +11,18 @@ namespace {
 class JitEngine final : public Engine {
 public:
   JitEngine(FunctionOpInterface function, Target target, EngineOptions options)
-      : context(function.getContext(), std::move(target), std::move(options)),
+      : function(function),
+        context(function.getContext(), std::move(target), std::move(options)),
         runner(createRunner(function, context)) {}
 
   llvm::Error run(MutableArrayRef<Tensor> arguments,
                   std::vector<Tensor> &results) override {
     auto pointers = llvm::to_vector<64>(llvm::make_pointer_range(arguments));
-    return catchIntoError([&] { runner->run(pointers, results); });
+    llvm::Error error = catchIntoError([&] { runner->run(pointers, results); });
+    if (!error)
+      return error;
+    std::scoped_lock lock(context.mutex);
+    return nameInputs(std::move(error), function, arguments);
   }
 
   void resetVariables() override { runner->resetVariables(); }
@@ -27,6 +33,7 @@ public:
   }
 
 private:
+  FunctionOpInterface function;
   JitContext context;
   std::unique_ptr<Runnable> runner;
 };

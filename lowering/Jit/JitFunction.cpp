@@ -2,7 +2,7 @@
 
 #include "dialect/Support/Errors.h"
 #include "lowering/Driver/Arguments.h"
-#include "lowering/Jit/Runners.h"
+#include "lowering/Jit/ArgumentFamily.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -13,6 +13,10 @@ namespace mps {
 /// that ran last, specialisations stay only within these limits.
 static constexpr size_t minSpecializations = 4, maxSpecializations = 256;
 static constexpr size_t maxStaleBytes = size_t{128} << 20;
+
+/// Where the code for any size keeps assuming what the next shapes deny, code
+/// for one size is as general, and faster.
+static constexpr size_t maxFormsInFamily = 8, maxFamilies = 16;
 
 /// Adds the milliseconds that `work` takes to `total`.
 template <typename Work>
@@ -43,21 +47,17 @@ void JitFunction::run(std::span<Tensor *const> arguments,
   }
 
   std::unique_lock lock(context.mutex);
-  auto known = specializations.find(key);
-  if (known == specializations.end()) {
-    Entry made = specialize(key, arguments);
-    evictStale();
-    known = specializations.try_emplace(key, std::move(made)).first;
+  Specialization code;
+  if (auto known = specializations.find(key); known != specializations.end()) {
+    known->second.lastUse = ++context.useCount;
+    code = known->second.code;
+  } else {
+    code = specialize(key, arguments);
   }
-  known->second.lastUse = ++context.useCount;
-  Entry entry = known->second;
   // A profile takes one run at a time.
-  if (entry.loops || !context.options.profile)
+  if (!context.options.profile)
     lock.unlock();
-  if (entry.loops)
-    entry.loops->run(arguments, results);
-  else
-    entry.code->run(arguments, results, *context.workspaces.borrow());
+  code.run(arguments, results, *context.workspaces.borrow());
 }
 
 void JitFunction::report(StringRef activity) const {
@@ -65,26 +65,51 @@ void JitFunction::report(StringRef activity) const {
     context.options.reportProgress(activity);
 }
 
-CompiledForm JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
-                                  std::vector<StepLabel> &labels) {
-  std::optional<DiskCache> &cache = context.diskCache;
-  if (cache && fingerprint.empty())
-    fingerprint = context.compiler.getFingerprint(function);
-  std::string cacheKey = fingerprint + key.str();
-  if (cache)
-    if (std::optional<CompiledForm> form = cache->load(cacheKey);
-        form && weights.fit(*form)) {
-      ++context.times.cacheHits;
-      return std::move(*form);
-    }
+llvm::Expected<CompiledForm>
+JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
+                     const OpenSizes *open, std::vector<StepLabel> *labels) {
+  return timeInto(
+      context.times.compileMs, [&]() -> llvm::Expected<CompiledForm> {
+        std::optional<DiskCache> &cache = context.diskCache;
+        if (cache && fingerprint.empty())
+          fingerprint = context.compiler.getFingerprint(function);
+        std::string cacheKey =
+            serialize(fingerprint, open != nullptr, key.str());
+        if (cache)
+          if (std::optional<CompiledForm> form = cache->load(cacheKey);
+              form && weights.fit(*form)) {
+            ++context.times.cacheHits;
+            return std::move(*form);
+          }
 
-  report("compiling");
-  CompiledForm form = takeOrThrow(
-      context.compiler.compile(function, weights, arguments,
-                               context.options.profile ? &labels : nullptr));
-  if (cache)
-    cache->store(cacheKey, form);
-  return form;
+        report("compiling");
+        ++context.times.compileCount;
+        llvm::Expected<CompiledForm> form = context.compiler.compile(
+            function, weights, arguments, open, labels);
+        if (form && cache)
+          cache->store(cacheKey, *form);
+        return form;
+      });
+}
+
+std::shared_ptr<LoadedForm> JitFunction::load(CompiledForm form) {
+  return timeInto(context.times.compileMs, [&] {
+    return std::make_shared<LoadedForm>(std::move(form), context.kernels,
+                                        weights, context.prepared);
+  });
+}
+
+std::optional<Specialization>
+JitFunction::bind(const std::shared_ptr<LoadedForm> &form,
+                  ArrayRef<Tensor *> arguments) {
+  std::optional<Sizes::Misfit> misfit;
+  std::shared_ptr<const Executable> executable =
+      timeInto(context.times.prepareMs,
+               [&] { return form->getBinder().bind(arguments, misfit); });
+  if (!executable)
+    return std::nullopt;
+  context.times.bindingCount += !executable->getProgram().symbols.empty();
+  return Specialization{form, executable};
 }
 
 void JitFunction::evictStale() {
@@ -94,37 +119,91 @@ void JitFunction::evictStale() {
   });
   size_t staleBytes = 0;
   for (size_t i = minSpecializations - 1; i < entries.size(); ++i) {
-    // A flow keeps whole sequences, of a size that is not known here.
-    const Specialization *code = entries[i]->second.code.get();
-    staleBytes += code ? code->getPrivateBytes() : 0;
-    if (!code || i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
+    staleBytes += entries[i]->second.code.executable->getPrivateBytes();
+    if (i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
       specializations.erase(entries[i]->first());
   }
   context.prune();
 }
 
-JitFunction::Entry JitFunction::specialize(StringRef key,
-                                           ArrayRef<Tensor *> arguments) {
-  throwIfFailed(checkArguments(function, arguments, context.options.precision));
-  ExportedFlow looped = timeInto(context.times.compileMs, [&] {
-    return takeOrThrow(Compiler::loopRecurrences(function, arguments));
-  });
-  if (!looped.flow.routines.empty())
-    return {.loops = createFlowRunner(std::move(looped), context)};
-
-  auto specialization = std::make_shared<Specialization>();
+Specialization JitFunction::compileFixed(StringRef key,
+                                         ArrayRef<Tensor *> arguments) {
+  Profile *profile = context.options.profile;
   std::vector<StepLabel> labels;
-  timeInto(context.times.compileMs, [&] {
-    throwIfFailed(
-        specialization->load(getForm(key, arguments, labels), context.kernels));
-  });
+  std::shared_ptr<LoadedForm> form = load(takeOrThrow(
+      getForm(key, arguments, /*open=*/nullptr, profile ? &labels : nullptr)));
   report("packing weights");
-  timeInto(context.times.prepareMs,
-           [&] { specialization->prepare(weights, context.prepared); });
-  if (context.options.profile)
-    specialization->reportTo(*context.options.profile, std::move(labels));
+  Specialization code = bind(form, arguments).value();
+  if (profile)
+    code.reportTo(*profile, std::move(labels));
   report("running");
-  return {.code = specialization};
+
+  evictStale();
+  specializations[key] = {code, ++context.useCount};
+  return code;
+}
+
+std::optional<Specialization>
+JitFunction::findOpen(const Family &family, ArrayRef<Tensor *> arguments) {
+  for (const std::shared_ptr<LoadedForm> &form : family.forms)
+    if (std::shared_ptr<const Executable> known =
+            form->getBinder().find(arguments))
+      return Specialization{form, known};
+  for (const std::shared_ptr<LoadedForm> &form : family.forms)
+    if (std::optional<Specialization> code = bind(form, arguments))
+      return code;
+  return std::nullopt;
+}
+
+std::optional<Specialization>
+JitFunction::compileOpen(Family &family, const ArgumentFamily &given,
+                         ArrayRef<Tensor *> arguments) {
+  // What the disk cache holds may have been made from other examples.
+  for (uint64_t earlier = context.times.compileCount;
+       earlier == context.times.compileCount &&
+       family.forms.size() < maxFormsInFamily;) {
+    OpenSizes open(given.symbols, arguments);
+    llvm::Expected<CompiledForm> form =
+        getForm(serialize(given.key, family.forms.size()), arguments, &open,
+                /*labels=*/nullptr);
+    // If the shapes are at fault, compiling for one size says so more clearly.
+    if (llvm::errorToBool(form.takeError()))
+      break;
+    std::optional<Specialization> code =
+        bind(family.forms.emplace_back(load(std::move(*form))), arguments);
+    report("running");
+    if (code)
+      return code;
+  }
+  return std::nullopt;
+}
+
+Specialization JitFunction::specialize(StringRef key,
+                                       ArrayRef<Tensor *> arguments) {
+  auto given = ArgumentFamily::of(function, shapeArguments, arguments);
+  auto known = families.find(given.key);
+  if (known != families.end())
+    if (std::optional<Specialization> code = findOpen(known->second, arguments))
+      return *code;
+
+  const EngineOptions &options = context.options;
+  throwIfFailed(checkArguments(function, arguments, options.precision));
+  // A profile shows each step with its shapes.
+  if (given.symbols.empty() || options.profile ||
+      (known == families.end() && families.size() == maxFamilies))
+    return compileFixed(key, arguments);
+
+  Family &family = families[given.key];
+  bool triesOpen =
+      (family.hasRun || options.compilesForAnySize) && !family.isFixed;
+  if (triesOpen)
+    if (std::optional<Specialization> code =
+            compileOpen(family, given, arguments))
+      return *code;
+  Specialization code = compileFixed(key, arguments);
+  family.hasRun = true;
+  family.isFixed |= triesOpen && family.forms.empty();
+  return code;
 }
 
 } // namespace mps

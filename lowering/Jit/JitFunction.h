@@ -1,6 +1,7 @@
 #ifndef MPS_LOWERING_JIT_JITFUNCTION_H
 #define MPS_LOWERING_JIT_JITFUNCTION_H
 
+#include "lowering/Jit/ArgumentFamily.h"
 #include "lowering/Jit/JitContext.h"
 #include "runtime/Core/Runnable.h"
 #include "llvm/ADT/BitVector.h"
@@ -8,7 +9,8 @@
 namespace mps {
 
 /// A function without control flow, whose shapes all follow from its
-/// arguments. It is compiled for each set of shapes that it meets.
+/// arguments. It is compiled for the first shapes that it meets, and for any
+/// size once they change.
 class JitFunction final : public Runnable {
 public:
   /// The function is left as it is, and must outlive this.
@@ -18,17 +20,39 @@ public:
            std::vector<Tensor> &results) override;
 
 private:
-  /// What runs one set of shapes: code, or else a flow of further functions.
+  /// Code for one set of shapes.
   struct Entry {
-    std::shared_ptr<Specialization> code;
-    std::shared_ptr<Runnable> loops;
+    Specialization code;
     /// On a clock that the context keeps.
     uint64_t lastUse = 0;
   };
 
-  Entry specialize(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments);
-  CompiledForm getForm(llvm::StringRef key, llvm::ArrayRef<Tensor *> arguments,
-                       std::vector<StepLabel> &labels);
+  /// Arguments that differ only in what symbols can stand for.
+  struct Family {
+    /// Mostly one. Each makes assumptions that the others do not.
+    std::vector<std::shared_ptr<LoadedForm>> forms;
+    /// It has been compiled for one size.
+    bool hasRun = false;
+    /// That went well where compiling for any size had failed.
+    bool isFixed = false;
+  };
+
+  Specialization specialize(llvm::StringRef key,
+                            llvm::ArrayRef<Tensor *> arguments);
+  Specialization compileFixed(llvm::StringRef key,
+                              llvm::ArrayRef<Tensor *> arguments);
+  std::optional<Specialization> findOpen(const Family &family,
+                                         llvm::ArrayRef<Tensor *> arguments);
+  std::optional<Specialization> compileOpen(Family &family,
+                                            const ArgumentFamily &given,
+                                            llvm::ArrayRef<Tensor *> arguments);
+  std::optional<Specialization> bind(const std::shared_ptr<LoadedForm> &form,
+                                     llvm::ArrayRef<Tensor *> arguments);
+  std::shared_ptr<LoadedForm> load(CompiledForm form);
+  llvm::Expected<CompiledForm> getForm(llvm::StringRef key,
+                                       llvm::ArrayRef<Tensor *> arguments,
+                                       const OpenSizes *open,
+                                       std::vector<StepLabel> *labels);
   void evictStale();
   void report(llvm::StringRef activity) const;
 
@@ -40,6 +64,7 @@ private:
   std::string fingerprint;
   /// A run holds its own, so one may be evicted while it runs.
   llvm::StringMap<Entry> specializations;
+  llvm::StringMap<Family> families;
 };
 
 } // namespace mps

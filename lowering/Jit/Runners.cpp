@@ -18,7 +18,7 @@ static constexpr size_t maxConversions = 32;
 namespace {
 
 /// Holds the segments' IR for the walker. It checks the arguments against
-/// `declared`, if that is given.
+/// `declared`.
 class FlowRunner final : public Runnable {
 public:
   FlowRunner(FunctionOpInterface declared, ExportedFlow exported,
@@ -34,7 +34,7 @@ public:
 
   void run(std::span<Tensor *const> arguments,
            std::vector<Tensor> &results) override {
-    if (declared) {
+    {
       std::scoped_lock lock(context.mutex);
       throwIfFailed(checkArguments(declared, ArrayRef<Tensor *>(arguments),
                                    context.options.precision));
@@ -100,11 +100,6 @@ private:
 };
 
 } // namespace
-
-std::unique_ptr<Runnable> createFlowRunner(ExportedFlow exported,
-                                           JitContext &context) {
-  return std::make_unique<FlowRunner>(nullptr, std::move(exported), context);
-}
 
 std::unique_ptr<Runnable> createRunner(FunctionOpInterface function,
                                        JitContext &context) {

@@ -12,10 +12,6 @@ namespace mps {
 std::unique_ptr<Runnable> createRunner(mlir::FunctionOpInterface function,
                                        JitContext &context);
 
-/// Runs a flow that has routines. It does not check the arguments.
-std::unique_ptr<Runnable> createFlowRunner(ExportedFlow exported,
-                                           JitContext &context);
-
 } // namespace mps
 
 #endif // MPS_LOWERING_JIT_RUNNERS_H

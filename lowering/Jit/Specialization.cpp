@@ -1,27 +1,22 @@
 #include "lowering/Jit/Specialization.h"
 
+#include "dialect/Support/Errors.h"
 #include "lowering/Driver/Fingerprint.h"
-#include "lowering/Jit/SharingKeys.h"
+#include "lowering/Driver/SharingKeys.h"
 #include "runtime/Core/Archive.h"
 
 using namespace llvm;
 
 namespace mps {
 
-Error Specialization::load(CompiledForm form, KernelLoader &loader) {
-  program = std::move(form.program);
-  weights = std::move(form.weights);
-  for (KernelCode &code : form.kernels)
-    if (Error error =
-            loader.load(std::move(code)).moveInto(kernels.emplace_back()))
-      return error;
-  return Error::success();
-}
-
-void Specialization::prepare(const HeldWeights &held, PreparedPool &pool) {
+LoadedForm::LoadedForm(CompiledForm form, KernelLoader &loader,
+                       const HeldWeights &held, PreparedPool &pool)
+    : weights(std::move(form.weights)) {
   std::vector<KernelFunction> functions;
-  for (const std::shared_ptr<const LoadedKernel> &kernel : kernels)
-    functions.push_back(kernel->function);
+  for (KernelCode &code : form.kernels)
+    functions.push_back(
+        kernels.emplace_back(takeOrThrow(loader.load(std::move(code))))
+            ->function);
 
   std::vector<WeightData> data;
   std::vector<std::string> keys;
@@ -33,9 +28,9 @@ void Specialization::prepare(const HeldWeights &held, PreparedPool &pool) {
                        : serialize(reinterpret_cast<uintptr_t>(bytes.data()),
                                    bytes.size()));
   }
-  Sharing sharing = getSharing(program, keys, pool);
-  executable.emplace(std::move(program), std::move(functions), std::move(data),
-                     &sharing);
+  Sharing sharing{pool, getSharingKeys(form.program, keys)};
+  binder.emplace(std::move(form.program), std::move(form.sizes),
+                 std::move(functions), std::move(data), std::move(sharing));
 }
 
 void Specialization::reportTo(Profile &profile, std::vector<StepLabel> labels) {

@@ -1,4 +1,5 @@
 mps_add_room(MPSLowering
+  USES dialect/IR
   SOURCES
     Ops.cpp)
 

@@ -11,8 +11,35 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 def Schedule_WeightOp : Schedule_Op<"weight", [Pure]> {
   let summary = "A constant that is read where it lies";
   let arguments = (ins TypedAttrInterface:$value);
-  let results = (outs AnyStaticShapeTensor:$result);
+  let results = (outs Schedule_BoundTensor:$result);
   let assemblyFormat = "$value attr-dict `as` type($result)";
+}
+
+def Schedule_ExtentOp : Schedule_Op<"extent", [Pure]> {
+  let summary = "The value that a formula has in this run";
+  let arguments = (ins Schedule_ExtentAttr:$value);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$value attr-dict";
+}
+
+def Schedule_ReshapeOp : Schedule_Op<"reshape", [Pure]> {
+  let summary = "The same elements in another shape, where either has formulas";
+  let arguments = (ins Schedule_BoundTensor:$source);
+  let results = (outs Schedule_BoundTensor:$result);
+  let assemblyFormat = "$source attr-dict `:` type($source) `to` type($result)";
+}
+
+def Schedule_SymbolsOp : Schedule_Op<"symbols", [Pure]> {
+  let summary = "The value of each symbol, for a kernel that has formulas";
+  let description = "It is the kernel's last input.";
+  let results = (outs StaticShapeTensorOf<[Index]>:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
+}
+
+def Schedule_TasksOp : Schedule_Op<"tasks"> {
+  let summary = "The range of tasks that this call of a kernel is to do";
+  let results = (outs Index:$begin, Index:$end);
+  let assemblyFormat = "attr-dict";
 }
 
 def Schedule_PrimitiveCallOp : Schedule_Op<"primitive_call", [Pure]> {
@@ -23,10 +50,10 @@ def Schedule_PrimitiveCallOp : Schedule_Op<"primitive_call", [Pure]> {
     and writes the result.
   }];
   let arguments = (ins PrimitiveAttr:$primitive,
-                       Variadic<AnyStaticShapeTensor>:$inputs,
+                       Variadic<Schedule_BoundTensor>:$inputs,
                        OptionalAttr<FlatSymbolRefAttr>:$epilogue,
                        OptionalAttr<TypeAttr>:$sums_type);
-  let results = (outs AnyStaticShapeTensor:$result);
+  let results = (outs Schedule_BoundTensor:$result);
   let assemblyFormat = [{
     $primitive `(` $inputs `)` attr-dict `:` functional-type($inputs, $result)
   }];
@@ -46,11 +73,11 @@ def Schedule_ScatterOp : Schedule_Op<"scatter",
     in order, and it gives what to store from the old element and the update.
   }];
   let regions = (region MaxSizedRegion<1>:$combiner);
-  let arguments = (ins AnyStaticShapeTensor:$updates,
-                       StaticShapeTensorOf<[Index]>:$offsets,
-                       AnyStaticShapeTensor:$destination, I64Attr:$base,
-                       Optional<StaticShapeTensorOf<[I1]>>:$mask);
-  let results = (outs AnyStaticShapeTensor:$result);
+  let arguments = (ins Schedule_BoundTensor:$updates,
+                       RankedTensorOf<[Index]>:$offsets,
+                       Schedule_BoundTensor:$destination, Schedule_ExtentAttr:$base,
+                       Optional<RankedTensorOf<[I1]>>:$mask);
+  let results = (outs Schedule_BoundTensor:$result);
   let assemblyFormat = [{
     $updates `into` $destination `[` $base `+` $offsets `]`
     (`if` $mask^ `:` type($mask))? attr-dict `:` type($updates) `,`
@@ -64,9 +91,9 @@ def Schedule_ScanOp : Schedule_Op<"scan", [Pure, AllTypesMatch<["input", "result
     The body takes an element and the running value, and yields the result's
     element and the next running value.
   }];
-  let arguments = (ins AnyStaticShapeTensor:$input, I64Attr:$axis,
+  let arguments = (ins Schedule_BoundTensor:$input, I64Attr:$axis,
                        BoolAttr:$reverse, TypedAttrInterface:$initial);
-  let results = (outs AnyStaticShapeTensor:$result);
+  let results = (outs Schedule_BoundTensor:$result);
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "$input attr-dict `:` type($input) $body";
 }
@@ -79,8 +106,8 @@ def Schedule_YieldOp : Schedule_Op<"yield", [Pure, Terminator]> {
 
 def Schedule_ViewOp : Schedule_Op<"view", [Pure]> {
   let summary = "A run of consecutive elements, in any shape";
-  let arguments = (ins AnyStaticShapeTensor:$source, I64Attr:$offset);
-  let results = (outs AnyStaticShapeTensor:$result);
+  let arguments = (ins Schedule_BoundTensor:$source, Schedule_ExtentAttr:$offset);
+  let results = (outs Schedule_BoundTensor:$result);
   let assemblyFormat = [{
     $source `[` $offset `]` attr-dict `:` type($source) `to` type($result)
   }];
@@ -94,10 +121,10 @@ def Schedule_KernelCallOp
     offsets count from element `base` of it.
   }];
   let arguments = (ins FlatSymbolRefAttr:$kernel,
-                       Variadic<AnyStaticShapeTensor>:$inputs,
-                       Optional<AnyStaticShapeTensor>:$destination,
-                       DefaultValuedAttr<I64Attr, "0">:$base);
-  let results = (outs AnyStaticShapeTensor:$result);
+                       Variadic<Schedule_BoundTensor>:$inputs,
+                       Optional<Schedule_BoundTensor>:$destination,
+                       DefaultValuedAttr<Schedule_ExtentAttr, "0">:$base);
+  let results = (outs Schedule_BoundTensor:$result);
   let assemblyFormat = [{
     $kernel `(` $inputs `)` (`into` $destination^ `:` type($destination))?
     attr-dict `:` functional-type($inputs, $result)
@@ -120,20 +147,21 @@ def Schedule_BufferOp : Schedule_Op<"buffer", [Pure]> {
   let summary = "Planned memory: a byte offset into one of the program's spaces";
   let description = [{
     The space is "argument", "result" or "constant", with an index; "weight",
-    with its value; or "arena", where in @prepare the index tells apart the
-    tensors that take turns at an offset. An i1 takes a byte.
+    with its value; "symbols"; or "arena". There, in @prepare, the index tells
+    apart the tensors that take turns at an offset. In a @run that lists slots
+    it names the one that the offset counts from. An i1 takes a byte.
   }];
   let arguments = (ins StrAttr:$space, DefaultValuedAttr<I64Attr, "0">:$index,
-                       I64Attr:$offset,
+                       Schedule_ExtentAttr:$offset,
                        OptionalAttr<TypedAttrInterface>:$weight);
-  let results = (outs AnyStaticShapeMemRef:$result);
+  let results = (outs AnyMemRef:$result);
   let assemblyFormat = "$space `+` $offset attr-dict `:` type($result)";
 }
 
 class Schedule_StepOp<string mnemonic, string meaning> : Schedule_Op<mnemonic> {
   let summary = meaning;
   let arguments = (ins FlatSymbolRefAttr:$callee,
-                       Variadic<AnyStaticShapeMemRef>:$buffers);
+                       Variadic<AnyMemRef>:$buffers);
   let assemblyFormat = "$callee `(` $buffers `)` attr-dict `:` type($buffers)";
 }
 
@@ -142,12 +170,14 @@ def Schedule_PackOp : Schedule_StepOp<"pack", "Gives a primitive its packed inpu
 def Schedule_InvokeOp : Schedule_StepOp<"invoke", "Runs a primitive on its other operands"> {
   let description = "`feeds_next` is as in the runtime's Step.";
   let arguments = (ins FlatSymbolRefAttr:$callee,
-                       Variadic<AnyStaticShapeMemRef>:$buffers,
+                       Variadic<AnyMemRef>:$buffers,
                        UnitAttr:$feeds_next);
 }
 
 def Schedule_CopyOp : Schedule_Op<"copy", [SameTypeOperands]> {
   let summary = "Copies a buffer";
-  let arguments = (ins AnyStaticShapeMemRef:$source, AnyStaticShapeMemRef:$target);
+  let description = "`bytes` is given where the type does not say.";
+  let arguments = (ins AnyMemRef:$source, AnyMemRef:$target,
+                       OptionalAttr<Schedule_ExtentAttr>:$bytes);
   let assemblyFormat = "$source `to` $target attr-dict `:` type($source)";
 }

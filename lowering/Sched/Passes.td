@@ -6,7 +6,7 @@ class ModulePass<string name> : Pass<name, "::mlir::ModuleOp">;
 class FunctionPass<string name> : Pass<name, "::mlir::func::FuncOp">;
 
 def VerifyStagePass : ModulePass<"mps-verify-stage"> {
-  let summary = "Checks that only the given ops, with static shapes, remain";
+  let summary = "Checks that only the given ops, with bound shapes, remain";
   let options = [
     ListOption<"allowed", "allowed", "std::string", "Dialects and op names">
   ];
@@ -14,9 +14,8 @@ def VerifyStagePass : ModulePass<"mps-verify-stage"> {
 
 // The flow stage.
 
-def LoopRecurrencesPass : FunctionPass<"mps-loop-recurrences"> {
-  let summary = "Binds shapes, and makes each long recurrent layer a loop";
-  let description = "The function has static arguments and no control flow.";
+def LoopRecurrencesPass : ModulePass<"mps-loop-recurrences"> {
+  let summary = "Makes a loop of each recurrent layer that may be long";
 }
 
 def OutlineSegmentsPass : ModulePass<"mps-outline-segments"> {
@@ -55,10 +54,11 @@ def RemoveVariablesPass : FunctionPass<"mps-remove-variables"> {
 }
 
 def BindShapesPass : FunctionPass<"mps-bind-shapes"> {
-  let summary = "Makes every shape static, folds integers and expands composites";
+  let summary = "Binds every shape, folds integers and expands composites";
   let options = [
     ListOption<"shapes", "shapes", "std::string",
-               "The shape of each argument, such as 2x3">
+               "The shape of each argument, such as 2x3. In ?2x3, the first "
+               "extent is a symbol whose example is 2.">
   ];
 }
 

@@ -13,25 +13,29 @@ class Primitive<string name, string word, dag fields = (ins)>
 
 def Flag : DefaultValuedParameter<"bool", "false">;
 defvar Integers = "::mlir::DenseI64ArrayAttr";
+def ExtentList : AttrOrTypeParameter<"::mps::Extents", "numbers or formulas"> {
+  let parser = "::mps::sched::parseExtents($_parser)";
+  let printer = "::mps::sched::printExtents($_printer, $_self)";
+}
 defvar Real = "::mlir::FloatAttr";
 
 def MatmulAttr : Primitive<"Matmul", "matmul",
     (ins Flag:$transpose_lhs, Flag:$transpose_rhs)>;
 def ConvolutionAttr : Primitive<"Convolution", "convolution",
-    (ins Integers:$strides, Integers:$dilations, Integers:$pad_before,
-         Integers:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact)>;
+    (ins Integers:$strides, Integers:$dilations, ExtentList:$pad_before,
+         ExtentList:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact)>;
 // Its inputs are the queries, the keys, the values, and those of each epilogue.
 def Epilogue : OptionalParameter<"::mlir::FlatSymbolRefAttr">;
 def AttentionAttr : Primitive<"Attention", "attention",
-    (ins Flag:$transpose_keys, Flag:$transpose_values, Integers:$scores_shape,
-         Integers:$weights_shape, Integers:$context_shape, Epilogue:$scores,
+    (ins Flag:$transpose_keys, Flag:$transpose_values, ExtentList:$scores_shape,
+         ExtentList:$weights_shape, ExtentList:$context_shape, Epilogue:$scores,
          Epilogue:$weights, Epilogue:$output)>;
 def SoftmaxAttr : Primitive<"Softmax", "softmax">;
 def SortAttr : Primitive<"Sort", "sort">;
 def FourierAttr : Primitive<"Fourier", "fourier", (ins Flag:$inverse)>;
 def InverseAttr : Primitive<"Inverse", "inverse">;
 def TransposeAttr : Primitive<"Transpose", "transpose",
-    (ins Integers:$shape, Integers:$strides, "int64_t":$offset)>;
+    (ins ExtentList:$shape, ExtentList:$strides, ExtentList:$offset)>;
 def SuppressionAttr : Primitive<"Suppression", "suppression",
     (ins Real:$max_overlap, Real:$min_score, Flag:$per_class, Flag:$has_centers)>;
 

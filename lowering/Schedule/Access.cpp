@@ -1,4 +1,5 @@
 #include "lowering/Schedule/Access.h"
+#include "lowering/Sched/Ops.h"
 
 #include "dialect/IR/ShapeRules.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -11,11 +12,23 @@ bool isFusible(Operation *op) {
   return isa_and_present<linalg::GenericOp>(op) || isView(op);
 }
 
+bool isReshape(Operation *op) {
+  return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
+                         sched::ReshapeOp>(op);
+}
+
+std::optional<Extent> getKnownIndex(OpFoldResult index) {
+  if (std::optional<int64_t> number = getConstantIntValue(index))
+    return *number;
+  if (auto formula = cast<Value>(index).getDefiningOp<sched::ExtentOp>())
+    return formula.getValue();
+  return std::nullopt;
+}
+
 bool isView(Operation *op) {
   auto generic = dyn_cast_if_present<linalg::GenericOp>(op);
   if (!generic)
-    return isa_and_present<tensor::CollapseShapeOp, tensor::ExpandShapeOp,
-                           tensor::ExtractSliceOp>(op);
+    return isReshape(op) || isa_and_present<tensor::ExtractSliceOp>(op);
   Block *body = generic.getBody();
   return generic.getNumDpsInputs() == 1 && generic.isAllParallelLoops() &&
          generic.getNumResults() == 1 &&
@@ -29,15 +42,17 @@ Indices getSourceIndices(Operation *view, const Indices &indices,
                        getIterationPoint(generic, indices, space).dims);
   auto slice = dyn_cast<tensor::ExtractSliceOp>(view);
   if (!slice)
-    return space.delinearize(linearize(indices, shapeOf(view->getResult(0))),
-                             shapeOf(view->getOperand(0)));
+    return space.delinearize(linearize(indices, extentsOf(view->getResult(0))),
+                             extentsOf(view->getOperand(0)));
 
   llvm::SmallBitVector dropped = slice.getDroppedDims();
   Indices source;
   auto index = indices.begin();
-  for (auto [dim, start, stride] :
-       llvm::enumerate(slice.getStaticOffsets(), slice.getStaticStrides()))
+  for (auto [dim, offset, stride] :
+       llvm::enumerate(slice.getMixedOffsets(), slice.getStaticStrides())) {
+    IndexExpr start = *getKnownIndex(offset);
     source.push_back(dropped[dim] ? start : *index++ * stride + start);
+  }
   return source;
 }
 
@@ -69,7 +84,7 @@ IterationPoint getIterationPoint(linalg::GenericOp op, const Indices &indices,
   // Neighbouring reduced axes share a loop, which makes for longer vectors.
   // That is free only as long as the division that parts them cancels.
   bool shareLoops = !op.hasIndexSemantics();
-  SmallVector<int64_t> extents = op.getStaticLoopRanges();
+  Extents extents = sched::getLoopExtents(op);
   SmallVector<utils::IteratorType> kinds = op.getIteratorTypesArray();
   std::optional<IndexVariable> parent = space.getInnermostLoop(indices);
   for (size_t first = 0, end = 1; first < kinds.size(); first = end++) {
@@ -77,15 +92,25 @@ IterationPoint getIterationPoint(linalg::GenericOp op, const Indices &indices,
       continue;
     while (shareLoops && end < kinds.size() && kinds[end] == kinds[first])
       ++end;
-    ArrayRef<int64_t> group = ArrayRef(extents).slice(first, end - first);
-    if (llvm::product_of(group) == 1)
+    Extents group = extents.takeFront(end).dropFront(first);
+    point.lacksLastLoop = group.getProduct() == 1;
+    if (point.lacksLastLoop)
       continue;
-    parent = space.addLoop(llvm::product_of(group), parent);
+    parent = space.addLoop(group.getProduct(), parent);
     point.reductionLoops.push_back(*parent);
     llvm::copy(space.delinearize(IndexExpr::of(*parent), group),
                &point.dims[first]);
   }
   return point;
+}
+
+bool holdsFormulas(Operation *op) {
+  return op
+      ->walk([](Operation *inner) {
+        return sched::hasFormulas(inner) ? WalkResult::interrupt()
+                                         : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 SmallVector<Value> getExtractedTensors(Operation *op) {
@@ -99,11 +124,11 @@ std::optional<Alias> findAlias(Value value, function_ref<bool(Value)> isBase) {
   if (!isView(value.getDefiningOp()))
     return std::nullopt;
   IndexSpace space;
-  Indices indices = space.addLoops(shapeOf(value));
-  IndexExpr ownOffset = linearize(indices, shapeOf(value));
+  Indices indices = space.addLoops(extentsOf(value));
+  IndexExpr ownOffset = linearize(indices, extentsOf(value));
   std::optional<Alias> alias;
   (void)followViews(value, indices, space, [&] {
-    IndexExpr distance = linearize(indices, shapeOf(value)) - ownOffset;
+    IndexExpr distance = linearize(indices, extentsOf(value)) - ownOffset;
     if (distance.terms.empty() && isBase(value))
       alias = {value, distance.constant};
     return alias.has_value();

@@ -14,6 +14,11 @@ bool isFusible(mlir::Operation *op);
 /// True if the op only rearranges or repeats its first operand.
 bool isView(mlir::Operation *op);
 
+bool isReshape(mlir::Operation *op);
+
+/// The value of an index that is a number or a formula.
+std::optional<Extent> getKnownIndex(mlir::OpFoldResult index);
+
 /// Where in its operand a view finds the element at `indices`.
 Indices getSourceIndices(mlir::Operation *view, const Indices &indices,
                          IndexSpace &space);
@@ -35,10 +40,15 @@ struct IterationPoint {
   Indices dims;
   /// The loops that were added for its reduction, outermost first.
   llvm::SmallVector<IndexVariable> reductionLoops;
+  /// The last reduced axes have extent 1, and so no loop.
+  bool lacksLastLoop = false;
 };
 
 IterationPoint getIterationPoint(mlir::linalg::GenericOp op,
                                  const Indices &indices, IndexSpace &space);
+
+/// Whether the op, or one inside it, has formulas.
+bool holdsFormulas(mlir::Operation *op);
 
 /// The tensors that the op's body reads at indices of its own making.
 llvm::SmallVector<mlir::Value> getExtractedTensors(mlir::Operation *op);
@@ -46,7 +56,7 @@ llvm::SmallVector<mlir::Value> getExtractedTensors(mlir::Operation *op);
 /// Consecutive elements of another tensor.
 struct Alias {
   mlir::Value base;
-  int64_t offset = 0;
+  Extent offset;
 };
 
 /// Follows views from `value` to the nearest other tensor that `isBase` accepts

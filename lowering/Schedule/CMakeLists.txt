@@ -1,9 +1,8 @@
 mps_add_room(MPSLowering
-  USES kernels/Base kernels/Primitive dialect/IR lowering/Sched
+  USES kernels/Base kernels/Primitive runtime/Core dialect/IR lowering/Sched
        lowering/Conversion
   SOURCES
     Access.cpp
-    ArenaLayout.cpp
     CallTransposes.cpp
     ChooseLayouts.cpp
     Epilogues.cpp

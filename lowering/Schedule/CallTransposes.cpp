@@ -21,7 +21,7 @@ static sched::TransposeAttr getTransposition(func::FuncOp kernel) {
       !llvm::is_contained({16, 32}, type.getIntOrFloatBitWidth()))
     return nullptr;
 
-  Shape extents(shapeOf(root));
+  Extents extents = extentsOf(root);
   llvm::erase(extents, 1);
   IndexSpace space;
   IndexExpr offset;
@@ -29,18 +29,18 @@ static sched::TransposeAttr getTransposition(func::FuncOp kernel) {
     space = IndexSpace();
     Value value = root;
     Indices indices = space.delinearize(
-        linearize(space.addLoops(extents), extents), shapeOf(root));
+        linearize(space.addLoops(extents), extents), extentsOf(root));
     if (failed(followViews(value, indices, space)) ||
         !isa<BlockArgument>(value))
       return nullptr;
-    offset = linearize(indices, shapeOf(value));
+    offset = linearize(indices, extentsOf(value));
   } while (space.splitOneLoop(extents));
 
-  Shape shape, strides;
+  Extents shape, strides;
   for (size_t loop = 0; loop < extents.size(); ++loop) {
-    int64_t extent = extents[loop];
-    int64_t stride = space.getStride(offset, loop).value_or(-1);
-    if (stride < 0)
+    Extent extent = extents[loop];
+    Extent stride = space.getStride(offset, loop).value_or(-1);
+    if (!space.isNotNegative(stride))
       return nullptr;
     if (!shape.empty() && strides.back() == stride * extent) {
       extent *= shape.pop_back_val();
@@ -50,13 +50,12 @@ static sched::TransposeAttr getTransposition(func::FuncOp kernel) {
     strides.push_back(stride);
   }
   size_t rowAxis = llvm::find(strides, 1) - strides.begin();
-  if (rowAxis == strides.size() || strides.back() <= 1 ||
-      shape[rowAxis] * shape.back() < minMatrixElements)
+  if (rowAxis == strides.size() || isProvablyAtMost(strides.back(), 1) ||
+      (shape[rowAxis] * shape.back()).estimate() < minMatrixElements)
     return nullptr;
   Builder builder(kernel);
-  return builder.getAttr<sched::TransposeAttr>(
-      builder.getDenseI64ArrayAttr(shape),
-      builder.getDenseI64ArrayAttr(strides), offset.constant);
+  return builder.getAttr<sched::TransposeAttr>(shape, strides,
+                                               Extents{offset.constant});
 }
 
 namespace {
@@ -78,10 +77,11 @@ struct CallTransposes final : impl::CallTransposesPassBase<CallTransposes> {
       if (!primitive)
         return;
       OpBuilder builder(call);
-      call->replaceAllUsesWith(sched::PrimitiveCallOp::create(
-          builder, call.getLoc(), call.getType(), primitive, call.getInputs(),
-          /*epilogue=*/nullptr,
-          /*sums_type=*/nullptr));
+      call->replaceAllUsesWith(
+          sched::PrimitiveCallOp::create(builder, call.getLoc(), call.getType(),
+                                         primitive, call.getInputs().front(),
+                                         /*epilogue=*/nullptr,
+                                         /*sums_type=*/nullptr));
       call.erase();
     });
   }

@@ -39,17 +39,17 @@ static std::optional<Preference> getPreference(Value operand, Indices indices,
       generic && generic.getNumDpsInputs() == 0 &&
       getExtractedTensors(generic).empty())
     return std::nullopt;
-  IndexExpr offset = linearize(indices, shapeOf(operand));
+  IndexExpr offset = linearize(indices, extentsOf(operand));
 
-  SmallVector<std::pair<int64_t, int64_t>> axesByStride;
+  SmallVector<std::pair<double, int64_t>> axesByStride;
   for (auto [axis, loop] : llvm::enumerate(loops)) {
     if (loop.terms.empty())
       continue;
-    std::optional<int64_t> stride =
+    std::optional<Extent> stride =
         space.getStride(offset, loop.terms.begin()->first);
     if (stride.value_or(0) == 0)
       return std::nullopt;
-    axesByStride.emplace_back(-std::abs(*stride), axis);
+    axesByStride.emplace_back(-std::abs(stride->estimate()), axis);
   }
   llvm::sort(axesByStride);
 
@@ -78,9 +78,11 @@ static std::optional<Preference> getPreference(tensor::ExtractOp read,
     if (!apply)
       return std::nullopt;
     Indices operands;
-    for (Value operand : apply.getOperands())
-      operands.push_back(
-          dims[operand.getDefiningOp<linalg::IndexOp>().getDim()]);
+    for (Value operand : apply.getOperands()) {
+      auto position = operand.getDefiningOp<linalg::IndexOp>();
+      operands.push_back(position ? dims[position.getDim()]
+                                  : IndexExpr(*getKnownIndex(operand)));
+    }
     indices.push_back(space.apply(apply.getMap(), operands).front());
   }
   return getPreference(read.getTensor(), indices, loops, space);
@@ -96,7 +98,7 @@ static void restoreOrder(TensorBuilder &builder, Operation *op, Value permuted,
 static void chooseLayout(linalg::GenericOp op) {
   Value result = op.getResult(0);
   IndexSpace space;
-  Indices loops = space.addLoops(shapeOf(result));
+  Indices loops = space.addLoops(extentsOf(result));
   Indices dims = getIterationPoint(op, loops, space).dims;
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   std::optional<Preference> best;
@@ -112,9 +114,8 @@ static void chooseLayout(linalg::GenericOp op) {
   TensorBuilder builder(op.getLoc(), op);
   Value output = op.getOutputs().front();
   if (output.getDefiningOp<tensor::EmptyOp>())
-    output = tensor::EmptyOp::create(
-        builder, applyPermutation(shapeOf(result), best->order),
-        elementTypeOf(result));
+    output = builder.empty(extentsOf(result).pick(best->order),
+                           elementTypeOf(result));
   else
     output = builder.permute(output, best->order);
   maps.back() = AffineMap::getPermutationMap(best->order, op.getContext())
@@ -130,7 +131,7 @@ static void chooseLayout(tensor::ConcatOp op) {
   std::optional<Preference> best;
   for (Value input : op.getInputs()) {
     IndexSpace space;
-    Indices loops = space.addLoops(shapeOf(input));
+    Indices loops = space.addLoops(extentsOf(input));
     keepBetter(best, getPreference(input, loops, loops, space));
   }
   if (!best || llvm::is_sorted(best->order))
@@ -142,8 +143,7 @@ static void chooseLayout(tensor::ConcatOp op) {
         return builder.permute(input, best->order);
       });
   int64_t axis = invertPermutationVector(best->order)[op.getDim()];
-  restoreOrder(builder, op, tensor::ConcatOp::create(builder, axis, inputs),
-               best->order);
+  restoreOrder(builder, op, builder.concat(inputs, axis), best->order);
 }
 
 namespace {

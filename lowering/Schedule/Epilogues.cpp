@@ -1,6 +1,7 @@
 #include "lowering/Schedule/Epilogues.h"
 
 #include "dialect/IR/ShapeRules.h"
+#include "kernels/Primitive/Output.h"
 #include "lowering/Schedule/Access.h"
 
 #include <set>
@@ -14,16 +15,16 @@ namespace {
 /// Follows the reads of a kernel whose loops are the rows and columns of sums.
 class EpilogueCheck {
 public:
-  EpilogueCheck(BlockArgument sums, int64_t columns) : sums(sums) {
-    Shape matrix = {elementCountOf(sums) / columns, columns};
+  EpilogueCheck(BlockArgument sums, const Extent &columns) : sums(sums) {
+    Extents matrix = {floorDiv(sizeOf(sums), columns), columns};
     Indices loops = space.addLoops(matrix);
     column = *space.getInnermostLoop(loops);
     position = linearize(loops, matrix);
   }
 
   bool accepts(Value root) {
-    return elementCountOf(root) == elementCountOf(sums) &&
-           visit(root, space.delinearize(position, shapeOf(root)));
+    return sizeOf(root) == sizeOf(sums) &&
+           visit(root, space.delinearize(position, extentsOf(root)));
   }
 
 private:
@@ -32,8 +33,8 @@ private:
       return true;
     Operation *op = tensor.getDefiningOp();
     if (!op) {
-      IndexExpr offset = linearize(indices, shapeOf(tensor));
-      std::optional<int64_t> stride = space.getStride(offset, column);
+      IndexExpr offset = linearize(indices, extentsOf(tensor));
+      std::optional<Extent> stride = space.getStride(offset, column);
       return tensor == sums ? offset == position : stride == 0 || stride == 1;
     }
     if (isView(op))
@@ -59,29 +60,34 @@ private:
 } // namespace
 
 FlatSymbolRefAttr EpilogueTable::get(sched::KernelCallOp call, int64_t operand,
-                                     int64_t columns) {
+                                     const Extent &columns) {
   auto kernel = symbols.lookup<func::FuncOp>(call.getKernel());
-  auto [entry, isNew] = known.try_emplace({kernel, operand, columns});
+  Builder builder(module);
+  Attribute facts = builder.getArrayAttr(
+      {builder.getI64IntegerAttr(operand),
+       sched::getExtentAttr(module.getContext(), columns)});
+  auto [entry, isNew] = known.try_emplace({kernel, facts});
   if (isNew && EpilogueCheck(kernel.getArgument(operand), columns)
                    .accepts(kernel.front().getTerminator()->getOperand(0))) {
     func::FuncOp epilogue = kernel.clone();
     epilogue.setName((prefix + Twine(known.size() - 1)).str());
-    epilogue->setAttr(
-        sched::epilogueAttrName,
-        DenseI64ArrayAttr::get(module.getContext(), {operand, columns}));
+    epilogue->setAttr(sched::epilogueAttrName, facts);
     module.push_back(epilogue);
     entry->second = SymbolRefAttr::get(epilogue);
   }
   return entry->second;
 }
 
+bool mayFillVector(const Extent &columns) {
+  return !isProvablyAtMost(columns, epilogueLanes - 1);
+}
+
 Operation *findSoleSource(Value input) {
-  int64_t count = elementCountOf(input);
+  Extent count = sizeOf(input);
   while (input.hasOneUse() && input.getDefiningOp<sched::ViewOp>())
     input = input.getDefiningOp()->getOperand(0);
-  return input.hasOneUse() && elementCountOf(input) == count
-             ? input.getDefiningOp()
-             : nullptr;
+  return input.hasOneUse() && sizeOf(input) == count ? input.getDefiningOp()
+                                                     : nullptr;
 }
 
 void eraseViews(Value input, Operation *source) {
@@ -94,7 +100,8 @@ void eraseViews(Value input, Operation *source) {
 DenseSet<Value> findArgumentDependents(func::FuncOp function) {
   DenseSet<Value> values(llvm::from_range, function.getArguments());
   for (Operation &op : function.front())
-    if (llvm::any_of(op.getOperands(),
+    if (sched::hasFormulas(&op) ||
+        llvm::any_of(op.getOperands(),
                      [&](Value operand) { return values.contains(operand); }))
       values.insert_range(op.getResults());
   return values;

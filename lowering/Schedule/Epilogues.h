@@ -3,6 +3,7 @@
 #ifndef MPS_LOWERING_SCHEDULE_EPILOGUES_H
 #define MPS_LOWERING_SCHEDULE_EPILOGUES_H
 
+#include "dialect/IR/Extent.h"
 #include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -18,16 +19,19 @@ public:
   /// The call's kernel as an epilogue of sums that have `columns` columns, and
   /// are its input `operand`. Null unless it reads each where it writes.
   mlir::FlatSymbolRefAttr get(sched::KernelCallOp call, int64_t operand,
-                              int64_t columns);
+                              const Extent &columns);
 
 private:
   mlir::ModuleOp module;
   mlir::SymbolTable symbols;
   llvm::StringRef prefix;
-  llvm::DenseMap<std::tuple<mlir::Operation *, int64_t, int64_t>,
+  llvm::DenseMap<std::pair<mlir::Operation *, mlir::Attribute>,
                  mlir::FlatSymbolRefAttr>
       known;
 };
+
+/// False if an epilogue could not fill one vector.
+bool mayFillVector(const Extent &columns);
 
 /// The op whose whole result `input` is, if nothing else reads that.
 mlir::Operation *findSoleSource(mlir::Value input);

@@ -14,12 +14,11 @@ namespace mps {
 
 static void expand(tensor::ConcatOp op) {
   TensorBuilder builder(op.getLoc(), op);
-  Value result =
-      tensor::EmptyOp::create(builder, shapeOf(op), elementTypeOf(op));
-  Shape starts(rankOf(op), 0);
+  Value result = builder.empty(extentsOf(op), elementTypeOf(op));
+  Extents starts(rankOf(op), 0);
   for (Value piece : op.getInputs()) {
     result = builder.insert(piece, result, starts, Shape(starts.size(), 1));
-    starts[op.getDim()] += shapeOf(piece)[op.getDim()];
+    starts[op.getDim()] += extentsOf(piece)[op.getDim()];
   }
   op.replaceAllUsesWith(result);
   op.erase();

@@ -3,7 +3,7 @@
 // keep the scale, the mask and the roundings as they are.
 
 #include "dialect/IR/ShapeRules.h"
-#include "kernels/Primitive/Output.h"
+#include "dialect/IR/Symbols.h"
 #include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Epilogues.h"
 
@@ -32,9 +32,8 @@ static sched::PrimitiveCallOp findPrimitive(Value input) {
   return call && isa<Attr>(call.getPrimitive()) ? call : nullptr;
 }
 
-static ArrayRef<int64_t> getSumsShape(sched::PrimitiveCallOp matmul) {
-  return cast<ShapedType>(matmul.getSumsType().value_or(matmul.getType()))
-      .getShape();
+static Extents getSumsShape(sched::PrimitiveCallOp matmul) {
+  return extentsOf(matmul.getSumsType().value_or(matmul.getType()));
 }
 
 static std::optional<Match> match(sched::PrimitiveCallOp context,
@@ -64,13 +63,17 @@ static std::optional<Match> match(sched::PrimitiveCallOp context,
   if (!found.scores || !isPlainMatmul(found.scores))
     return std::nullopt;
 
-  int64_t keyCount = shapeOf(weights).back();
-  int64_t rowCount = elementCountOf(weights) / keyCount;
+  Extent keyCount = extentsOf(weights).back();
+  Extent rowCount = extentsOf(weights).dropBack().getProduct();
   // Threads share out the rows, so one row is better left to the products.
-  if (rowCount == 1 || keyCount < epilogueLanes ||
-      shapeOf(found.softmax) != ArrayRef<int64_t>{rowCount, keyCount, 1} ||
+  if (rowCount == 1 || !mayFillVector(keyCount) ||
+      extentsOf(found.softmax) != Extents{rowCount, keyCount, 1} ||
       getSumsShape(found.scores).back() != keyCount ||
-      getSumsShape(context).drop_back() != shapeOf(weights).drop_back())
+      getSumsShape(context).dropBack() != extentsOf(weights).dropBack())
+    return std::nullopt;
+  // The primitive cannot make a result from empty operands.
+  Extent depth = extentsOf(found.scores.getInputs()[0]).back();
+  if (!decideAtMost(minOf(rowCount, 1), minOf(keyCount, depth)))
     return std::nullopt;
   return found;
 }
@@ -87,7 +90,7 @@ static void fuse(Match found, EpilogueTable &epilogues,
   FlatSymbolRefAttr weightsEpilogue;
   if (weights) {
     weightsEpilogue =
-        epilogues.get(weights, weightsOperand, shapeOf(weightsValue).back());
+        epilogues.get(weights, weightsOperand, extentsOf(weightsValue).back());
     if (!weightsEpilogue)
       return;
     llvm::append_range(inputs, weights.getInputs().take_front(weightsOperand));
@@ -104,10 +107,8 @@ static void fuse(Match found, EpilogueTable &epilogues,
   auto attention = sched::PrimitiveCallOp::create(
       builder, builder.getFusedLoc(locations), context.getType(),
       builder.getAttr<sched::AttentionAttr>(
-          transposesRhs(scores), transposesRhs(context),
-          builder.getDenseI64ArrayAttr(getSumsShape(scores)),
-          builder.getDenseI64ArrayAttr(shapeOf(weightsValue)),
-          builder.getDenseI64ArrayAttr(getSumsShape(context)),
+          transposesRhs(scores), transposesRhs(context), getSumsShape(scores),
+          extentsOf(weightsValue), getSumsShape(context),
           scores.getEpilogueAttr(), weightsEpilogue, context.getEpilogueAttr()),
       inputs, nullptr, nullptr);
   context.replaceAllUsesWith(attention.getResult());

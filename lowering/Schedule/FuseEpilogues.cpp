@@ -3,7 +3,6 @@
 // memory, and the kernel's roundings stay as they are.
 
 #include "dialect/IR/ShapeRules.h"
-#include "kernels/Primitive/Output.h"
 #include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Epilogues.h"
 
@@ -26,8 +25,12 @@ static void fuse(sched::KernelCallOp call, EpilogueTable &epilogues,
       continue;
     // One on constants alone belongs to @prepare, wherever its reader runs.
     Value product = contraction.getResult();
-    int64_t columns = shapeOf(product).back();
-    if (columns < epilogueLanes || !usesArguments.contains(product))
+    Extent columns = extentsOf(product).back();
+    if (!mayFillVector(columns) || !usesArguments.contains(product))
+      continue;
+    // Only a matmul can deliver fewer columns than fill a vector.
+    if (!columns.isConstant() &&
+        !isa<sched::MatmulAttr>(contraction.getPrimitive()))
       continue;
     FlatSymbolRefAttr epilogue = epilogues.get(call, i, columns);
     if (!epilogue)

@@ -26,10 +26,6 @@ static bool isEmptyOp(Value value) {
   return value.getDefiningOp<tensor::EmptyOp>() != nullptr;
 }
 
-static bool isReshape(Operation *op) {
-  return isa<tensor::CollapseShapeOp, tensor::ExpandShapeOp>(op);
-}
-
 static bool isCheap(Operation *op);
 
 /// As a causal mask does, whose memory would be quadratic in the length.
@@ -63,7 +59,7 @@ static bool isCheap(Operation *op) {
 /// that twice, from a row that is in the cache.
 static bool isCheapTwice(linalg::GenericOp op) {
   auto isWhole = [&](Value input) {
-    return elementCountOf(input) == elementCountOf(op.getResult(0));
+    return sizeOf(input) == sizeOf(op.getResult(0));
   };
   return op.isAllParallelLoops() && op.getBody()->getOperations().size() == 2 &&
          isa<arith::AddFOp, arith::SubFOp, arith::MulFOp>(
@@ -106,7 +102,7 @@ private:
   void visit(Operation *op);
   void visitFusible(OpResult result);
   void requireBuffer(Value value);
-  Read startKernel(Value result, ArrayRef<int64_t> shape);
+  Read startKernel(Value result, const Extents &shape);
   bool canFuse(Value value, const std::set<Read> &reads);
   bool runsOncePerElement(Value value, const Read &read);
   void readOperands(Operation *op, const Read &read);
@@ -126,6 +122,8 @@ void FusionPlanner::classify(Block &block) {
     llvm::append_range(sources, op.getOperands());
     if (isa<sched::WeightOp>(op))
       usesWeights.insert(op.getResult(0));
+    if (holdsFormulas(&op))
+      usesArguments.insert_range(op.getResults());
     for (DenseSet<Value> *set : {&usesArguments, &usesWeights})
       if (llvm::any_of(sources, [&](Value v) { return set->contains(v); }))
         set->insert_range(op.getResults());
@@ -136,15 +134,15 @@ void FusionPlanner::requireBuffer(Value value) {
   // Computing all of a base for the sake of a slice would waste work.
   std::optional<Alias> alias = findAlias(value, [&](Value base) {
     Operation *producer = base.getDefiningOp();
-    return !isView(producer) && (!isFusible(producer) ||
-                                 elementCountOf(base) == elementCountOf(value));
+    return !isView(producer) &&
+           (!isFusible(producer) || sizeOf(base) == sizeOf(value));
   });
   materialized.insert(alias ? alias->base : value);
 }
 
-Read FusionPlanner::startKernel(Value result, ArrayRef<int64_t> shape) {
+Read FusionPlanner::startKernel(Value result, const Extents &shape) {
   Kernel &kernel = kernels.emplace_back();
-  kernel.elementCount = static_cast<double>(llvm::product_of(shape));
+  kernel.elementCount = estimateTrips(shape.getProduct());
   kernel.isConstant = !usesArguments.contains(result);
   return {kernels.size() - 1, kernel.space.addLoops(shape)};
 }
@@ -183,7 +181,7 @@ bool FusionPlanner::runsOncePerElement(Value value, const Read &read) {
   // The op is hoisted out of the loops that its indices do not use.
   double runCount =
       kernel.space.getRunCount(kernel.space.getInnermostLoop(*read.indices));
-  if (runCount > static_cast<double>(elementCountOf(value)))
+  if (runCount > estimateTrips(sizeOf(value)))
     return false;
   return value.getDefiningOp<linalg::GenericOp>().isAllParallelLoops() ||
          runCount >= std::min(minParallelRows, kernel.elementCount) ||
@@ -218,7 +216,7 @@ void FusionPlanner::visitFusible(OpResult result) {
   if (!reads.empty() && !canFuse(result, reads))
     materialized.insert(result);
   if (materialized.contains(result))
-    reads = {startKernel(result, shapeOf(result))};
+    reads = {startKernel(result, extentsOf(result))};
   for (const Read &read : reads)
     readOperands(result.getOwner(), read);
 }
@@ -239,7 +237,7 @@ void FusionPlanner::visit(Operation *op) {
 
   if (auto scan = dyn_cast<sched::ScanOp>(op)) {
     // The scanned axis is the innermost loop.
-    Shape shape(shapeOf(scan));
+    Extents shape = extentsOf(scan);
     auto moveTo = [](auto &list, size_t from, size_t to) {
       auto moved = list[from];
       list.erase(list.begin() + from);
@@ -257,7 +255,7 @@ void FusionPlanner::visit(Operation *op) {
       requireBuffer(operand);
     return;
   }
-  Read read = startKernel(scatter, shapeOf(scatter.getUpdates()));
+  Read read = startKernel(scatter, extentsOf(scatter.getUpdates()));
   for (OpOperand &operand : op->getOpOperands())
     if (&operand != &scatter.getDestinationMutable())
       readsOf[operand.get()].insert(read);

@@ -4,6 +4,7 @@
 #ifndef MPS_LOWERING_SCHEDULE_INDEXSPACE_H
 #define MPS_LOWERING_SCHEDULE_INDEXSPACE_H
 
+#include "dialect/IR/Extent.h"
 #include "mlir/IR/AffineMap.h"
 #include "llvm/ADT/SmallVector.h"
 
@@ -17,28 +18,31 @@ using IndexVariable = unsigned;
 /// A real index is far smaller, so it is right even if a coefficient wrapped.
 struct IndexExpr {
   /// No coefficient is zero.
-  std::map<IndexVariable, int64_t> terms;
-  int64_t constant = 0;
+  std::map<IndexVariable, Extent> terms;
+  Extent constant;
 
   IndexExpr(int64_t constant = 0) : constant(constant) {}
+  IndexExpr(Extent constant) : constant(std::move(constant)) {}
   static IndexExpr of(IndexVariable variable);
 
-  int64_t getCoefficient(IndexVariable variable) const;
+  Extent getCoefficient(IndexVariable variable) const;
 
   IndexExpr operator+(const IndexExpr &other) const;
   IndexExpr operator-(const IndexExpr &other) const;
-  IndexExpr operator*(int64_t factor) const;
-  auto operator<=>(const IndexExpr &) const = default;
+  IndexExpr operator*(const Extent &factor) const;
+  std::strong_ordering operator<=>(const IndexExpr &other) const;
+  bool operator==(const IndexExpr &other) const {
+    return (*this <=> other) == 0;
+  }
 };
 
 using Indices = std::vector<IndexExpr>;
 
-/// The product modulo 2^64.
-int64_t multiplyWrapping(int64_t a, int64_t b);
+/// About how many times a loop over `extent` runs, and at least once.
+double estimateTrips(const Extent &extent);
 
 /// The row-major offset of `indices` in `shape`.
-IndexExpr linearize(llvm::ArrayRef<IndexExpr> indices,
-                    llvm::ArrayRef<int64_t> shape);
+IndexExpr linearize(llvm::ArrayRef<IndexExpr> indices, const Extents &shape);
 
 /// Owns the variables: loop counters, and quotients of expressions in them.
 /// They are numbered in the order of their creation.
@@ -47,24 +51,31 @@ public:
   struct Quotient {
     /// Never negative.
     IndexExpr dividend;
-    int64_t divisor = 1;
-    auto operator<=>(const Quotient &) const = default;
+    Extent divisor = 1;
+
+    bool operator<(const Quotient &other) const {
+      return std::tuple(dividend, IndexExpr(divisor)) <
+             std::tuple(other.dividend, IndexExpr(other.divisor));
+    }
   };
 
   /// A counter from 0 to `extent`, nested in the loop `parent`.
-  IndexVariable addLoop(int64_t extent, std::optional<IndexVariable> parent);
+  IndexVariable addLoop(const Extent &extent,
+                        std::optional<IndexVariable> parent);
 
   /// A nest over `shape`. An extent of 1 gets no loop.
-  Indices addLoops(llvm::ArrayRef<int64_t> shape);
+  Indices addLoops(const Extents &shape);
 
   /// The dividend's value must lie within 2^61 of 0, whatever its terms are.
-  IndexExpr floorDiv(const IndexExpr &dividend, int64_t divisor);
-  Indices delinearize(const IndexExpr &offset, llvm::ArrayRef<int64_t> shape);
-  Indices apply(mlir::AffineMap map, llvm::ArrayRef<IndexExpr> dims);
+  IndexExpr floorDiv(const IndexExpr &dividend, const Extent &divisor);
+  Indices delinearize(const IndexExpr &offset, const Extents &shape);
+  /// The operands are the map's dimensions, and then its symbols.
+  Indices apply(mlir::AffineMap map, llvm::ArrayRef<IndexExpr> operands);
 
-  int64_t getExtent(IndexVariable loop) const {
-    return variables[loop].max + 1;
-  }
+  /// True if that follows from the form, or because no extent is negative.
+  bool isNotNegative(const Extent &value) const;
+
+  Extent getExtent(IndexVariable loop) const { return variables[loop].max + 1; }
   const std::optional<Quotient> &getQuotient(IndexVariable variable) const {
     return variables[variable].quotient;
   }
@@ -81,27 +92,27 @@ public:
   std::optional<IndexVariable>
   getInnermostLoop(llvm::ArrayRef<IndexExpr> indices) const;
 
-  /// How often the body of `loop` runs in all; once if there is no loop.
+  /// About how often the body of `loop` runs in all; once if there is no loop.
   double getRunCount(std::optional<IndexVariable> loop) const;
 
   /// How much `expr` grows with each step of `loop`, if that is regular.
-  std::optional<int64_t> getStride(const IndexExpr &expr,
-                                   IndexVariable loop) const;
+  std::optional<Extent> getStride(const IndexExpr &expr,
+                                  IndexVariable loop) const;
 
   /// Given the extents of the first loops, splits one that a reshape divides,
   /// so that the division goes away. Returns whether there was one.
-  bool splitOneLoop(llvm::SmallVectorImpl<int64_t> &extents) const;
+  bool splitOneLoop(Extents &extents) const;
 
 private:
   /// A quotient would vanish if this loop ran as an outer loop and an inner
   /// one of `innerExtent`.
   struct Split {
     IndexVariable loop;
-    int64_t innerExtent;
+    Extent outerExtent, innerExtent;
   };
   struct Variable {
     /// No variable is negative.
-    int64_t max = 0;
+    Extent max;
     /// The variable itself, or the loops of its dividend.
     llvm::SmallVector<IndexVariable> loops;
     double runCount = 1;
@@ -109,19 +120,30 @@ private:
     std::optional<Quotient> quotient;
   };
 
-  /// Nothing if the terms are too large to bound without overflow.
-  std::optional<std::pair<int64_t, int64_t>>
+  double estimateMagnitude(const IndexExpr &expr) const;
+  /// Nothing if the terms are too large to bound without overflow, or if the
+  /// sign of one is unknown.
+  std::optional<std::pair<Extent, Extent>>
   getRange(const IndexExpr &expr) const;
+  /// The quotient, if it is the same for all values of this range.
+  std::optional<Extent> divideRange(const std::pair<Extent, Extent> &range,
+                                    const Extent &divisor) const;
+  Extent getCommonFactor(const Extent &coefficient,
+                         const Extent &divisor) const;
   /// The quotient, if the terms that are no multiples cannot change it.
   std::optional<IndexExpr> dropLowTerms(const IndexExpr &dividend,
-                                        int64_t divisor) const;
+                                        const Extent &divisor) const;
   /// The dividend lies from 0 to `maxDividend`.
-  IndexExpr addQuotient(const Quotient &quotient, int64_t maxDividend);
-  IndexExpr evaluate(mlir::AffineExpr expr, llvm::ArrayRef<IndexExpr> dims);
+  IndexExpr addQuotient(const Quotient &quotient, const Extent &maxDividend);
+  void noteExtent(const Extent &extent);
+  IndexExpr evaluate(mlir::AffineExpr expr, llvm::ArrayRef<IndexExpr> dims,
+                     llvm::ArrayRef<IndexExpr> symbols);
 
   std::vector<Variable> variables;
   std::map<Quotient, IndexVariable> quotients;
   llvm::SmallVector<Split> splits;
+  /// The extents that have been met, and whose forms could be negative.
+  Extents doubtfulExtents;
 };
 
 } // namespace mps

@@ -1,4 +1,6 @@
 #include "dialect/IR/ShapeRules.h"
+#include "dialect/IR/Symbols.h"
+#include "lowering/Conversion/TensorBuilder.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
@@ -76,6 +78,7 @@ private:
   void fuse(Value value, Draft &draft);
   Operation *cloneAtOffset(tensor::ExtractSliceOp slice, Draft &draft);
   Operation *cloneInto(Operation *op, Draft &draft);
+  void passSymbols(Draft &draft);
   void outline(OpResult root);
 
   func::FuncOp function;
@@ -84,6 +87,8 @@ private:
   DenseSet<Value> materialized;
   /// The schedule's value for each old one that lies in memory.
   IRMapping buffers;
+  /// Null until a kernel needs them.
+  Value symbols;
 };
 
 } // namespace
@@ -108,7 +113,9 @@ void Outliner::fuse(Value value, Draft &draft) {
   if (draft.clones.contains(value))
     return;
   Value buffer =
-      value.getDefiningOp<tensor::EmptyOp>() ? nullptr : findBuffer(value);
+      isa_and_present<tensor::EmptyOp, sched::ExtentOp>(value.getDefiningOp())
+          ? nullptr
+          : findBuffer(value);
   if (!buffer) {
     cloneInto(value.getDefiningOp(), draft);
     return;
@@ -124,31 +131,32 @@ void Outliner::fuse(Value value, Draft &draft) {
 Operation *Outliner::cloneAtOffset(tensor::ExtractSliceOp slice, Draft &draft) {
   constexpr unsigned minSliceCount = 8;
   Value source = slice.getSource();
-  if (!source.hasNUsesOrMore(minSliceCount) || elementCountOf(slice) == 0 ||
+  if (!source.hasNUsesOrMore(minSliceCount) || sched::hasFormulas(slice) ||
+      sizeOf(slice) == 0 ||
       llvm::any_of(slice.getStaticStrides(), [](int64_t s) { return s < 0; }) ||
       !findBuffer(source))
     return nullptr;
   IndexSpace space;
-  Indices loops = space.addLoops(shapeOf(slice));
+  Indices loops = space.addLoops(extentsOf(slice));
   IndexExpr offset =
-      linearize(getSourceIndices(slice, loops, space), shapeOf(source));
+      linearize(getSourceIndices(slice, loops, space), extentsOf(source));
   AffineExpr position = builder.getAffineConstantExpr(0);
-  int64_t span = 1;
+  Extent span = 1;
   for (auto [dim, loop] : llvm::enumerate(loops))
     for (IndexVariable variable : llvm::make_first_range(loop.terms)) {
-      int64_t stride = offset.getCoefficient(variable);
+      int64_t stride = offset.getCoefficient(variable).getConstantPart();
       position = position + builder.getAffineDimExpr(dim) * stride;
       span += (space.getExtent(variable) - 1) * stride;
     }
 
   Location loc = slice.getLoc();
-  Type run = slice.getType().clone(span);
+  Type run = getTensorType({span}, elementTypeOf(slice));
   draft.inputs.push_back(sched::ViewOp::create(
       builder, loc, run, findBuffer(source), offset.constant));
   Value argument = draft.kernel.front().addArgument(run, loc);
   OpBuilder inner = OpBuilder::atBlockEnd(&draft.kernel.front());
   Value empty =
-      tensor::EmptyOp::create(inner, loc, shapeOf(slice), elementTypeOf(slice));
+      tensor::EmptyOp::create(inner, loc, slice.getType(), ValueRange());
   auto view = linalg::GenericOp::create(
       inner, loc, empty.getType(), argument, empty,
       ArrayRef{AffineMap::get(loops.size(), 0, position),
@@ -172,6 +180,18 @@ Operation *Outliner::cloneInto(Operation *op, Draft &draft) {
   return OpBuilder::atBlockEnd(&draft.kernel.front()).clone(*op, draft.clones);
 }
 
+void Outliner::passSymbols(Draft &draft) {
+  Location loc = function.getLoc();
+  auto type = RankedTensorType::get(
+      static_cast<int64_t>(SymbolScope::getCurrent()->getSymbolCount()),
+      builder.getIndexType());
+  if (!symbols)
+    symbols = sched::SymbolsOp::create(builder, loc, type);
+  draft.inputs.push_back(symbols);
+  draft.kernel.front().addArgument(type, loc);
+  draft.kernel->setAttr(sched::symbolicAttrName, builder.getUnitAttr());
+}
+
 void Outliner::outline(OpResult root) {
   Location loc = root.getLoc();
   Draft draft{func::FuncOp::create(loc, "", builder.getFunctionType({}, {}))};
@@ -180,22 +200,24 @@ void Outliner::outline(OpResult root) {
   // What a scatter starts from, and where, is the caller's business. That
   // keeps the pieces of a concatenation to one kernel.
   Value destination;
-  int64_t base = 0;
+  Extent base;
   auto scatter = dyn_cast<sched::ScatterOp>(root.getOwner());
   Operation *op = root.getOwner();
   if (scatter) {
     if (!scatter.getDestination().getDefiningOp<tensor::EmptyOp>())
       destination = findBuffer(scatter.getDestination());
-    base = static_cast<int64_t>(scatter.getBase());
-    OpBuilder before(scatter);
-    scatter.getDestinationMutable().assign(tensor::EmptyOp::create(
-        before, loc, shapeOf(root), elementTypeOf(root)));
+    base = scatter.getBase();
+    scatter.getDestinationMutable().assign(
+        TensorBuilder(loc, scatter)
+            .empty(extentsOf(root), elementTypeOf(root)));
     scatter.setBase(0);
   }
 
   Value result = cloneInto(op, draft)->getResult(root.getResultNumber());
   OpBuilder end = OpBuilder::atBlockEnd(body);
   func::ReturnOp::create(end, loc, result);
+  if (holdsFormulas(draft.kernel))
+    passSymbols(draft);
   draft.kernel.setType(
       builder.getFunctionType(body->getArgumentTypes(), root.getType()));
   buffers.map(root,

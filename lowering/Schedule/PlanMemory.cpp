@@ -23,10 +23,23 @@ public:
                plan.prepareArenaBytes)
         ->setAttr(sched::constantsAttrName,
                   builder.getDenseI64ArrayAttr(plan.constantBytes));
-    writePhase(sched::runName, plan.getRunSteps(), plan.runArenaBytes);
+    func::FuncOp run =
+        writePhase(sched::runName, plan.getRunSteps(), plan.runArenaBytes);
+    if (!plan.openSlots.empty())
+      run->setAttr(sched::slotsAttrName, describeSlots());
   }
 
 private:
+  ArrayAttr describeSlots() {
+    return builder.getArrayAttr(llvm::map_to_vector(
+        plan.openSlots, [&](const Storage *slot) -> Attribute {
+          return builder.getArrayAttr(
+              {sched::getExtentAttr(builder.getContext(), slot->bytes),
+               builder.getI64IntegerAttr(static_cast<int64_t>(slot->firstUse)),
+               builder.getI64IntegerAttr(static_cast<int64_t>(slot->lastUse))});
+        }));
+  }
+
   void declarePrimitive(sched::PrimitiveCallOp call) {
     if (Operation *first = plan.getFirstAlike(call); first != call) {
       primitives[call] = primitives.lookup(first);
@@ -73,9 +86,15 @@ private:
       sched::InvokeOp::create(builder, loc, primitives[step.op], buffers,
                               step.feedsNext);
       break;
-    case PlannedStep::Kind::Copy:
-      sched::CopyOp::create(builder, loc, buffers[0], buffers[1]);
+    case PlannedStep::Kind::Copy: {
+      Extent bytes = sched::getByteCount(step.operands[0].type);
+      sched::CopyOp::create(
+          builder, loc, buffers[0], buffers[1],
+          cast<ShapedType>(buffers[0].getType()).hasStaticShape()
+              ? nullptr
+              : sched::getExtentAttr(builder.getContext(), bytes));
       break;
+    }
     }
   }
 

@@ -3,6 +3,7 @@
 #include "kernels/Primitive/Bands.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
+#include "runtime/Core/ArenaLayout.h"
 
 using namespace mlir;
 
@@ -45,6 +46,9 @@ StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
       Placement &placement = placements[weight] = allocate(weight.getType());
       placement.storage->space = "weight";
       placement.storage->weight = weight.getValue();
+    } else if (auto symbols = dyn_cast<sched::SymbolsOp>(op)) {
+      placements[symbols] = allocate(symbols.getType());
+      placements[symbols].storage->space = "symbols";
     } else if (isCall(&op) && !runOps.contains(&op)) {
       planCall(&op);
     } else if (getFirstAlike(&op) == &op) {
@@ -68,7 +72,8 @@ void StoragePlan::analyze() {
 
   runOps.insert(function.front().getTerminator());
   for (Operation &op : function.front()) {
-    if (llvm::any_of(op.getOperands(), [&](Value operand) {
+    if (sched::hasFormulas(&op) ||
+        llvm::any_of(op.getOperands(), [&](Value operand) {
           return isa<BlockArgument>(operand) ||
                  runOps.contains(operand.getDefiningOp());
         }))
@@ -119,8 +124,8 @@ Placement StoragePlan::getPlacement(Value value) const {
   if (!view)
     return placements.lookup(value);
   Placement placement = getPlacement(view.getSource());
-  placement.offset += static_cast<int64_t>(view.getOffset()) *
-                      sched::getElementByteCount(view.getType());
+  placement.offset +=
+      view.getOffset() * sched::getElementByteCount(view.getType());
   placement.type = view.getType();
   return placement;
 }
@@ -179,8 +184,8 @@ void StoragePlan::planCall(Operation *call) {
       output = copyToFresh(getPlacement(destination), call);
     placements[result] = output;
     if (kernelCall)
-      output.offset += static_cast<int64_t>(kernelCall.getBase()) *
-                       sched::getElementByteCount(output.type);
+      output.offset +=
+          kernelCall.getBase() * sched::getElementByteCount(output.type);
     operands.push_back(output);
   }
   addStep(kernelCall ? Kind::Launch : Kind::Invoke, call, std::move(operands));
@@ -219,19 +224,21 @@ void StoragePlan::planResults() {
 
 bool StoragePlan::canFeed(const PlannedStep &step,
                           const PlannedStep &next) const {
-  // Smaller tensors stay in any cache, and larger weights in none.
-  constexpr int64_t minTensorBytes = 32 << 10, maxWeightBytes = 1 << 20;
+  // Larger weights stay in no cache.
+  constexpr int64_t maxWeightBytes = 1 << 20;
   auto hasSmallWeights = [&](const PlannedStep &call) {
     return call.kind == Kind::Invoke && call.op->getNumOperands() > 1 &&
            !isPacked(call.op->getOpOperand(0)) &&
            isPacked(call.op->getOpOperand(1)) &&
-           sched::getByteCount(call.op->getOperand(1).getType()) <=
-               maxWeightBytes;
+           isProvablyAtMost(
+               sched::getByteCount(call.op->getOperand(1).getType()),
+               maxWeightBytes);
   };
   if (!hasSmallWeights(step) || !hasSmallWeights(next))
     return false;
   const Storage *tensor = step.operands.back().storage;
-  return tensor->space == "arena" && tensor->bytes >= minTensorBytes &&
+  return tensor->space == "arena" &&
+         !isProvablyAtMost(tensor->bytes, BandChain::minTensorBytes - 1) &&
          tensor->lastUse == tensor->firstUse + 1 &&
          next.operands.front().storage == tensor &&
          next.operands.front().isWhole() &&
@@ -256,8 +263,20 @@ void StoragePlan::linkChains() {
   }
 }
 
+/// Gives each its offset, and returns the arena's size.
+static int64_t layOut(ArrayRef<Storage *> storages) {
+  std::vector<ArenaSlot> slots;
+  for (const Storage *storage : storages)
+    slots.push_back({storage->bytes.getConstantPart(), storage->firstUse,
+                     storage->lastUse});
+  int64_t size = layOutArena(slots);
+  for (auto [storage, slot] : llvm::zip(storages, slots))
+    storage->offset = slot.offset;
+  return size;
+}
+
 void StoragePlan::assignOffsets() {
-  SmallVector<ArenaSlot *> prepareSlots, runSlots;
+  SmallVector<Storage *> prepareSlots, runSlots;
   for (Storage &storage : storages) {
     if (storage.space != "arena")
       continue;
@@ -269,11 +288,19 @@ void StoragePlan::assignOffsets() {
     } else {
       storage.space = "constant";
       storage.index = std::ssize(constantBytes);
-      constantBytes.push_back(getPaddedBytes(storage));
+      constantBytes.push_back(padToCacheLine(storage.bytes.getConstantPart()));
     }
   }
-  prepareArenaBytes = layOutArena(prepareSlots);
-  runArenaBytes = layOutArena(runSlots);
+  prepareArenaBytes = layOut(prepareSlots);
+  if (llvm::all_of(runSlots, [](const Storage *storage) {
+        return storage->bytes.isConstant();
+      })) {
+    runArenaBytes = layOut(runSlots);
+    return;
+  }
+  openSlots = runSlots;
+  for (auto [index, storage] : llvm::enumerate(openSlots))
+    storage->index = static_cast<int64_t>(index);
 }
 
 } // namespace mps

@@ -3,7 +3,7 @@
 #ifndef MPS_LOWERING_SCHEDULE_STORAGEPLAN_H
 #define MPS_LOWERING_SCHEDULE_STORAGEPLAN_H
 
-#include "lowering/Schedule/ArenaLayout.h"
+#include "dialect/IR/Extent.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 #include <deque>
@@ -11,7 +11,11 @@
 namespace mps {
 
 /// A block of memory. In-place updates pass it from one tensor to the next.
-struct Storage : ArenaSlot {
+struct Storage {
+  Extent bytes;
+  /// The first and the last step that use it.
+  size_t firstUse = 0, lastUse = 0;
+  int64_t offset = 0;
   /// As sched.buffer names it.
   llvm::StringRef space = "arena";
   int64_t index = 0;
@@ -21,7 +25,7 @@ struct Storage : ArenaSlot {
 struct Placement {
   Storage *storage = nullptr;
   /// In bytes, from the start of the storage.
-  int64_t offset = 0;
+  Extent offset;
   mlir::ShapedType type;
 
   bool isWhole() const;
@@ -61,6 +65,8 @@ public:
 
   int64_t prepareArenaBytes = 0, runArenaBytes = 0;
   llvm::SmallVector<int64_t> constantBytes;
+  /// What lies in the arena of @run, if only a run can lay that out.
+  llvm::SmallVector<Storage *> openSlots;
 
 private:
   void analyze();

@@ -5,8 +5,10 @@
 #define MPS_RUNTIME_AOT_ARTIFACT_H
 
 #include "runtime/Api/ApiModel.h"
+#include "runtime/Core/Executable.h"
 #include "runtime/Core/Flow.h"
 #include "runtime/Core/Program.h"
+#include "runtime/Core/SizeRules.h"
 
 #include <array>
 
@@ -38,18 +40,21 @@ struct WeightsDescription {
   MPS_FIELDS(fileName, fileBytes, fingerprint, places)
 };
 
-/// A segment, compiled for one set of shapes.
+/// A segment, compiled for one set of shapes or for any size.
 struct LinkedProgram {
   Program program;
   /// For each of the program's weights, its index in the weights file.
   std::vector<size_t> weights;
-  MPS_FIELDS(program, weights)
+  SizeRules sizes;
+  SharingKeys keys;
+
+  MPS_FIELDS(program, weights, sizes, keys)
 };
 
 struct LinkedCode {
   /// Has no routine if the model is one segment.
   Flow flow;
-  /// For each segment, a program for each set of shapes that it can meet.
+  /// For each segment, the programs that a run chooses from.
   std::vector<std::vector<LinkedProgram>> segments;
   MPS_FIELDS(flow, segments)
 };

@@ -4,11 +4,13 @@
 #include "runtime/Aot/Artifact.h"
 #include "runtime/Api/OwnFolder.h"
 #include "runtime/Core/Archive.h"
+#include "runtime/Core/Binder.h"
 #include "runtime/Core/CpuFeatures.h"
 #include "runtime/Core/Executable.h"
 #include "runtime/Core/Pool.h"
 #include "runtime/Core/Walker.h"
 #include "runtime/Io/GitLfs.h"
+#include "runtime/Io/TensorNames.h"
 
 #include <algorithm>
 #include <cstring>
@@ -61,24 +63,66 @@ static std::vector<WeightData> findWeights(const FileContent &content,
 
 namespace {
 
-/// Runs the one of its executables that takes the arguments' shapes.
-/// mps-compile has made sure that there is one.
-struct LinkedSegment final : Runnable {
-  explicit LinkedSegment(Pool<Workspace> &workspaces)
-      : workspaces(workspaces) {}
+/// What the segments of a model share.
+struct Commons {
+  Pool<Workspace> workspaces;
+  /// Guards the pool and every binder.
+  std::mutex mutex;
+  PreparedPool prepared;
+};
+
+/// Runs the first of its programs that takes the arguments' shapes.
+class LinkedSegment final : public Runnable {
+public:
+  explicit LinkedSegment(Commons &commons) : commons(commons) {}
+
+  void add(LinkedProgram linked, std::vector<KernelFunction> kernels,
+           std::vector<WeightData> weights) {
+    Sharing sharing{commons.prepared, std::move(linked.keys)};
+    if (linked.sizes.symbols.empty())
+      fixed.push_back(std::make_shared<Executable>(
+          std::move(linked.program), std::move(kernels), std::move(weights),
+          &sharing));
+    else
+      binders.emplace_back(std::move(linked.program), std::move(linked.sizes),
+                           std::move(kernels), std::move(weights),
+                           std::move(sharing));
+  }
 
   void run(std::span<Tensor *const> arguments,
            std::vector<Tensor> &results) override {
-    auto fits = [&](const Executable &executable) {
-      return std::ranges::equal(executable.getProgram().arguments, arguments,
-                                {}, {}, &Tensor::getSpec);
-    };
-    std::find_if(executables.begin(), executables.end() - 1, fits)
-        ->run(arguments, results, *workspaces.borrow());
+    choose(arguments)->run(arguments, results, *commons.workspaces.borrow());
   }
 
-  Pool<Workspace> &workspaces;
-  std::deque<Executable> executables;
+private:
+  std::shared_ptr<const Executable> choose(std::span<Tensor *const> arguments) {
+    for (const std::shared_ptr<const Executable> &executable : fixed)
+      if (fitsPattern(executable->getProgram(), arguments))
+        return executable;
+
+    std::scoped_lock lock(commons.mutex);
+    for (Binder &binder : binders)
+      if (std::shared_ptr<const Executable> known = binder.find(arguments))
+        return known;
+    std::string reason;
+    for (Binder &binder : binders) {
+      std::optional<Sizes::Misfit> misfit;
+      if (std::shared_ptr<const Executable> bound =
+              binder.bind(arguments, misfit))
+        return bound;
+      if (misfit && !misfit->isValid)
+        throw InvalidUse(misfit->reason);
+      if (misfit && reason.empty())
+        reason = misfit->reason + "; compile it with --shape";
+    }
+    throw InvalidUse(reason.empty()
+                         ? "the model was not compiled for these shapes"
+                         : reason);
+  }
+
+  Commons &commons;
+  std::vector<std::shared_ptr<const Executable>> fixed;
+  std::deque<Binder> binders;
 };
 
 class CompiledModel final : public ApiModel {
@@ -92,16 +136,17 @@ public:
         findWeights(file, weightsPath, artifact.weights);
     std::vector<std::unique_ptr<Runnable>> segments;
     for (std::vector<LinkedProgram> &programs : artifact.code.segments) {
-      auto segment = std::make_unique<LinkedSegment>(workspaces);
-      for (auto &[program, weightIndices] : programs) {
-        std::vector ownKernels(kernels, kernels + program.kernels.size());
+      auto segment = std::make_unique<LinkedSegment>(commons);
+      for (LinkedProgram &linked : programs) {
+        std::vector ownKernels(kernels,
+                               kernels + linked.program.kernels.size());
         kernels += ownKernels.size();
         std::vector<WeightData> ownWeights;
-        ownWeights.reserve(weightIndices.size());
-        for (size_t index : weightIndices)
+        ownWeights.reserve(linked.weights.size());
+        for (size_t index : linked.weights)
           ownWeights.push_back(weights[index]);
-        segment->executables.emplace_back(
-            std::move(program), std::move(ownKernels), std::move(ownWeights));
+        segment->add(std::move(linked), std::move(ownKernels),
+                     std::move(ownWeights));
       }
       segments.push_back(std::move(segment));
     }
@@ -118,13 +163,21 @@ private:
     pointers.reserve(arguments.size());
     for (Tensor &argument : arguments)
       pointers.push_back(&argument);
-    function->run(pointers, results);
+    try {
+      function->run(pointers, results);
+    } catch (const InvalidUse &error) {
+      std::vector<NamedView> open;
+      for (size_t i = 0; i < arguments.size(); ++i)
+        if (const PortSpec &port = getSignature().inputs[i]; !port.isStatic())
+          open.push_back({port.name, arguments[i].view()});
+      throw InvalidUse(error.what() + describeShapes(open));
+    }
   }
 
   void resetVariables() override { function->resetVariables(); }
 
   FileContent file;
-  Pool<Workspace> workspaces;
+  Commons commons;
   std::unique_ptr<Runnable> function;
 };
 

@@ -16,7 +16,7 @@ struct Storage : mps_storage {
 };
 
 /// The bytes of a tensor that has been checked.
-struct Extent {
+struct ByteRange {
   uintptr_t begin, end;
   const PortSpec *port;
   bool isWritten;
@@ -52,8 +52,8 @@ Tensor PortSpec::makeDefault() const {
   return tensor;
 }
 
-static Extent checkTensor(const mps_tensor &tensor, const PortSpec &port,
-                          bool isOutput) {
+static ByteRange checkTensor(const mps_tensor &tensor, const PortSpec &port,
+                             bool isOutput) {
   auto refuse = [&](const std::string &fault) {
     throw InvalidUse((isOutput ? "the output '" : "the input '") + port.name +
                      "' " + fault);
@@ -186,18 +186,18 @@ void ApiModel::check(std::span<const mps_tensor> given,
                      " inputs and " + std::to_string(outputCount) +
                      " outputs, not " + std::to_string(given.size()) + " and " +
                      std::to_string(wanted.size()));
-  std::vector<Extent> extents;
-  extents.reserve(inputCount + outputCount);
+  std::vector<ByteRange> ranges;
+  ranges.reserve(inputCount + outputCount);
   for (size_t i = 0; i < inputCount; ++i)
-    extents.push_back(checkTensor(given[i], signature.inputs[i], false));
+    ranges.push_back(checkTensor(given[i], signature.inputs[i], false));
   for (size_t i = 0; i < outputCount; ++i)
     if (wanted[i].data)
-      extents.push_back(checkTensor(wanted[i], signature.outputs[i], true));
+      ranges.push_back(checkTensor(wanted[i], signature.outputs[i], true));
 
-  std::erase_if(extents, [](const Extent &e) { return e.begin == e.end; });
-  std::ranges::sort(extents, {}, &Extent::begin);
-  for (auto a = extents.begin(); a != extents.end(); ++a)
-    for (auto b = a + 1; b != extents.end() && b->begin < a->end; ++b)
+  std::erase_if(ranges, [](const ByteRange &e) { return e.begin == e.end; });
+  std::ranges::sort(ranges, {}, &ByteRange::begin);
+  for (auto a = ranges.begin(); a != ranges.end(); ++a)
+    for (auto b = a + 1; b != ranges.end() && b->begin < a->end; ++b)
       if (a->isWritten || b->isWritten)
         throw InvalidUse("'" + a->port->name + "' and '" + b->port->name +
                          "' overlap, and one is written to");

@@ -58,6 +58,8 @@ protected:
   /// A `threadCount` of 0 leaves it to the calling thread.
   ApiModel(ModelSignature signature, int threadCount, std::string warningText);
 
+  const ModelSignature &getSignature() const { return signature; }
+
   /// As Runnable::run. The arguments fit the signature.
   virtual void compute(std::span<Tensor> arguments,
                        std::vector<Tensor> &results) = 0;

@@ -73,7 +73,7 @@ mps_options readOptions(const mps_options *given) {
   options.size = sizeof(options);
 
   const char *bytes = reinterpret_cast<const char *>(given);
-  if (options.flags >= 2 * MPS_NO_CACHE ||
+  if (options.flags >= 2 * MPS_ANY_SIZE ||
       std::any_of(bytes + knownSize, bytes + given->size, std::identity()))
     throw std::runtime_error("an option needs a later release of mps-cpu");
   if (options.threads < 0 || options.threads > maxThreadCount)

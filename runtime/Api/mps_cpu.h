@@ -115,7 +115,8 @@ typedef enum mps_flag {
   MPS_WIDE_PRECISION = 2,
   MPS_REFERENCE_ENGINE = 4,
   MPS_STRICT = 8,
-  MPS_NO_CACHE = 16
+  MPS_NO_CACHE = 16,
+  MPS_ANY_SIZE = 32
 } mps_flag;
 
 typedef struct mps_model mps_model;

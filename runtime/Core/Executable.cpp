@@ -18,8 +18,9 @@ call(KernelFunction kernel, void *const *operands, int64_t begin, int64_t end) {
 }
 
 static void launch(KernelFunction kernel, void *const *operands,
-                   int64_t taskCount) {
-  shareOut(taskCount, taskCount == 1 ? 1 : getThreadCount(),
+                   const Step &step) {
+  bool isSerial = step.count == 1 || step.work < minParallelKernelWork;
+  shareOut(step.count, isSerial ? 1 : getThreadCount(),
            [&](int64_t begin, int64_t end, int) {
              call(kernel, operands, begin, end);
            });
@@ -36,8 +37,8 @@ static double countBytes(const Program &program, const Sharing *sharing) {
       add(spec.getByteCount());
   std::set<std::string_view> packed;
   for (size_t i = 0; i < program.primitives.size(); ++i) {
-    if (sharing && !sharing->packingKeys[i].empty() &&
-        !packed.insert(sharing->packingKeys[i]).second)
+    if (sharing && !sharing->keys.packings[i].empty() &&
+        !packed.insert(sharing->keys.packings[i]).second)
       continue;
     add(getPackedBytes(program.primitives[i]));
   }
@@ -146,6 +147,8 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
     return constants[address.index]->data() + address.offset;
   case Space::Kernel:
     return reinterpret_cast<void *>(kernels[address.index]);
+  case Space::Symbols:
+    return const_cast<int64_t *>(program.symbols.data());
   }
   return nullptr;
 }
@@ -158,7 +161,7 @@ void Executable::execute(const Step &step, const Frame &frame) const {
 
   switch (step.kind) {
   case Step::Kind::Kernel:
-    launch(kernels[step.index], operands.data(), step.count);
+    launch(kernels[step.index], operands.data(), step);
     break;
   case Step::Kind::PackPrimitive:
     primitives[step.index]->pack(operands);

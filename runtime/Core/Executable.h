@@ -22,13 +22,19 @@ struct PreparedPool {
   std::unordered_map<std::string, std::weak_ptr<PackedInputs>> packedInputs;
 };
 
-/// Lets an executable take from a pool what others have prepared. Equal keys
-/// stand for equal bytes, and what has an empty key is not shared.
+/// Equal keys stand for equal bytes, and what has an empty key is not shared.
+struct SharingKeys {
+  std::vector<std::string> constants;
+  /// For each primitive, the key of the inputs that it packs.
+  std::vector<std::string> packings;
+
+  MPS_FIELDS(constants, packings)
+};
+
+/// Lets an executable take from a pool what others have prepared.
 struct Sharing {
   PreparedPool &pool;
-  std::vector<std::string> constantKeys;
-  /// For each primitive, the key of the inputs that it packs.
-  std::vector<std::string> packingKeys;
+  SharingKeys keys;
 };
 
 /// A program that is ready to run. Failures are thrown as standard exceptions.

@@ -22,7 +22,7 @@ static void dropPages(std::span<const char> bytes) {
 
 std::string Executable::getPackingKey(size_t primitive,
                                       const Sharing &sharing) const {
-  const std::string &inputs = sharing.packingKeys[primitive];
+  const std::string &inputs = sharing.keys.packings[primitive];
   std::string form = primitives[primitive]->getPackedForm();
   return inputs.empty() || form.empty() ? "" : inputs + form;
 }
@@ -48,7 +48,7 @@ void Executable::offerPackedInputs(size_t primitive, const Sharing &sharing) {
 std::vector<const Step *> Executable::takeShared(const Sharing &sharing) {
   std::set<std::pair<Space, size_t>> wanted;
   for (size_t i = 0; i < constants.size(); ++i) {
-    auto known = sharing.pool.constants.find(sharing.constantKeys[i]);
+    auto known = sharing.pool.constants.find(sharing.keys.constants[i]);
     if (known != sharing.pool.constants.end())
       constants[i] = known->second.lock();
     if (!constants[i])
@@ -117,8 +117,8 @@ void Executable::prepare(const Sharing *sharing) {
   }
 
   for (size_t i = 0; sharing && i < constants.size(); ++i)
-    if (!sharing->constantKeys[i].empty())
-      sharing->pool.constants[sharing->constantKeys[i]] = constants[i];
+    if (!sharing->keys.constants[i].empty())
+      sharing->pool.constants[sharing->keys.constants[i]] = constants[i];
 }
 
 size_t Executable::getPrivateBytes() const {

@@ -25,6 +25,8 @@ enum class Space : uint8_t {
   Constant,
   /// No memory: the code of a kernel, which a primitive calls as its epilogue.
   Kernel,
+  /// Program::symbols.
+  Symbols,
 };
 
 struct Address {
@@ -37,6 +39,10 @@ struct Address {
   bool operator==(const Address &) const = default;
   MPS_FIELDS(space, index, offset)
 };
+
+/// Below this many scalar operations, waking the threads costs more than it
+/// saves.
+inline constexpr int64_t minParallelKernelWork = 200'000;
 
 struct Step {
   enum class Kind : uint8_t { Kernel, PackPrimitive, RunPrimitive, Copy };
@@ -59,7 +65,11 @@ struct Step {
   /// The next step alone reads this one's result, as its first operand. No
   /// tensors of a run of such steps share memory, so they may go band by band.
   bool feedsNext = false;
-  MPS_FIELDS(kind, index, count, operands, outputCount, feedsNext)
+  /// For a kernel with formulas, about how many scalar operations it does.
+  /// Others have tasks only if those are worth sharing.
+  int64_t work = INT64_MAX;
+
+  MPS_FIELDS(kind, index, count, operands, outputCount, feedsNext, work)
 };
 
 struct Phase {
@@ -79,8 +89,11 @@ struct Program {
   /// Runs once: folds constants and packs weights.
   Phase prepare;
   Phase run;
+  /// What kernels with formulas read their sizes from.
+  std::vector<int64_t> symbols;
+
   MPS_FIELDS(arguments, results, kernels, primitives, limits, constantBytes,
-             prepare, run)
+             prepare, run, symbols)
 };
 
 } // namespace mps

@@ -3,6 +3,7 @@
 #include "kernels/Base/Cancellation.h"
 #include "runtime/Core/GrowingVector.h"
 #include "runtime/Core/Pool.h"
+#include "runtime/Core/SizeRules.h"
 
 #include <algorithm>
 #include <cstring>
@@ -25,12 +26,7 @@ static bool readPredicate(const Tensor &tensor) {
 }
 
 static int64_t readBound(const Tensor &tensor) {
-  ElementType type = tensor.getSpec().type;
-  uint64_t bits = readTopBits(tensor);
-  size_t shift = 64 - 8 * getByteWidth(type);
-  if (getFacts(type).kind == ElementKind::Signed)
-    return static_cast<int64_t>(bits) >> shift;
-  return static_cast<int64_t>(std::min<uint64_t>(bits >> shift, INT64_MAX));
+  return readInteger(tensor, 0);
 }
 
 namespace {

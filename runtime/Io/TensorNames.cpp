@@ -93,4 +93,26 @@ void checkPortName(std::string_view name) {
                              "carry");
 }
 
+std::string describeShapes(std::span<const NamedView> inputs) {
+  constexpr size_t maxNames = 3;
+  std::vector<std::pair<std::string, std::vector<std::string_view>>> groups;
+  for (const auto &[name, view] : inputs) {
+    std::string shape = joinExtents(view.shape);
+    auto group = std::ranges::find(
+        groups, shape, [](const auto &known) { return known.first; });
+    (group == groups.end() ? groups.emplace_back(shape, 0) : *group)
+        .second.push_back(name);
+  }
+  std::string text;
+  for (const auto &[shape, names] : groups) {
+    text += text.empty() ? "\nnote: the run was given " : "; ";
+    for (size_t i = 0; i < std::min(names.size(), maxNames); ++i)
+      text.append(i == 0 ? "'" : ", '").append(names[i]).append("'");
+    if (names.size() > maxNames)
+      text += " and " + std::to_string(names.size() - maxNames) + " more";
+    text += " in the shape [" + shape + "]";
+  }
+  return text;
+}
+
 } // namespace mps

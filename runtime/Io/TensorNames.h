@@ -3,6 +3,7 @@
 #ifndef MPS_RUNTIME_IO_TENSORNAMES_H
 #define MPS_RUNTIME_IO_TENSORNAMES_H
 
+#include "runtime/Io/Tensor.h"
 #include <cstdint>
 #include <span>
 #include <string>
@@ -18,6 +19,10 @@ void checkTensorNames(const std::string &path, TensorFormat format,
 
 /// Throws std::runtime_error for a name that a C string would cut short.
 void checkPortName(std::string_view name);
+
+/// Ends a message about a run whose inputs of dynamic shape are `inputs`. Those
+/// of one shape are named together, and only the first few of them.
+std::string describeShapes(std::span<const NamedView> inputs);
 
 } // namespace mps
 

@@ -1,6 +1,7 @@
 // The program that `mps-compile --executable` links to a model.
 
 #include "kernels/Base/FloatMode.h"
+#include "runtime/Api/ApiModel.h"
 #include "runtime/Api/Handles.h"
 #include "runtime/Api/Types.h"
 #include "runtime/Io/Elements.h"
@@ -140,9 +141,9 @@ static NamedTensors readInputs(const char *program, const std::string &path,
                               static_cast<std::byte *>(fallback->data))});
       continue;
     }
-    require(found != given.end(), "--inputs must give '" +
-                                      std::string(port->name) + "' (" +
-                                      getSpec(*port).str() + ")");
+    require(found != given.end(),
+            "--inputs must give '" + std::string(port->name) + "' (" +
+                PortSpec{.spec = getSpec(*port)}.str() + ")");
     inputs.push_back(
         {port->name, bindInput(program, port->name, std::move(found->tensor),
                                fromApiType(port->type))});
@@ -172,33 +173,30 @@ static void run(const char *program, Options options) {
 
   FileWatch files;
   FileWatch::Scope watching(files);
-  NamedTensors inputs = readInputs(program, options["--inputs"], *model),
-               results;
+  NamedTensors inputs = readInputs(program, options["--inputs"], *model);
   files.check();
-  for (const mps_port *port : std::span(model->outputs, model->outputCount))
-    results.push_back({port->name, Tensor(getSpec(*port))});
-  std::vector<mps_tensor> given, wanted;
-  for (NamedTensor &result : results)
-    wanted.push_back(toApiTensor(result.tensor));
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    given.push_back(toApiTensor(inputs[i].tensor));
-    if (model->inputs[i]->is_state)
-      results.push_back(std::move(inputs[i]));
-  }
   std::vector<std::string> names;
-  std::vector<NamedView> views;
-  for (const auto &[name, tensor] : results) {
-    names.push_back(name);
-    views.push_back({name, tensor.view()});
+  for (const mps_port *port : std::span(model->outputs, model->outputCount))
+    names.emplace_back(port->name);
+  std::vector<Tensor> arguments, results;
+  for (auto &[name, tensor] : inputs) {
+    if (model->inputs[arguments.size()]->is_state)
+      names.push_back(name);
+    arguments.push_back(std::move(tensor));
   }
   if (!outputPath.empty())
     checkTensorPath(outputPath, names);
 
-  throwIfFailed(mps_model_run(model, given.data(), given.size(), wanted.data(),
-                              wanted.size()));
-  for (const NamedTensor &result : results)
-    std::printf("%s: %s\n", result.name.c_str(),
-                result.tensor.getSpec().str().c_str());
+  throwIfFailed(runModel(model, arguments, results));
+  for (size_t i = 0; i < arguments.size(); ++i)
+    if (model->inputs[i]->is_state)
+      results.push_back(std::move(arguments[i]));
+  std::vector<NamedView> views;
+  for (size_t i = 0; i < names.size(); ++i) {
+    std::printf("%s: %s\n", names[i].c_str(),
+                results[i].getSpec().str().c_str());
+    views.push_back({names[i], results[i].view()});
+  }
   if (!outputPath.empty())
     writeTensors(outputPath, std::move(views));
 }

@@ -18,7 +18,8 @@ def engines(request, tmp_path):
     is_first = request.module not in _seen_modules
     _seen_modules.add(request.module)
     checks = is_first or (variant == "static" and request.config.getoption("--slow"))
-    return [Engine(tmp_path, "jit", options, checks), Engine(tmp_path, "reference")]
+    jit = Engine(tmp_path, "jit", options, checks, variant in ("dynamic", "unranked"))
+    return [jit, Engine(tmp_path, "reference")]
 
 
 @pytest.fixture(params=VARIANTS)

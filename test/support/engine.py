@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +29,8 @@ class Engine:
     options: tuple = ()
     # Also runs each graph deterministically on several CPUs, and compares the bits.
     checks_determinism: bool = False
+    # Gives the results of the code for any size, which if deterministic has the same bits.
+    checks_any_size: bool = False
     # The ops that have had an effect in a run that ended well.
     ops_run: set = field(default_factory=set)
 
@@ -42,7 +45,17 @@ class Engine:
             arguments += ["--inputs", given]
         if self.checks_determinism:
             check_same_bits(arguments, results)
-        run_tool("mps-run", *arguments, *self.options, env=os.environ | {"MPS_VERIFY_PASSES": "1"})
+        environment = os.environ | {"MPS_VERIFY_PASSES": "1"}
+        run_tool("mps-run", *arguments, *self.options, env=environment)
+        if self.checks_any_size:
+            for_one_size = results.read_bytes()
+            arguments += ["--any-size", "--json"]
+            done = run_tool("mps-run", *arguments, *self.options, env=environment)
+            has_open_input = re.search(r"%arg\d+: tensor<[?*]", text) is not None
+            if has_open_input and all(array.ndim for array in inputs.values()):
+                assert json.loads(done.stdout)["timing"]["bindings"] > 0, "it fell back to one size"
+            if "--deterministic" in self.options:
+                assert results.read_bytes() == for_one_size, "code for any size has other bits"
         self.ops_run.update(find_live_ops(text))
         return {
             name: np.frombuffer(entry["data"], _FILE_TYPES[entry["dtype"]]).reshape(entry["shape"])

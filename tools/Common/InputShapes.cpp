@@ -16,12 +16,32 @@ void InputShapes::addTo(OptionParser &parser) {
                    if (!text.contains('='))
                      return makeInputError("expected NAME=DIMS, such as x=2x3");
                    auto [input, extents] = text.rsplit('=');
-                   return parseShape(extents).moveInto(shapes[input.str()]);
+                   return parseShape(extents, /*mayBeOpen=*/true)
+                       .moveInto(shapes[input.str()]);
                  });
 }
 
-Expected<SmallVector<Shape>>
-InputShapes::bind(std::vector<PortSpec> &inputs) const {
+/// An open extent leaves one that the model fixes as it is.
+static Error applyShape(PortSpec &port, const std::vector<int64_t> &shape) {
+  PortSpec given{.spec = {port.spec.type, shape}};
+  for (auto [extent, declared] : zip(given.spec.shape, port.spec.shape))
+    if (extent == MPS_DYNAMIC)
+      extent = declared;
+  if (!port.fits(given.spec.shape))
+    return makeInputError("--shape: the input '" + port.name + "' is " +
+                          port.str() + ", and cannot be " + given.str());
+  Shape least(ArrayRef(given.spec.shape));
+  std::ranges::replace(least, MPS_DYNAMIC, 1);
+  if (!fitsElementLimit(least))
+    return makeInputError("--shape: the input '" + port.name + "' cannot be " +
+                          given.str() + "; the limit is 2^48 elements");
+  port.spec = given.spec;
+  port.hasRank = true;
+  return Error::success();
+}
+
+Expected<SmallVector<Shape>> InputShapes::bind(std::vector<PortSpec> &inputs,
+                                               bool mayStayOpen) const {
   auto names =
       map_to_vector(inputs, [](const PortSpec &port) { return port.name; });
   for (const std::string &given : make_first_range(shapes))
@@ -31,22 +51,11 @@ InputShapes::bind(std::vector<PortSpec> &inputs) const {
 
   std::vector<std::string> unbound;
   for (PortSpec &port : inputs) {
-    auto given = shapes.find(port.name);
-    if (given == shapes.end()) {
-      if (!port.isStatic())
-        unbound.push_back("'" + port.name + "' (" + port.str() + ")");
-      continue;
-    }
-    TensorSpec spec{port.spec.type, given->second};
-    if (!fitsElementLimit(spec.shape))
-      return makeInputError("--shape: the input '" + port.name +
-                            "' cannot be " + spec.str() +
-                            "; the limit is 2^48 elements");
-    if (!port.fits(spec.shape))
-      return makeInputError("--shape: the input '" + port.name + "' is " +
-                            port.str() + ", and cannot be " + spec.str());
-    port.spec = spec;
-    port.hasRank = true;
+    if (auto given = shapes.find(port.name); given != shapes.end())
+      if (Error error = applyShape(port, given->second))
+        return error;
+    if (mayStayOpen ? !port.hasRank : !port.isStatic())
+      unbound.push_back("'" + port.name + "' (" + port.str() + ")");
   }
   if (unbound.empty())
     return map_to_vector(inputs, [](const PortSpec &port) {

@@ -1,4 +1,4 @@
-// The --shape option of the tools that write a model for fixed input shapes.
+// The --shape option of the tools that write a model for given input shapes.
 
 #ifndef MPS_TOOLS_COMMON_INPUTSHAPES_H
 #define MPS_TOOLS_COMMON_INPUTSHAPES_H
@@ -17,9 +17,10 @@ public:
   bool isEmpty() const { return shapes.empty(); }
 
   /// Gives each of `inputs` its shape, and lists those. Every dynamic input
-  /// must have been given one.
+  /// must have been given one, unless `mayStayOpen`: then it needs only a rank,
+  /// and an open extent is MPS_DYNAMIC.
   llvm::Expected<llvm::SmallVector<llvm::SmallVector<int64_t>>>
-  bind(std::vector<PortSpec> &inputs) const;
+  bind(std::vector<PortSpec> &inputs, bool mayStayOpen = false) const;
 
 private:
   std::map<std::string, std::vector<int64_t>> shapes;

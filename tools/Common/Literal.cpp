@@ -2,6 +2,7 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "runtime/Api/mps_cpu.h"
 #include "runtime/Io/Elements.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,15 +10,19 @@ using namespace llvm;
 
 namespace mps {
 
-Expected<std::vector<int64_t>> parseShape(StringRef text) {
+Expected<std::vector<int64_t>> parseShape(StringRef text, bool mayBeOpen) {
   std::vector<int64_t> shape;
   if (text.empty())
     return shape;
-  for (StringRef extent : split(text, text.contains(',') ? ',' : 'x'))
-    if (!to_integer(extent.trim(), shape.emplace_back(), 10))
+  TensorSpec least;
+  for (StringRef extent : split(text, text.contains(',') ? ',' : 'x')) {
+    bool isOpen = mayBeOpen && extent.trim() == "?";
+    int64_t &number = least.shape.emplace_back(1);
+    if (!isOpen && !to_integer(extent.trim(), number, 10))
       return makeInputError("'" + text + "' is not a shape such as 2x3");
-  if (Error error =
-          catchIntoError([&] { TensorSpec{.shape = shape}.checkLimits(); }))
+    shape.push_back(isOpen ? MPS_DYNAMIC : number);
+  }
+  if (Error error = catchIntoError([&] { least.checkLimits(); }))
     return error;
   return shape;
 }

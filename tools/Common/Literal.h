@@ -12,8 +12,10 @@ namespace mps {
 /// "4xf16=0.5", the scalar "f32=1" or "2xcomplex<f32>=1+2j,3".
 llvm::Expected<Tensor> parseLiteral(llvm::StringRef text);
 
-/// Reads "2x3" or "2,3". The empty string is the shape of a scalar.
-llvm::Expected<std::vector<int64_t>> parseShape(llvm::StringRef text);
+/// Reads "2x3" or "2,3". The empty string is the shape of a scalar. Where an
+/// extent may be open, "?" gives MPS_DYNAMIC.
+llvm::Expected<std::vector<int64_t>> parseShape(llvm::StringRef text,
+                                                bool mayBeOpen = false);
 
 } // namespace mps
 

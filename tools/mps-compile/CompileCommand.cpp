@@ -178,7 +178,8 @@ Error CompileCommand::compile(StringRef path, const Target &target,
        concat<PortSpec>(artifact.signature.inputs, artifact.signature.outputs))
     if (Error error = catchIntoError([&] { checkPortName(port.name); }))
       return error;
-  Expected<SmallVector<Shape>> bound = shapes.bind(artifact.signature.inputs);
+  Expected<SmallVector<Shape>> bound = shapes.bind(
+      artifact.signature.inputs, /*mayStayOpen=*/!isDeferred(*function));
   if (!bound)
     return bound.takeError();
   if (isDeferred(*function)) {

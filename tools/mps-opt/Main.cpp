@@ -2,6 +2,7 @@
 #include "dialect/Formats/Bytecode/Scan.h"
 #include "dialect/Formats/Migration.h"
 #include "dialect/Formats/Registration.h"
+#include "dialect/IR/Symbols.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
@@ -96,6 +97,7 @@ static Expected<bool> run(StringRef inputPath, StringRef outputPath,
 
 int main(int argc, char **argv) {
   mps::DefaultFloatMode floatMode;
+  mps::SymbolScope symbols;
   mlir::DialectRegistry registry;
   mps::registerMPSDialect(registry);
   mps::registerLoweringDialects(registry);

@@ -34,6 +34,7 @@ CompiledEngine::load(const std::string &path, const mps_options &options) {
         return makeUnsupportedError(path +
                                     ": it needs a later release of mps-cpu");
       TensorSpec spec = getSpec(*port);
+      std::ranges::replace(spec.shape, MPS_DYNAMIC, mlir::ShapedType::kDynamic);
       Port typed{port->name,
                  mlir::RankedTensorType::get(
                      spec.shape, toMlirType(spec.type, &engine->context)),
@@ -42,13 +43,13 @@ CompiledEngine::load(const std::string &path, const mps_options &options) {
         if (const mps_tensor *value = mps_model_input_default(engine->model, i))
           typed.defaultValue = cast<mlir::SplatElementsAttr>(
               mlir::DenseElementsAttr::getFromRawBuffer(
-                  cast<mlir::ShapedType>(typed.type),
+                  cast<mlir::ShapedType>(typed.type)
+                      .clone(ArrayRef(value->shape, value->rank)),
                   {static_cast<const char *>(value->data),
                    mps_type_size(value->type)}));
         engine->signature.arguments.push_back(typed);
       } else {
         engine->signature.results.push_back(typed);
-        engine->resultSpecs.push_back(spec);
       }
     }
   }
@@ -57,12 +58,7 @@ CompiledEngine::load(const std::string &path, const mps_options &options) {
 
 Error CompiledEngine::run(MutableArrayRef<Tensor> arguments,
                           std::vector<Tensor> &results) {
-  if (!equal(map_range(results, std::mem_fn(&Tensor::getSpec)), resultSpecs))
-    results = std::vector<Tensor>(resultSpecs.begin(), resultSpecs.end());
-  auto inputs = map_to_vector<8>(arguments, toApiTensor);
-  auto outputs = map_to_vector<8>(results, toApiTensor);
-  return toError(mps_model_run(model, inputs.data(), inputs.size(),
-                               outputs.data(), outputs.size()));
+  return toError(runModel(model, arguments, results));
 }
 
 } // namespace mps

@@ -29,7 +29,7 @@ private:
   mps_model *model = nullptr;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   Signature signature;
-  std::vector<TensorSpec> resultSpecs;
+
   SetupTimes times;
 };
 

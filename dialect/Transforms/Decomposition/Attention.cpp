@@ -7,29 +7,38 @@ namespace mps {
 
 /// A product in which each head of `rhs` serves `groupSize` heads of `lhs`.
 /// Those are stacked as rows, so that nothing is copied.
-static Term multiplyHeads(Term lhs, Term rhs, int64_t groupSize,
+static Term multiplyHeads(Term lhs, Term rhs, const Extent &groupSize,
                           bool transposeRhs) {
   if (groupSize == 1)
     return matmul(lhs, rhs, /*transposeLhs=*/false, transposeRhs);
-  Shape stacked(lhs.shape());
-  stacked.end()[-3] /= groupSize;
+  Extents stacked = lhs.extents();
+  stacked.end()[-3] = floorDiv(stacked.end()[-3], groupSize);
   stacked.end()[-2] *= groupSize;
   Term product =
       matmul(lhs.reshape(stacked), rhs, /*transposeLhs=*/false, transposeRhs);
-  Shape split(product.shape());
+  Extents split = product.extents();
   split.end()[-3] *= groupSize;
-  split.end()[-2] /= groupSize;
+  split.end()[-2] = lhs.extents().end()[-2];
   return product.reshape(split);
+}
+
+static Term getScale(GraphBuilder &builder, SdpaOp op) {
+  Term one = builder.scalar(1, builder.getF32Type());
+  if (op.getScale())
+    return one.constant(*op.getScale());
+  // Two roundings in f32, which a depth that only a run knows can match.
+  return 1 / one.constantOf(maxOf(extentsOf(op.getQuery()).back(), 1))
+                 .apply("square_root");
 }
 
 static Term decomposeSdpa(GraphBuilder &builder, SdpaOp op) {
   Term scores =
       multiplyHeads(builder.widen(op.getQuery()), builder.widen(op.getKey()),
                     op.getGroupSize(op.getKey()), /*transposeRhs=*/true) *
-      op.getScaleOrDefault();
+      getScale(builder, op);
   int64_t keyAxis = rankOf(op) - 1;
-  int64_t keyCount = scores.shape().back();
-  Shape shape(shapeOf(op));
+  Extent keyCount = scores.extents().back();
+  Extents shape = extentsOf(op);
   shape[keyAxis] = keyCount;
   scores = scores.broadcast(shape);
 
@@ -41,7 +50,7 @@ static Term decomposeSdpa(GraphBuilder &builder, SdpaOp op) {
                     scores, -infinity);
   if (op.getSinks()) {
     // A sink is one more key, whose value is 0.
-    Shape perHead(shape.size(), 1);
+    Extents perHead(shape.size(), 1);
     if (keyAxis >= 2)
       perHead[keyAxis - 2] = shape[keyAxis - 2];
     shape[keyAxis] = 1;

@@ -14,11 +14,12 @@ void Backpropagation::accumulate(Value value, Term gradient) {
   // What was broadcast forward is summed backward.
   Shape axes;
   int64_t added = gradient.rank() - rankOf(value);
-  for (auto [axis, extent] : llvm::enumerate(gradient.shape()))
-    if (std::cmp_less(axis, added) || shapeOf(value)[axis - added] != extent)
+  for (auto [axis, extent] : llvm::enumerate(gradient.extents()))
+    if (std::cmp_less(axis, added) ||
+        isStretched(extentsOf(value)[axis - added], extent))
       axes.push_back(axis);
   if (!axes.empty())
-    gradient = gradient.sum(axes).reshape(shapeOf(value));
+    gradient = gradient.sum(axes).reshape(extentsOf(value));
   Term known = gradients.lookup(value);
   gradients[value] = known ? gradient + known : gradient;
 }
@@ -26,7 +27,7 @@ void Backpropagation::accumulate(Value value, Term gradient) {
 Term Backpropagation::getGradient(Value value) {
   if (Term known = gradients.lookup(value))
     return known;
-  return builder.scalar(0, elementTypeOf(value)).broadcast(shapeOf(value));
+  return builder.scalar(0, elementTypeOf(value)).broadcast(extentsOf(value));
 }
 
 void Backpropagation::run() {
@@ -76,7 +77,8 @@ void Backpropagation::propagate(Operation *op) {
     accumulate(x, select(x == result, gradient, 0));
   } else {
     // A reshape or a broadcast.
-    accumulate(x, isa<ReshapeOp>(op) ? gradient.reshape(x.shape()) : gradient);
+    accumulate(x,
+               isa<ReshapeOp>(op) ? gradient.reshape(x.extents()) : gradient);
   }
 }
 

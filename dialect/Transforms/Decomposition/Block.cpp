@@ -11,10 +11,10 @@ namespace {
 /// The spatial side with each block as an axis of its own, and the order that
 /// brings those axes next to the depth.
 struct BlockLayout {
-  Shape shape;
+  Extents shape;
   Shape order;
 
-  BlockLayout(const BlockGeometry &geometry, ArrayRef<int64_t> spatialShape) {
+  BlockLayout(const BlockGeometry &geometry, const Extents &spatialShape) {
     Shape blockAxes(geometry.spatialAxes.size());
     size_t depthPosition = 0;
     for (auto [axis, extent] : llvm::enumerate(spatialShape)) {
@@ -26,7 +26,7 @@ struct BlockLayout {
       if (spatial == geometry.spatialAxes.end())
         continue;
       size_t which = spatial - geometry.spatialAxes.begin();
-      shape.back() /= geometry.block[which];
+      shape.back() = floorDiv(extent, geometry.block[which]);
       blockAxes[which] = std::ssize(shape);
       shape.push_back(geometry.block[which]);
     }
@@ -39,15 +39,15 @@ struct BlockLayout {
 
 template <typename Op>
 static Term decomposeFromSpace(GraphBuilder &builder, Op op) {
-  BlockLayout layout(*getBlockGeometry(op), shapeOf(op.getInput()));
+  BlockLayout layout(*getBlockGeometry(op), extentsOf(op.getInput()));
   return builder.get(op.getInput()).reshape(layout.shape).permute(layout.order);
 }
 
 template <typename Op>
 static Term decomposeToSpace(GraphBuilder &builder, Op op) {
-  BlockLayout layout(*getBlockGeometry(op), shapeOf(op));
+  BlockLayout layout(*getBlockGeometry(op), extentsOf(op));
   return builder.get(op.getInput())
-      .reshape(applyPermutation(layout.shape, layout.order))
+      .reshape(layout.shape.pick(layout.order))
       .permute(invertPermutationVector(layout.order));
 }
 

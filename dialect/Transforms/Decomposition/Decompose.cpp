@@ -28,7 +28,7 @@ FailureOr<SmallVector<Value>> DecompositionTable::expand(Operation *op) const {
     Terms terms = rules.at(op->getName().getStringRef())(builder, op);
     for (auto [term, result] : llvm::zip(terms, op->getResults()))
       values.push_back(
-          term.cast(elementTypeOf(result)).reshape(shapeOf(result)));
+          term.cast(elementTypeOf(result)).reshape(extentsOf(result)));
   } catch (const BuildFailure &problem) {
     if (!builder.hasFailed())
       return emitUnsupported(op) << "cannot be expanded: " << problem.message;

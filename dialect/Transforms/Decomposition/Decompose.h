@@ -16,17 +16,13 @@ inline Term getScalar(GraphBuilder &builder, mlir::Value operand,
                  : builder.scalar(fallback, type);
 }
 
-/// A decomposition may assume that its op is valid, that all shapes are static
+/// A decomposition may assume that its op is valid, that all shapes are bound
 /// and that some result has elements. What it returns is reshaped and rounded
 /// to the op's result types, and may itself hold composites.
 class DecompositionTable {
 public:
   /// The table of all families.
   static const DecompositionTable &get();
-  /// Rules that give an `mps.for` over the first axis of the first operand,
-  /// where those of `get` write out each step.
-  static const DecompositionTable &getLoops();
-
   /// `rule` returns one Term or several.
   template <typename Op, typename Result>
   void add(Result (*rule)(GraphBuilder &, Op)) {

@@ -18,7 +18,7 @@ static Term decomposeFromReal(GraphBuilder &builder, RealToHermiteanFFTOp op) {
   Shape axes = *getAxes(op, op.getAxes(), rankOf(op));
   int64_t last = axes.pop_back_val();
   Term half = transformAlong(op, builder.widen(op.getInput()), last)
-                  .slice(last, 0, shapeOf(op)[last]);
+                  .slice(last, 0, extentsOf(op)[last]);
   return transformAlong(op, half, axes);
 }
 
@@ -26,7 +26,7 @@ static Term decomposeToReal(GraphBuilder &builder, HermiteanToRealFFTOp op) {
   Shape axes = *getAxes(op, op.getAxes(), rankOf(op));
   int64_t last = axes.pop_back_val();
   Term half = transformAlong(op, builder.widen(op.getInput()), axes);
-  int64_t missing = shapeOf(op)[last] - half.shape()[last];
+  Extent missing = extentsOf(op)[last] - half.extents()[last];
   Term mirror = half.slice(last, missing, 0, -1).apply("conjugate");
   return transformAlong(op, concat({half, mirror}, last), last)
       .apply("real_part");

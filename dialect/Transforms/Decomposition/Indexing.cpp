@@ -8,7 +8,7 @@ namespace mps {
 
 static Term decomposeOneHot(GraphBuilder &builder, OneHotOp op) {
   int64_t axis = *normalizeAxis(op, op.getAxis(), rankOf(op));
-  Term isHot = findHot(builder.get(op.getIndices()), shapeOf(op)[axis], axis);
+  Term isHot = findHot(builder.get(op.getIndices()), extentsOf(op)[axis], axis);
   Type type = elementTypeOf(op);
   return select(isHot, getScalar(builder, op.getOnValue(), 1, type),
                 getScalar(builder, op.getOffValue(), 0, type));
@@ -16,9 +16,9 @@ static Term decomposeOneHot(GraphBuilder &builder, OneHotOp op) {
 
 /// Each true element sends its offset to the row that a running count gives it.
 static Term decomposeNonZero(GraphBuilder &builder, NonZeroOp op) {
-  ArrayRef<int64_t> shape = shapeOf(op.getInput());
-  int64_t size = elementCountOf(op.getInput());
-  int64_t count = shapeOf(op)[0];
+  Extents shape = extentsOf(op.getInput());
+  Extent size = sizeOf(op.getInput());
+  Extent count = extentsOf(op)[0];
   Term axis = builder.ints(0);
   Term isTrue =
       builder.get(op.getInput()).cast(builder.getI1Type()).reshape(size);
@@ -29,7 +29,7 @@ static Term decomposeNonZero(GraphBuilder &builder, NonZeroOp op) {
   Term found = rows.constant(0).broadcast(count).apply(
       "scatter", {offsets, select(isTrue, rows, -1), axis},
       builder.mode(ScatterMode::set));
-  return found.reshape({count, 1}) / builder.ints(computeStrides(shape)) %
+  return found.reshape({count, 1}) / builder.ints(shape.getStrides()) %
          builder.ints(shape);
 }
 

@@ -17,8 +17,8 @@ static Term decomposeHammingDistance(GraphBuilder &builder,
 }
 
 /// The row or column of each entry: the last that starts at or before it.
-static Term expandStarts(Term starts, int64_t entryCount) {
-  Term ones = starts.constant(1).broadcast(starts.shape());
+static Term expandStarts(Term starts, const Extent &entryCount) {
+  Term ones = starts.constant(1).broadcast(starts.extents());
   return addSlices(ones, 0, starts, entryCount)
              .apply("cumulative_sum", starts.getBuilder().ints(0)) -
          1;
@@ -29,11 +29,11 @@ static Term decomposeSparseTensor(GraphBuilder &builder, SparseTensorOp op) {
   Term columns = builder.get(op.getIndex0()).toIndex();
   Term rows = builder.get(op.getIndex1()).toIndex();
   if (op.getStorageType() != SparseStorage::COO)
-    rows = expandStarts(rows, elementCountOf(values));
+    rows = expandStarts(rows, sizeOf(values));
   if (op.getStorageType() == SparseStorage::CSC)
     std::swap(rows, columns);
-  int64_t height = shapeOf(op)[0];
-  int64_t width = shapeOf(op)[1];
+  Extent height = extentsOf(op)[0];
+  Extent width = extentsOf(op)[1];
   Term isInside =
       (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width);
   return addSlices(values, 0, select(isInside, rows * width + columns, -1),

@@ -20,7 +20,7 @@ static Term decomposeTranspose(GraphBuilder &builder, TransposeOp op) {
 
 static Term decomposeStack(GraphBuilder &builder, StackOp op) {
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
-  Shape shape(shapeOf(op));
+  Extents shape = extentsOf(op);
   shape[axis] = 1;
   Terms pieces;
   for (Value input : op.getInputs())
@@ -29,9 +29,10 @@ static Term decomposeStack(GraphBuilder &builder, StackOp op) {
 }
 
 static Term decomposeTileGradient(GraphBuilder &builder, TileGradientOp op) {
-  Shape shape, copyAxes;
+  Extents shape;
+  Shape copyAxes;
   for (auto [copies, extent] :
-       llvm::zip(getConstantInts(op.getMultiplier()), shapeOf(op))) {
+       llvm::zip(getKnownInts(op.getMultiplier()), extentsOf(op))) {
     if (copies != 1) {
       copyAxes.push_back(std::ssize(shape));
       shape.push_back(copies);

@@ -56,9 +56,7 @@ static Term decomposeInstanceNorm(GraphBuilder &builder, InstanceNormOp op) {
 
 static Term decomposeGradient(GraphBuilder &builder,
                               NormalizationGradientOp op) {
-  int64_t count = 1;
-  for (int64_t axis : getAxesOf(op))
-    count *= shapeOf(op)[axis];
+  Extent count = extentsOf(op).pick(getAxesOf(op)).getProduct();
   Term throughStatistics =
       builder.widen(op.getBetaGradient()) +
       standardize(builder, op) * builder.widen(op.getGammaGradient());

@@ -6,7 +6,8 @@ using namespace mlir;
 namespace mps {
 
 /// The positions of the first `count` elements in sorted order.
-static Term findFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
+static Term findFirst(Term x, int64_t axis, const Extent &count,
+                      bool isDescending) {
   GraphBuilder &builder = x.getBuilder();
   return x
       .apply("arg_sort", builder.ints(axis),
@@ -14,7 +15,8 @@ static Term findFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
       .slice(axis, 0, count);
 }
 
-static Terms takeFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
+static Terms takeFirst(Term x, int64_t axis, const Extent &count,
+                       bool isDescending) {
   Term positions = findFirst(x, axis, count, isDescending);
   return {x.gatherAlong(positions, axis), positions};
 }
@@ -22,14 +24,14 @@ static Terms takeFirst(Term x, int64_t axis, int64_t count, bool isDescending) {
 static Terms decomposeSort(GraphBuilder &builder, SortOp op) {
   Term x = builder.get(op.getInput());
   int64_t axis = *getAxis(op, op.getAxis(), x.rank());
-  return takeFirst(x, axis, x.shape()[axis], op.getDescending());
+  return takeFirst(x, axis, x.extents()[axis], op.getDescending());
 }
 
 template <typename Op>
 static Terms decomposeBestK(GraphBuilder &builder, Op op) {
   int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op.getInput()));
   return takeFirst(builder.get(op.getInput()), axis,
-                   shapeOf(op.getValues())[axis], std::is_same_v<Op, TopKOp>);
+                   extentsOf(op.getValues())[axis], std::is_same_v<Op, TopKOp>);
 }
 
 template <typename Op>
@@ -37,10 +39,10 @@ static Term decomposeBestKGradient(GraphBuilder &builder, Op op) {
   int64_t axis = *getAxisOrLast(op, op.getAxis(), rankOf(op));
   Term gradient = builder.get(op.getGradient());
   Term positions =
-      findFirst(builder.get(op.getInput()), axis, gradient.shape()[axis],
+      findFirst(builder.get(op.getInput()), axis, gradient.extents()[axis],
                 std::is_same_v<Op, TopKGradientOp>);
   return gradient.constant(0)
-      .broadcast(shapeOf(op))
+      .broadcast(extentsOf(op))
       .apply("scatter_along_axis", {gradient, positions, builder.ints(axis)},
              builder.mode(ScatterMode::set));
 }

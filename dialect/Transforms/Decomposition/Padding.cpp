@@ -8,20 +8,22 @@ namespace mps {
 
 /// Padding the positions of an axis tells where each gradient came from.
 static Term decomposePadGradient(GraphBuilder &builder, PadGradientOp op) {
-  Shape before = getConstantInts(op.getBefore());
-  Shape after = getConstantInts(op.getAfter());
+  Extents before = getKnownInts(op.getBefore());
+  Extents after = getKnownInts(op.getAfter());
   PaddingMode mode = op.getPaddingMode();
   bool foldsBack = mode != PaddingMode::CONSTANT && mode != PaddingMode::ZERO;
   Term gradient = builder.widen(op.getGradient());
   for (int64_t axis : llvm::seq(rankOf(op))) {
-    int64_t extent = shapeOf(op)[axis];
+    Extent extent = extentsOf(op)[axis];
     if (!foldsBack || before[axis] + after[axis] == 0) {
       gradient = gradient.slice(axis, before[axis], before[axis] + extent);
       continue;
     }
-    Term sources = builder.positions(extent, 0).apply(
-        "pad", {builder.ints(before[axis]), builder.ints(after[axis])},
-        builder.getNamedAttr("padding_mode", op.getPaddingModeAttr()));
+    Term sources =
+        builder.positions({extent}, 0)
+            .apply(
+                "pad", {builder.ints(before[axis]), builder.ints(after[axis])},
+                builder.getNamedAttr("padding_mode", op.getPaddingModeAttr()));
     gradient = addSlices(gradient, axis, sources, extent);
   }
   return gradient;
@@ -29,7 +31,7 @@ static Term decomposePadGradient(GraphBuilder &builder, PadGradientOp op) {
 
 static Term decomposeBandPart(GraphBuilder &builder, BandPartOp op) {
   Term x = builder.get(op.getInput());
-  ArrayRef<int64_t> matrix = x.shape().take_back(2);
+  Extents matrix = x.extents().takeBack(2);
   Term below =
       (builder.positions(matrix, 0) - builder.positions(matrix, 1)).toIndex();
   auto isWithin = [&](Term distance, Value operand) {

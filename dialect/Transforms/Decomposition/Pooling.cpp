@@ -12,11 +12,26 @@ namespace mps {
 static Term reduceWindows(Term x, ArrayRef<WindowAxis> window,
                           ReductionMode mode) {
   GraphBuilder &builder = x.getBuilder();
-  Shape padding;
-  for (const WindowAxis &axis : window)
-    padding.append({axis.padBefore, std::max<int64_t>(axis.getOverhang(), 0)});
   // A maximum skips NaN, so padding never wins.
   float fill = mode == ReductionMode::SUM ? 0 : NAN;
+  Shape padding;
+  for (auto [i, axis] : llvm::enumerate(window)) {
+    // The stencil's attribute holds only numbers. Any amount that gives as many
+    // windows will do.
+    Extent before = axis.padBefore, after = maxOf(axis.getOverhang(), 0);
+    for (const Extent &other : {axis.padAfter, axis.padAfter + axis.stride - 1})
+      if (!after.isConstant() &&
+          axis.outputExtent ==
+              floorDiv(axis.inputExtent + before + other - axis.getSpan(),
+                       axis.stride) +
+                  1)
+        after = other;
+    if (!before.isConstant() || !after.isConstant()) {
+      x = x.pad(static_cast<int64_t>(i - window.size()), before, after, fill);
+      before = after = 0;
+    }
+    padding.append({before.getConstantPart(), after.getConstantPart()});
+  }
   Term ones =
       x.constant(1).broadcast(collect(window, &WindowAxis::kernelExtent));
   return x.apply(
@@ -37,11 +52,10 @@ static Term spreadOverWindows(Term x, ArrayRef<WindowAxis> window) {
     if (along.kernelExtent == 1 && along.stride == 1 && along.padBefore == 0 &&
         along.outputExtent == along.inputExtent)
       continue;
-    Shape shape(x.shape());
+    Extents shape = x.extents();
     size_t axis = shape.size() - window.size() + i;
-    Shape split = {llvm::product_of(ArrayRef(shape).take_front(axis)),
-                   shape[axis], 1,
-                   llvm::product_of(ArrayRef(shape).drop_front(axis + 1))};
+    Extents split = {shape.takeFront(axis).getProduct(), shape[axis], 1,
+                     shape.dropFront(axis + 1).getProduct()};
     Term cells = x.reshape(split);
     split[2] = along.kernelExtent;
     shape[axis] = along.inputExtent;
@@ -51,10 +65,9 @@ static Term spreadOverWindows(Term x, ArrayRef<WindowAxis> window) {
 }
 
 /// `window` with an axis for each leading axis of `shape` too.
-static Window coverAllAxes(ArrayRef<int64_t> shape,
-                           ArrayRef<WindowAxis> window) {
+static Window coverAllAxes(const Extents &shape, ArrayRef<WindowAxis> window) {
   Window all;
-  for (int64_t extent : shape.drop_back(window.size()))
+  for (const Extent &extent : shape.dropBack(window.size()))
     all.push_back(
         {.inputExtent = extent, .kernelExtent = 1, .outputExtent = extent});
   llvm::append_range(all, window);
@@ -70,11 +83,11 @@ static Term findWinningTaps(Term x, ArrayRef<WindowAxis> window) {
 static Term locateTaps(Term taps, ArrayRef<WindowAxis> all, int64_t rank) {
   Term isValid = taps >= 0;
   Term offset = taps.constant(0);
-  int64_t pitch = 1;
+  Extent pitch = 1;
   for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all)))) {
     const WindowAxis &along = all[axis];
     Term source = along.getSource(
-        taps.getBuilder().positions(taps.shape(), axis).toIndex(),
+        taps.getBuilder().positions(taps.extents(), axis).toIndex(),
         along.kernelExtent == 1 ? taps.constant(0) : taps % along.kernelExtent);
     if (along.kernelExtent > 1)
       taps = taps / along.kernelExtent;
@@ -90,12 +103,12 @@ static Term locateTaps(Term taps, ArrayRef<WindowAxis> all, int64_t rank) {
 /// Turns offsets over the last `rank` axes of the input into offsets over all.
 static Term completeOffsets(Term offsets, ArrayRef<WindowAxis> all,
                             int64_t rank) {
-  int64_t pitch =
-      llvm::product_of(collect(all.take_back(rank), &WindowAxis::inputExtent));
+  Extent pitch =
+      collect(all.take_back(rank), &WindowAxis::inputExtent).getProduct();
   Term isValid = (offsets >= 0) & (offsets < pitch);
   for (int64_t axis : llvm::reverse(llvm::seq(std::ssize(all) - rank))) {
     Term source = all[axis].getSource(
-        offsets.getBuilder().positions(offsets.shape(), axis).toIndex(),
+        offsets.getBuilder().positions(offsets.extents(), axis).toIndex(),
         offsets.constant(0));
     isValid = isValid & (source >= 0) & (source < all[axis].inputExtent);
     offsets = offsets + source * pitch;
@@ -106,14 +119,14 @@ static Term completeOffsets(Term offsets, ArrayRef<WindowAxis> all,
 
 static Terms decomposeMax(GraphBuilder &builder, PoolingMaxOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.shape());
+  Window window = *op.getWindow(x.extents());
   Term largest = reduceWindows(x, window, ReductionMode::MAX);
   if (!op.getIndices())
     return {largest};
   Term taps = findWinningTaps(x, window);
   int64_t rank = getFlattenedRank(op.getIndicesMode());
   if (!isLocal(op.getIndicesMode()))
-    return {largest, locateTaps(taps, coverAllAxes(x.shape(), window), rank)};
+    return {largest, locateTaps(taps, coverAllAxes(x.extents(), window), rank)};
   int64_t count = llvm::product_of(
       collect(ArrayRef(window).take_back(rank), &WindowAxis::kernelExtent));
   return {largest, select(taps < 0, taps, taps % count)};
@@ -122,10 +135,10 @@ static Terms decomposeMax(GraphBuilder &builder, PoolingMaxOp op) {
 static Term decomposeMaxGradient(GraphBuilder &builder,
                                  PoolingMaxGradientOp op) {
   Term gradient = builder.widen(op.getGradient());
-  if (elementCountOf(gradient) == 0)
-    return gradient.constant(0).broadcast(shapeOf(op));
-  Window window = *op.getWindow(shapeOf(op));
-  Window all = coverAllAxes(shapeOf(op), window);
+  if (sizeOf(gradient) == 0)
+    return gradient.constant(0).broadcast(extentsOf(op));
+  Window window = *op.getWindow(extentsOf(op));
+  Window all = coverAllAxes(extentsOf(op), window);
   Term source = builder.widen(op.getSource());
   Term winners =
       op.getShape() ? source.toIndex() : findWinningTaps(source, window);
@@ -133,8 +146,7 @@ static Term decomposeMaxGradient(GraphBuilder &builder,
       op.getShape() && !isLocal(op.getIndicesMode())
           ? completeOffsets(winners, all, getFlattenedRank(op.getIndicesMode()))
           : locateTaps(winners, all, rankOf(op));
-  return addSlices(gradient.reshape(elementCountOf(gradient)), 0, targets,
-                   elementCountOf(op));
+  return addSlices(gradient.reshape(sizeOf(gradient)), 0, targets, sizeOf(op));
 }
 
 /// Divides each window's value by the count of its cells, or by 1 if it has
@@ -144,16 +156,16 @@ static Term divideByCount(Op op, Term x, ArrayRef<WindowAxis> window) {
   bool countsPadding = op.getIncludeZeroPadding();
   Term count = x.constant(1);
   for (auto [i, axis] : llvm::enumerate(window)) {
-    int64_t low = countsPadding ? -axis.padBefore : 0;
-    int64_t after = keepsFirstMeaning(op) ? axis.padAfter : axis.getOverhang();
-    int64_t high = axis.inputExtent + (countsPadding ? after : 0);
-    if (-axis.padBefore >= low &&
-        axis.inputExtent + axis.getOverhang() <= high) {
+    Extent low = countsPadding ? -axis.padBefore : Extent(0);
+    Extent after = keepsFirstMeaning(op) ? axis.padAfter : axis.getOverhang();
+    Extent high = axis.inputExtent + (countsPadding ? after : Extent(0));
+    if (isProvablyAtMost(low, -axis.padBefore) &&
+        isProvablyAtMost(axis.inputExtent + axis.getOverhang(), high)) {
       count = count * axis.kernelExtent;
       continue;
     }
     Term sources = getSources(x.getBuilder(), axis);
-    Shape shape(window.size() - i, 1);
+    Extents shape(window.size() - i, 1);
     shape[0] = axis.outputExtent;
     count = count * ((sources >= low) & (sources < high))
                         .cast(x.type())
@@ -165,14 +177,14 @@ static Term divideByCount(Op op, Term x, ArrayRef<WindowAxis> window) {
 
 static Term decomposeAverage(GraphBuilder &builder, PoolingAverageOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.shape());
+  Window window = *op.getWindow(x.extents());
   return divideByCount(op, reduceWindows(x, window, ReductionMode::SUM),
                        window);
 }
 
 static Term decomposeAverageGradient(GraphBuilder &builder,
                                      PoolingAverageGradientOp op) {
-  Window window = *op.getWindow(shapeOf(op));
+  Window window = *op.getWindow(extentsOf(op));
   return spreadOverWindows(
       divideByCount(op, builder.widen(op.getGradient()), window), window);
 }
@@ -183,13 +195,13 @@ static Term getNorms(Term x, ArrayRef<WindowAxis> window) {
 
 static Term decomposeL2Norm(GraphBuilder &builder, PoolingL2NormOp op) {
   Term x = builder.widen(op.getInput());
-  return getNorms(x, *op.getWindow(x.shape()));
+  return getNorms(x, *op.getWindow(x.extents()));
 }
 
 static Term decomposeL2NormGradient(GraphBuilder &builder,
                                     PoolingL2NormGradientOp op) {
   Term x = builder.widen(op.getInput());
-  Window window = *op.getWindow(x.shape());
+  Window window = *op.getWindow(x.extents());
   Term norms = getNorms(x, window);
   Term shares = select(norms == 0, x.constant(0),
                        builder.widen(op.getGradient()) / norms);

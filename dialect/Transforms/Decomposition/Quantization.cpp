@@ -8,8 +8,8 @@ namespace mps {
 template <typename Op>
 static Term getParameter(GraphBuilder &builder, Op op, Value operand) {
   Term blocks = builder.get(operand).toF32().reshape(
-      getBlockCounts(shapeOf(operand), rankOf(op), op.getAxis()));
-  return spreadBlocks(blocks, shapeOf(op));
+      getBlockCounts(extentsOf(operand), rankOf(op), op.getAxis()));
+  return spreadBlocks(blocks, extentsOf(op));
 }
 
 static Term decomposeQuantize(GraphBuilder &builder, QuantizeOp op) {
@@ -39,15 +39,15 @@ static Term decomposeDequantize(GraphBuilder &builder, DequantizeOp op) {
 }
 
 static Term decomposeLUT(GraphBuilder &builder, DequantizeLUTOp op) {
-  Shape table = op.getFullTableShape();
-  int64_t vectorSize = table.pop_back_val();
-  int64_t entryCount = table.pop_back_val();
-  int64_t blockCount = llvm::product_of(table);
+  Extents table = op.getFullTableShape();
+  Extent vectorSize = table.pop_back_val();
+  Extent entryCount = table.pop_back_val();
+  Extent blockCount = table.getProduct();
 
   Term indices = builder.get(op.getIndices()).toIndex();
   Term firstRows = (builder.range(blockCount) * entryCount).reshape(table);
   Term rows = select(indices < entryCount,
-                     indices + spreadBlocks(firstRows, indices.shape()), -1);
+                     indices + spreadBlocks(firstRows, indices.extents()), -1);
   Term vectors = builder.get(op.getTable())
                      .reshape({blockCount * entryCount, vectorSize})
                      .gather(rows, 0);

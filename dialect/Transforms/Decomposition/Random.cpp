@@ -53,12 +53,13 @@ struct PhiloxState {
   }
 
   /// The four words of each of `count` blocks.
-  std::array<Term, 4> draw(int64_t count) const {
+  std::array<Term, 4> draw(const Extent &count) const {
     // Rows keep the positions within si32.
     GraphBuilder &builder = key.getBuilder();
-    int64_t width = std::min<int64_t>(count, INT32_MAX);
-    Shape shape = {count == 0 ? 0 : llvm::divideCeilSigned(count, width),
-                   width};
+    Extent width = count;
+    Extents shape = {1, width};
+    if (!decideAtMost(count, INT32_MAX))
+      shape = {ceilDiv(count, INT32_MAX), width = INT32_MAX};
     auto getIndex = [&](int64_t axis) {
       return builder.positions(shape, axis).cast(key.type());
     };
@@ -164,24 +165,24 @@ static Term sample(GraphBuilder &builder, RandomTruncatedNormalOp op, Term word,
 template <typename Op>
 static Terms decomposeDraw(GraphBuilder &builder, Op op) {
   PhiloxState state = PhiloxState::read(builder, op.getState());
-  int64_t count = elementCountOf(op.getValues());
+  Extent count = sizeOf(op.getValues());
   std::array<Term, 4> words = state.draw(count);
   return {sample(builder, op, words[0], words[1]),
-          state.advance(state.low.constant(count)).write()};
+          state.advance(state.low.constantOf(count)).write()};
 }
 
 static Terms decomposeUniform(GraphBuilder &builder, RandomUniformOp op) {
   if (keepsFirstMeaning(op))
     return decomposeDraw(builder, op);
   PhiloxState state = PhiloxState::read(builder, op.getState());
-  int64_t count = elementCountOf(op.getValues());
-  int64_t blockCount = llvm::divideCeilSigned(count, 4);
+  Extent count = sizeOf(op.getValues());
+  Extent blockCount = ceilDiv(count, 4);
   Terms columns = llvm::map_to_vector(state.draw(blockCount), [&](Term words) {
     return words.reshape({blockCount, 1});
   });
   Term words = concat(columns, 1).reshape(4 * blockCount).slice(0, 0, count);
   return {sample(builder, op, words, words),
-          state.advance(state.low.constant(blockCount)).write()};
+          state.advance(state.low.constantOf(blockCount)).write()};
 }
 
 static Term decomposeInit(GraphBuilder &builder, InitRandomPhiloxStateOp op) {
@@ -202,10 +203,10 @@ static Term decomposeUpdate(GraphBuilder &builder, UpdateRandomStateOp op) {
 static Term decomposeDropout(GraphBuilder &builder, DropoutOp op) {
   Term key = getWord(builder, builder.ints(op.getSeed()));
   Term word = PhiloxState{key.constant(0), key.constant(0), key}
-                  .draw(elementCountOf(op))
+                  .draw(sizeOf(op))
                   .front();
   Term x = builder.get(op.getInput());
-  return select(toUnit(word, 24).reshape(x.shape()) <
+  return select(toUnit(word, 24).reshape(x.extents()) <
                     builder.widen(op.getRate()).reshape({}),
                 x.constant(0), x);
 }

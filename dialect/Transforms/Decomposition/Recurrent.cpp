@@ -8,6 +8,7 @@
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Transforms/Decomposition/Backpropagation.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
+#include "dialect/Transforms/Decomposition/RecurrentLoop.h"
 
 using namespace mlir;
 
@@ -50,9 +51,8 @@ struct Direction {
 class LayerWriter {
 public:
   LayerWriter(GraphBuilder &builder, const RecurrentLayer &layer)
-      : builder(builder), layer(layer), steps(shapeOf(layer.input)[0]),
-        batch(shapeOf(layer.input)[1]),
-        hidden(shapeOf(layer.recurrentWeight).back()) {
+      : builder(builder), layer(layer),
+        hidden(extentsOf(layer.recurrentWeight).back()) {
     for (Value *operand :
          {&this->layer.input, &this->layer.recurrentWeight,
           &this->layer.inputWeight, &this->layer.bias, &this->layer.initState,
@@ -63,6 +63,23 @@ public:
         // One tensor may fill two roles, each of which has its own gradient.
         *operand = layer.gradient ? wide.apply("identity") : wide;
       }
+    Term input = builder.get(this->layer.input);
+    Extents shape = input.hasRank() ? input.extents() : Extents(3, dynamic);
+    if (!shape[0].isUnknown() && !shape[1].isUnknown()) {
+      steps = shape[0];
+      batch = shape[1];
+      rows = shape[0] * shape[1];
+      return;
+    }
+    // A loop is written before the shapes are bound.
+    input = input.hasRank()
+                ? input
+                : builder.get(IdentityOp::create(
+                      builder, getTensorType(shape, input.type()), input));
+    this->layer.input = input;
+    steps = input.dim(0);
+    batch = input.dim(1);
+    rows = input.dim(0) * input.dim(1);
   }
 
   /// The states, the cells and the gates of every step.
@@ -70,7 +87,7 @@ public:
   Terms runBackward();
 
 private:
-  Term getShare(Term all, int64_t direction, ArrayRef<int64_t> shape);
+  Term getShare(Term all, int64_t direction, const IntList &shape);
   Term getInitial(Value operand, int64_t direction);
   Terms getGates(Term stored, int64_t axis = 1) const;
   Direction getDirection(Term projected, int64_t index);
@@ -86,7 +103,10 @@ private:
 
   GraphBuilder &builder;
   RecurrentLayer layer;
-  int64_t steps, batch, hidden;
+  IntList steps, batch;
+  /// One for each step of each entry of the batch.
+  IntList rows;
+  Extent hidden;
   /// For each direction, where it ends.
   SmallVector<StepResult> lastSteps;
 };
@@ -94,14 +114,15 @@ private:
 } // namespace
 
 /// One direction's part of the last axis, in the given shape.
-Term LayerWriter::getShare(Term all, int64_t direction,
-                           ArrayRef<int64_t> shape) {
+Term LayerWriter::getShare(Term all, int64_t direction, const IntList &shape) {
   return splitEvenly(all, -1, layer.directionCount)[direction].reshape(shape);
 }
 
 Term LayerWriter::getInitial(Value operand, int64_t direction) {
   if (operand)
-    return getShare(builder.get(operand), direction, {batch, hidden});
+    return getShare(
+        builder.get(operand).reshape({batch, layer.directionCount * hidden}),
+        direction, {batch, hidden});
   return builder.get(layer.input).constant(0).broadcast({batch, hidden});
 }
 
@@ -144,12 +165,13 @@ void LayerWriter::stepGRU(StepResult &result, Term input, Term h,
 }
 
 Direction LayerWriter::getDirection(Term projected, int64_t index) {
-  int64_t width = layer.gateCount * hidden;
-  auto getFlatShare = [&](Value operand, int64_t rows, int64_t columns) {
-    return operand
-               ? getShare(builder.get(operand).reshape(elementCountOf(operand)),
-                          index, {rows, columns})
-               : Term();
+  Extent width = layer.gateCount * hidden;
+  auto getFlatShare = [&](Value operand, const Extent &height,
+                          const Extent &columns) {
+    return operand ? getShare(builder.get(operand).reshape(
+                                  layer.directionCount * height * columns),
+                              index, {height, columns})
+                   : Term();
   };
   Direction direction{
       .isBackward = layer.directionCount == 2 ? index == 1 : layer.isReversed,
@@ -163,7 +185,8 @@ Direction LayerWriter::getDirection(Term projected, int64_t index) {
   if (layer.mask)
     direction.masks =
         getShare(builder.get(layer.mask)
-                     .broadcast({steps, batch, layer.directionCount * hidden}),
+                     .broadcast({steps, batch, layer.directionCount * hidden})
+                     .reshape({rows, layer.directionCount * hidden}),
                  index, {steps, batch, hidden});
   return direction;
 }
@@ -199,32 +222,32 @@ Terms LayerWriter::getSaved(const StepResult &step) const {
 }
 
 Terms LayerWriter::unroll(const Direction &direction) {
-  if (steps > maxUnrolledSteps)
-    throw BuildFailure{("it has " + Twine(steps) +
+  int64_t count = steps.getNumbers()->front();
+  if (count > maxUnrolledSteps)
+    throw BuildFailure{("it has " + Twine(count) +
                         " steps; the limit of an unrolled layer is " +
                         Twine(maxUnrolledSteps))
                            .str()};
-  auto splitSteps = [&](Term rows) {
-    return rows ? splitEvenly(rows.reshape({steps * batch, rows.extent(2)}), 0,
-                              steps)
-                : Terms(steps, Term());
+  auto splitSteps = [&](Term all) {
+    return all ? splitEvenly(all.reshape({rows, all.extents()[2]}), 0, count)
+               : Terms(count, Term());
   };
   Terms inputs = splitSteps(direction.inputs);
   Terms masks = splitSteps(direction.masks);
   StepResult result = direction.initial;
   SmallVector<Terms> saved;
-  for (int64_t step : llvm::seq(steps)) {
-    int64_t time = direction.isBackward ? steps - 1 - step : step;
+  for (int64_t step : llvm::seq(count)) {
+    int64_t time = direction.isBackward ? count - 1 - step : step;
     result = takeStep(direction, result, inputs[time], masks[time]);
     for (auto [i, value] : llvm::enumerate(getSaved(result))) {
       if (i == saved.size())
-        saved.emplace_back(steps, Term());
+        saved.emplace_back(count, Term());
       saved[i][time] = value;
     }
   }
   lastSteps.push_back(result);
   // Only a gradient comes here without a step, and it needs the states alone.
-  if (steps == 0)
+  if (count == 0)
     return Terms(1 + layer.givesCell,
                  result.state.constant(0).broadcast({0, hidden}));
   return llvm::map_to_vector(
@@ -237,12 +260,10 @@ Terms LayerWriter::loop(const Direction &direction) {
     return layer.gateCount == 4 ? SmallVector<Value>{step.state, step.cell}
                                 : SmallVector<Value>{step.state};
   };
-  auto count = [&](int64_t number) {
-    return builder.scalar(static_cast<double>(number), builder.getSi64());
-  };
+  Term end = builder.ints(steps).reshape({});
   SmallVector<Value> initial = getCarried(direction.initial);
-  auto forOp = ForOp::create(builder, TypeRange(ValueRange(initial)), count(0),
-                             count(steps), count(1), initial);
+  auto forOp = ForOp::create(builder, TypeRange(ValueRange(initial)),
+                             end.constant(0), end, end.constant(1), initial);
   Block *body = builder.createBlock(&forOp.getRegion());
   Term index = builder.get(
       body->addArgument(forOp.getLower().getType(), builder.getLoc()));
@@ -251,11 +272,9 @@ Terms LayerWriter::loop(const Direction &direction) {
     carried.push_back(
         builder.get(body->addArgument(value.getType(), builder.getLoc())));
 
-  Term time =
-      (direction.isBackward ? count(steps - 1) - index : index).reshape({1});
-  auto pick = [&](Term rows) {
-    return rows ? rows.gather(time, 0).reshape(rows.shape().drop_front())
-                : Term();
+  Term time = (direction.isBackward ? end - 1 - index : index).reshape({1});
+  auto pick = [&](Term all) {
+    return all ? all.gather(time, 0).squeeze(0) : Term();
   };
   StepResult result = takeStep(direction, {carried.front(), carried.back()},
                                pick(direction.inputs), pick(direction.masks));
@@ -263,29 +282,33 @@ Terms LayerWriter::loop(const Direction &direction) {
   for (Term saved : getSaved(result)) {
     builder.setInsertionPoint(forOp);
     Term variable = saved.constant(0)
-                        .broadcast({steps, batch * hidden})
+                        .broadcast({steps, batch, hidden})
                         .apply("variable_from_tensor");
     builder.setInsertionPointToEnd(body);
-    AssignVariableOp::create(builder, variable,
-                             variable.apply("strided_slice_update",
-                                            {saved.reshape({1, batch * hidden}),
-                                             time, time + 1, builder.ints(1)}));
+    AssignVariableOp::create(
+        builder, variable,
+        variable.apply("strided_slice_update",
+                       {saved.unsqueeze(0), time, time + 1, builder.ints(1)}));
     variables.push_back(variable);
   }
   YieldOp::create(builder, getCarried(result));
   builder.setInsertionPointAfter(forOp);
   return llvm::map_to_vector(variables, [&](Term variable) {
-    return variable.apply("read_variable").reshape({steps * batch, hidden});
+    return variable.apply("read_variable").reshape({rows, hidden});
   });
 }
 
 Terms LayerWriter::runForward(bool asLoop) {
-  Term projected = builder.get(layer.input)
-                       .reshape({steps * batch, shapeOf(layer.input)[2]});
+  Term projected = builder.get(layer.input);
+  Extent depth = projected.extents()[2];
+  projected = projected.reshape(
+      {rows, depth.isUnknown() ? IntList(projected.dim(2)) : IntList(depth)});
   if (layer.inputWeight)
     projected = project(projected, builder.get(layer.inputWeight));
   if (layer.bias)
     projected = projected + builder.get(layer.bias);
+  projected = projected.reshape(
+      {rows, layer.directionCount * layer.gateCount * hidden});
 
   Terms states, cells, gates;
   for (int64_t index : llvm::seq(layer.directionCount)) {
@@ -299,7 +322,8 @@ Terms LayerWriter::runForward(bool asLoop) {
   Terms outputs;
   for (ArrayRef<Term> pieces : {states, cells, gates})
     if (!pieces.empty())
-      outputs.push_back(concat(pieces, 1));
+      outputs.push_back(concat(pieces, 1).reshape(
+          {steps, batch, std::ssize(pieces) * hidden}));
   return outputs;
 }
 
@@ -312,8 +336,7 @@ Terms LayerWriter::runBackward() {
   };
   Terms stateGradients = getLastShares(layer.stateGradient);
   Terms cellGradients = getLastShares(layer.cellGradient);
-  Term gradient = builder.widen(layer.gradient)
-                      .reshape({steps * batch, layer.directionCount * hidden});
+  Term gradient = builder.widen(layer.gradient);
 
   Backpropagation backward(builder);
   backward.accumulate(runForward().front(), gradient);
@@ -334,21 +357,8 @@ static Terms decomposeLayer(GraphBuilder &builder, Op op) {
   return layer.gradient ? writer.runBackward() : writer.runForward();
 }
 
-template <typename Op>
-static Terms loopLayer(GraphBuilder &builder, Op op) {
-  return LayerWriter(builder, RecurrentLayer::of(op))
-      .runForward(/*asLoop=*/true);
-}
-
-const DecompositionTable &DecompositionTable::getLoops() {
-  static const DecompositionTable table = [] {
-    DecompositionTable loops;
-    loops.add(loopLayer<SinglegateRNNOp>);
-    loops.add(loopLayer<LSTMOp>);
-    loops.add(loopLayer<GRUOp>);
-    return loops;
-  }();
-  return table;
+Terms writeAsLoop(GraphBuilder &builder, const RecurrentLayer &layer) {
+  return LayerWriter(builder, layer).runForward(/*asLoop=*/true);
 }
 
 void addRecurrentDecompositions(DecompositionTable &table) {

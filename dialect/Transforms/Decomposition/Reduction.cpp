@@ -26,7 +26,7 @@ static Term decomposeArgBest(GraphBuilder &builder, Op op) {
   Term best = x.reduce(std::is_same_v<Op, ReductionArgmaxOp> ? "reduction_max"
                                                              : "reduction_min",
                        axis);
-  Term positions = builder.positions(x.shape(), axis);
+  Term positions = builder.positions(x.extents(), axis);
   Term none = positions.constant(INT32_MAX);
   Term first = select(x == best, positions, none).reduce("reduction_min", axis);
   return select(first == none, first.constant(-1), first);

@@ -13,14 +13,16 @@ namespace {
 /// The positions that an axis is read at: cell + remainder / denominator.
 struct Positions {
   Term cell, remainder;
-  int64_t denominator = 1;
+  Extent denominator = 1;
 
   Term getFraction() const { return remainder.toF32() / denominator; }
 };
 
 /// The resize of one axis, which is entry `entry` of `entryCount`.
 struct ResizedAxis {
-  int64_t axis, from, to, entry, entryCount;
+  int64_t axis;
+  Extent from, to;
+  int64_t entry, entryCount;
 };
 
 } // namespace
@@ -28,24 +30,29 @@ struct ResizedAxis {
 /// The axes that change. Those that shrink come first, so that no tensor on the
 /// way is larger than both ends.
 template <typename Op>
-static SmallVector<ResizedAxis> getChangedAxes(Op op,
-                                               ArrayRef<int64_t> resized) {
+static SmallVector<ResizedAxis> getChangedAxes(Op op, const Extents &resized) {
   Shape axes = *op.getResizedAxes();
+  // Otherwise the axes and their order decide the roundings.
+  bool onlyMoves =
+      std::is_same_v<Op, ResizeOp> && op.getMode() == ResizeMode::NEAREST;
   SmallVector<ResizedAxis> changed;
   for (auto [entry, axis] : llvm::enumerate(axes))
-    if (int64_t from = shapeOf(op.getInput())[axis];
-        from != resized[axis] || op.getScaleOffset())
+    if (Extent from = extentsOf(op.getInput())[axis];
+        op.getScaleOffset() ||
+        (onlyMoves ? from != resized[axis] : !decideEqual(from, resized[axis])))
       changed.push_back({axis, from, resized[axis], static_cast<int64_t>(entry),
                          std::ssize(axes)});
-  llvm::sort(changed, [](const ResizedAxis &a, const ResizedAxis &b) {
-    return std::pair(a.to > a.from, a.axis) < std::pair(b.to > b.from, b.axis);
+  std::ranges::stable_partition(changed, [&](const ResizedAxis &along) {
+    return onlyMoves || changed.size() == 1
+               ? isProvablyAtMost(along.to, along.from)
+               : decideAtMost(along.to, along.from);
   });
   return changed;
 }
 
-static Term clamp(Term x, int64_t highest) {
+static Term clamp(Term x, const Extent &highest) {
   return x.apply("maximum", {x.constant(0)})
-      .apply("minimum", {x.constant(highest)});
+      .apply("minimum", {x.constantOf(highest)});
 }
 
 template <typename Op>
@@ -63,13 +70,13 @@ static Positions locate(GraphBuilder &builder, Op op,
   }
 
   // Integers keep ties exact, where a rounded scale would tip them either way.
-  auto divide = [&](Term numerator, int64_t denominator) {
+  auto divide = [&](Term numerator, const Extent &denominator) {
     numerator = clamp(numerator, (along.from - 1) * denominator);
     return Positions{numerator / denominator, numerator % denominator,
                      denominator};
   };
   if (op.getAlignCorners())
-    return divide(index * (along.from - 1), std::max<int64_t>(along.to - 1, 1));
+    return divide(index * (along.from - 1), maxOf(along.to - 1, 1));
   if (op.getCenterResult())
     return divide((index * 2 + 1) * along.from - along.to, 2 * along.to);
   return divide(index * along.from, along.to);
@@ -108,7 +115,7 @@ static Term decomposeResize(GraphBuilder &builder, ResizeOp op) {
   bool isNearest = op.getMode() == ResizeMode::NEAREST;
   Term x =
       isNearest ? builder.get(op.getInput()) : builder.widen(op.getInput());
-  for (const ResizedAxis &along : getChangedAxes(op, shapeOf(op))) {
+  for (const ResizedAxis &along : getChangedAxes(op, extentsOf(op))) {
     Positions at = locate(builder, op, along);
     auto read = [&](Term cells) { return x.gather(cells, along.axis); };
     if (isNearest) {
@@ -124,9 +131,9 @@ static Term decomposeResize(GraphBuilder &builder, ResizeOp op) {
 static Term decomposeResizeGradient(GraphBuilder &builder,
                                     ResizeGradientOp op) {
   Term x = builder.widen(op.getGradient());
-  if (elementCountOf(x) == 0)
-    return x.constant(0).broadcast(shapeOf(op));
-  SmallVector<ResizedAxis> changed = getChangedAxes(op, x.shape());
+  if (sizeOf(x) == 0)
+    return x.constant(0).broadcast(extentsOf(op));
+  SmallVector<ResizedAxis> changed = getChangedAxes(op, x.extents());
   for (const ResizedAxis &along : llvm::reverse(changed)) {
     Positions at = locate(builder, op, along);
     auto send = [&](Term slices, Term cells) {

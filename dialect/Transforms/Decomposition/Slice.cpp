@@ -6,34 +6,35 @@ using namespace mlir;
 namespace mps {
 
 /// The starts, ends and strides of a window with unit strides.
-static Terms getBounds(GraphBuilder &builder, Term starts,
-                       ArrayRef<int64_t> sizes, ArrayRef<int64_t> shape) {
+static Terms getBounds(GraphBuilder &builder, Term starts, const Extents &sizes,
+                       const Extents &shape) {
   Term strides = builder.ints(Shape(sizes.size(), 1));
   // The ends of a window that moves at run time are not looked at.
   if (!isConstantInts(starts))
     return {starts, starts, strides};
-  Shape firsts = getConstantInts(starts), ends;
+  Extents firsts = getKnownInts(starts), ends;
   for (auto [first, size, extent] : llvm::zip(firsts, sizes, shape)) {
-    first += first < 0 ? extent : 0;
+    if (!decideAtMost(0, first))
+      first += extent;
     ends.push_back(first + size);
   }
   return {builder.ints(firsts), builder.ints(ends), strides};
 }
 
 /// `shape` with its leading extents replaced by `sizes`.
-static Shape getWindowShape(ArrayRef<int64_t> shape, ArrayRef<int64_t> sizes) {
-  Shape window(shape);
+static Extents getWindowShape(const Extents &shape, const Extents &sizes) {
+  Extents window = shape;
   llvm::copy(sizes, window.begin());
   return window;
 }
 
 static Term takeWindow(GraphBuilder &builder, Value input, Term starts,
-                       ArrayRef<int64_t> sizes) {
+                       const Extents &sizes) {
   SmallVector<Value> operands = {input};
   llvm::append_range(operands,
-                     getBounds(builder, starts, sizes, shapeOf(input)));
-  auto type = RankedTensorType::get(getWindowShape(shapeOf(input), sizes),
-                                    elementTypeOf(input));
+                     getBounds(builder, starts, sizes, extentsOf(input)));
+  auto type = getTensorType(getWindowShape(extentsOf(input), sizes),
+                            elementTypeOf(input));
   return builder.get(StridedSliceOp::create(builder, type, operands));
 }
 
@@ -41,27 +42,27 @@ static Term decomposeSlice(GraphBuilder &builder, SliceOp op) {
   int64_t axis = *getAxis(op, op.getAxis(), rankOf(op));
   Term start = builder.get(op.getStart());
   Term starts = isConstantInts(start)
-                    ? builder.ints({Shape(axis, 0), getConstantInts(start)})
+                    ? builder.ints({Shape(axis, 0), getKnownInts(start)})
                     : start.reshape(1).pad(0, axis, 0);
   return takeWindow(builder, op.getInput(), starts,
-                    shapeOf(op).take_front(axis + 1));
+                    extentsOf(op).takeFront(axis + 1));
 }
 
 static Term decomposeDynamicSlice(GraphBuilder &builder, DynamicSliceOp op) {
   return takeWindow(builder, op.getInput(), builder.get(op.getStarts()),
-                    getConstantInts(op.getSizes()));
+                    getKnownInts(op.getSizes()));
 }
 
 static Term decomposeDynamicSliceGradient(GraphBuilder &builder,
                                           DynamicSliceGradientOp op) {
-  Shape sizes = getConstantInts(op.getSizes());
-  Term gradient =
-      builder.get(op.getGradient()).reshape(getWindowShape(shapeOf(op), sizes));
+  Extents sizes = getKnownInts(op.getSizes());
+  Term gradient = builder.get(op.getGradient())
+                      .reshape(getWindowShape(extentsOf(op), sizes));
   Terms operands = gradient;
   operands.append(
-      getBounds(builder, builder.get(op.getStarts()), sizes, shapeOf(op)));
+      getBounds(builder, builder.get(op.getStarts()), sizes, extentsOf(op)));
   return gradient.constant(0)
-      .broadcast(shapeOf(op))
+      .broadcast(extentsOf(op))
       .apply("strided_slice_update", operands);
 }
 
@@ -69,7 +70,7 @@ static Term decomposeStridedSliceGradient(GraphBuilder &builder,
                                           StridedSliceGradientOp op) {
   Term gradient = builder.get(op.getGradInput());
   return gradient.constant(0)
-      .broadcast(shapeOf(op))
+      .broadcast(extentsOf(op))
       .apply("strided_slice_update",
              builder.getAll(
                  {gradient, op.getStarts(), op.getEnds(), op.getStrides()}),

@@ -17,7 +17,7 @@ static Shape getColumnOrder(bool isChannelsLast) {
 
 static Term decomposeImToCol(GraphBuilder &builder, ImToColOp op) {
   Term cells = builder.get(op.getInput());
-  Window window = *op.getWindow(cells.shape());
+  Window window = *op.getWindow(cells.extents());
   int64_t heightAxis = op.isChannelsLast() ? 1 : 2;
   for (int64_t i : {1, 0})
     cells = cells.gather(getSources(builder, window[i]), heightAxis + i);
@@ -25,16 +25,16 @@ static Term decomposeImToCol(GraphBuilder &builder, ImToColOp op) {
 }
 
 static Term decomposeColToIm(GraphBuilder &builder, ColToImOp op) {
-  Window window = *op.getWindow(shapeOf(op));
+  Window window = *op.getWindow(extentsOf(op));
   int64_t heightAxis = op.isChannelsLast() ? 1 : 2;
-  Shape unfolded(shapeOf(op));
+  Extents unfolded = extentsOf(op);
   for (int64_t i : {1, 0}) {
     unfolded[heightAxis + i] = window[i].kernelExtent;
     unfolded.insert(unfolded.begin() + heightAxis + i, window[i].outputExtent);
   }
   Shape order = getColumnOrder(op.isChannelsLast());
   Term cells = builder.widen(op.getInput())
-                   .reshape(applyPermutation(unfolded, order))
+                   .reshape(unfolded.pick(order))
                    .permute(invertPermutationVector(order));
   for (int64_t i : {0, 1})
     cells = foldWindows(cells, heightAxis + i, window[i]);

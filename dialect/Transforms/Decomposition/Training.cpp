@@ -28,8 +28,9 @@ static Term decomposeCrossEntropyGradient(GraphBuilder &builder,
   int64_t axis = *getAxis(op, op.getAxis(), labels.rank());
   Term gradient = builder.widen(op.getGradient());
   if (op.getReduction() == LossReduction::MEAN) {
-    int64_t lossCount = elementCountOf(op) / shapeOf(op)[axis];
-    gradient = gradient / lossCount;
+    Extents losses = extentsOf(op);
+    losses[axis] = 1;
+    gradient = gradient / losses.getProduct();
   }
   Term probabilities = builder.widen(op.getLogits()).softmax(axis);
   return gradient * (probabilities * labels.sum(axis) - labels);

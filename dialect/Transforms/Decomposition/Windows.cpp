@@ -5,23 +5,23 @@ using namespace mlir;
 namespace mps {
 
 Term getSources(GraphBuilder &builder, const WindowAxis &window) {
-  Shape shape = {window.outputExtent, window.kernelExtent};
+  Extents shape = {window.outputExtent, window.kernelExtent};
   return window.getSource(builder.positions(shape, 0).toIndex(),
                           builder.positions(shape, 1).toIndex());
 }
 
-Term addSlices(Term slices, int64_t axis, Term targets, int64_t extent) {
+Term addSlices(Term slices, int64_t axis, Term targets, const Extent &extent) {
   GraphBuilder &builder = slices.getBuilder();
-  Shape shape(slices.shape());
+  Extents shape = slices.extents();
   shape[axis] = extent;
   return slices.constant(0).broadcast(shape).apply(
       "scatter",
-      {slices, targets.reshape(slices.shape()[axis]), builder.ints(axis)},
+      {slices, targets.reshape(slices.extents()[axis]), builder.ints(axis)},
       builder.mode(ScatterMode::add));
 }
 
 Term foldWindows(Term cells, int64_t axis, const WindowAxis &window) {
-  Shape merged(cells.shape());
+  Extents merged = cells.extents();
   merged.erase(merged.begin() + axis);
   merged[axis] = window.outputExtent * window.kernelExtent;
   return addSlices(cells.reshape(merged), axis,

@@ -13,7 +13,7 @@ Term getSources(GraphBuilder &builder, const WindowAxis &window);
 
 /// Gives `axis` a new extent, adding each of its slices to the one that
 /// `targets` names. A target out of range is dropped.
-Term addSlices(Term slices, int64_t axis, Term targets, int64_t extent);
+Term addSlices(Term slices, int64_t axis, Term targets, const Extent &extent);
 
 /// Adds the cells of windows back where they lie. `axis` runs over the windows
 /// and the next axis over their taps; the two become the input's axis.

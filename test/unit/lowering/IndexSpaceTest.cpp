@@ -9,31 +9,35 @@ namespace {
 /// Computes as the emitted code does: modulo 2^64, with unsigned division.
 class Evaluator {
 public:
-  Evaluator(const IndexSpace &space, llvm::ArrayRef<int64_t> counters)
-      : space(space) {
+  Evaluator(const IndexSpace &space, llvm::ArrayRef<int64_t> counters,
+            llvm::ArrayRef<int64_t> symbols)
+      : space(space), symbols(symbols) {
     for (auto [loop, counter] : llvm::enumerate(counters))
       known[loop] = counter;
   }
 
   uint64_t operator()(const IndexExpr &expr) {
-    uint64_t sum = expr.constant;
-    for (auto [variable, coefficient] : expr.terms) {
+    uint64_t sum = expr.constant.evaluate(symbols);
+    for (const auto &[variable, coefficient] : expr.terms) {
       if (const auto &quotient = space.getQuotient(variable);
           quotient && !known.contains(variable))
-        known[variable] = (*this)(quotient->dividend) / quotient->divisor;
-      sum += known.at(variable) * coefficient;
+        known[variable] =
+            (*this)(quotient->dividend) / quotient->divisor.evaluate(symbols);
+      sum += known.at(variable) * coefficient.evaluate(symbols);
     }
     return sum;
   }
 
 private:
   const IndexSpace &space;
+  llvm::ArrayRef<int64_t> symbols;
   std::map<IndexVariable, uint64_t> known;
 };
 
 int64_t evaluate(const IndexSpace &space, const IndexExpr &expr,
-                 llvm::ArrayRef<int64_t> counters) {
-  return static_cast<int64_t>(Evaluator(space, counters)(expr));
+                 llvm::ArrayRef<int64_t> counters,
+                 llvm::ArrayRef<int64_t> symbols = {}) {
+  return static_cast<int64_t>(Evaluator(space, counters, symbols)(expr));
 }
 
 TEST(IndexSpace, AReshapeCancelsItsInverse) {
@@ -54,9 +58,50 @@ TEST(IndexSpace, SplitsTheLoopThatAReshapeDivides) {
   IndexSpace space;
   IndexExpr quotient = space.floorDiv(space.addLoops({128})[0], 32);
   EXPECT_EQ(space.getStride(quotient, 0), std::nullopt);
-  llvm::SmallVector<int64_t> extents = {128};
+  Extents extents = {128};
   ASSERT_TRUE(space.splitOneLoop(extents));
-  EXPECT_EQ(extents, (llvm::SmallVector<int64_t>{4, 32}));
+  EXPECT_EQ(extents, (Extents{4, 32}));
+}
+
+TEST(IndexSpace, FormulasRemoveDivisionsToo) {
+  // The form of the second does not show that it is never negative.
+  Extent n = Extent::ofSymbol(0), m = Extent::ofSymbol(1) - 2;
+  IndexSpace space;
+  Indices loops = space.addLoops({n, m, m, 12});
+  EXPECT_EQ(space.delinearize(linearize(loops, {n, m, m, 12}), {n, m * m * 12}),
+            (Indices{loops[0],
+                     linearize({loops[1], loops[2], loops[3]}, {m, m, 12})}));
+}
+
+TEST(IndexSpace, DividesFormulasAsFloorDoes) {
+  std::mt19937 random(1);
+  auto draw = [&](int64_t low, int64_t high) {
+    return std::uniform_int_distribution(low, high)(random);
+  };
+  Extent n = Extent::ofSymbol(0), m = Extent::ofSymbol(1);
+  Extents forms = {
+      1,          2, 6, n, m, n * m, 2 * n, n + 1, n + m, n - 2, floorDiv(n, 2),
+      minOf(n, m)};
+  auto pick = [&] { return forms[draw(0, std::ssize(forms) - 1)]; };
+  for (int trial = 0; trial < 3000; ++trial) {
+    IndexSpace space;
+    Extents shape = {pick(), pick()};
+    space.addLoop(shape[1], space.addLoop(shape[0], std::nullopt));
+    IndexExpr dividend = IndexExpr::of(0) * (pick() * draw(-2, 2)) +
+                         IndexExpr::of(1) * (pick() * draw(-1, 1)) +
+                         pick() * draw(-1, 1);
+    Extent divisor = pick();
+    IndexExpr quotient = space.floorDiv(dividend, divisor);
+    std::array sizes{draw(0, 7), draw(0, 7)};
+    for (int64_t i = 0;
+         i < shape[0].evaluate(sizes) && divisor.evaluate(sizes) > 0; ++i)
+      for (int64_t j = 0; j < shape[1].evaluate(sizes); ++j)
+        ASSERT_EQ(
+            evaluate(space, quotient, {i, j}, sizes),
+            llvm::divideFloorSigned(evaluate(space, dividend, {i, j}, sizes),
+                                    divisor.evaluate(sizes)))
+            << trial;
+  }
 }
 
 TEST(IndexSpace, DividesAsFloorDoes) {

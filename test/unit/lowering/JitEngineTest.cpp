@@ -74,7 +74,7 @@ TEST_F(JitEngineTest, MovingAWindowDoesNotRecompile) {
   EXPECT_EQ(compileCount, 1);
 }
 
-TEST_F(JitEngineTest, CompilesOnceForEachShapeAndDecidingValue) {
+TEST_F(JitEngineTest, CompilesTwiceForAllShapesAndDecidingValues) {
   load(getSliceModel("?"));
   ASSERT_EQ(run({{5, 6, 7, 8}, {1}, {2}}), "");
   ASSERT_EQ(run({{5, 6, 7, 8}, {1}, {4}}), "");
@@ -83,7 +83,10 @@ TEST_F(JitEngineTest, CompilesOnceForEachShapeAndDecidingValue) {
   EXPECT_THAT(getInts(results[0]), ElementsAre(6, 7));
   ASSERT_EQ(run({{1, 2, 3, 4}, {1}, {2}}), "");
   EXPECT_THAT(getInts(results[0]), ElementsAre(2));
-  EXPECT_EQ(compileCount, 3);
+  ASSERT_EQ(run({{1, 2, 3, 4, 5}, {3}, {3}}), "");
+  EXPECT_THAT(getInts(results[0]), ElementsAre());
+  EXPECT_EQ(compileCount, 2);
+  EXPECT_EQ(engine->getSetupTimes().bindingCount, 3U);
 }
 
 TEST_F(JitEngineTest, RefusesArgumentsThatDoNotFit) {

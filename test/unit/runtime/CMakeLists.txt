@@ -1,3 +1,3 @@
 mps_add_unit_test(MPSRuntimeTests
-  SOURCES AllocationTest.cpp HalfRoutinesTest.cpp SharingTest.cpp WalkerTest.cpp
+  SOURCES AllocationTest.cpp ArenaLayoutTest.cpp HalfRoutinesTest.cpp SharingTest.cpp WalkerTest.cpp
   LIBRARIES MPSLowering)

@@ -1,4 +1,4 @@
-#include "lowering/Jit/SharingKeys.h"
+#include "lowering/Driver/SharingKeys.h"
 
 #include <gtest/gtest.h>
 
@@ -27,7 +27,7 @@ protected:
     program.results = {{ElementType::SI32}};
     program.run = {
         {{Step::Kind::Copy, 0, 4, {{Space::Constant}, {Space::Result}}, 1}}};
-    Sharing sharing = getSharing(program, {std::to_string(weight)}, pool);
+    Sharing sharing{pool, getSharingKeys(program, {std::to_string(weight)})};
     launchCount = 0;
     return std::make_unique<Executable>(
         program, std::vector<KernelFunction>{scale<2>, scale<3>},

@@ -22,6 +22,9 @@ void JitOptions::addCodeOptionsTo(OptionParser &parser) {
 
 void JitOptions::addTo(OptionParser &parser) {
   addCodeOptionsTo(parser);
+  parser.addFlag("--any-size",
+                 "compile for any size at once, not only when a shape changes",
+                 compilesForAnySize);
   parser.addFlag("--profile", "print the time and rates of each kernel",
                  printsProfile);
   parser.addString("--trace", "FILE",
@@ -42,6 +45,7 @@ Error JitOptions::refuseFor(StringRef engine) const {
 EngineOptions JitOptions::apply(EngineOptions options) {
   options.cpu = cpu;
   options.isDeterministic = isDeterministic;
+  options.compilesForAnySize = compilesForAnySize;
   options.usesDiskCache = !skipsCache;
   options.profile = getProfile();
   return options;

@@ -11,7 +11,8 @@ namespace mps {
 
 class JitOptions {
 public:
-  /// Adds --deterministic, --cpu, --no-cache, --profile and --trace.
+  /// Adds --deterministic, --cpu, --no-cache, --any-size, --profile and
+  /// --trace.
   void addTo(OptionParser &parser);
   /// Adds only the first three.
   void addCodeOptionsTo(OptionParser &parser);
@@ -33,6 +34,7 @@ private:
   std::string cpu;
   bool isDeterministic = false;
   bool skipsCache = false;
+  bool compilesForAnySize = false;
   bool printsProfile = false;
   Profile profile;
 };

@@ -158,6 +158,8 @@ json::Value toJSON(const Timing &timing) {
       {"compile_ms", timing.setup.compileMs},
       {"prepare_ms", timing.setup.prepareMs},
       {"cache_hits", timing.setup.cacheHits},
+      {"compiles", timing.setup.compileCount},
+      {"bindings", timing.setup.bindingCount},
       {"runs", timing.runMs.size()},
       {"run_ms", json::Object{{"min", timing.getRunQuantile(0)},
                               {"median", timing.getRunQuantile(0.5)},

@@ -149,6 +149,7 @@ def load(
     function: str | None = None,
     strict: bool = False,
     cache: bool = True,
+    any_size: bool = False,
     weights: PathLike | None = None,
 ) -> Model:
     """Loads any model that mps-run takes, and the options are as its own.
@@ -162,7 +163,8 @@ def load(
     if threads is not None and not 1 <= threads <= 1024:
         raise InvalidError(f"the thread count is from 1 to 1024, not {threads}")
     # In the order of mps_flag.
-    flags = (deterministic, precision == "wide", engine == "reference", strict, not cache)
+    is_wide = precision == "wide"
+    flags = (deterministic, is_wide, engine == "reference", strict, not cache, any_size)
     native = _native.Model(
         _encode(path) or b"",
         _encode(weights),
@@ -174,4 +176,4 @@ def load(
     )
     for line in native.get_warnings().splitlines():
         warnings.warn(line, stacklevel=2)
-    return Model(native, precision == "wide")
+    return Model(native, is_wide)

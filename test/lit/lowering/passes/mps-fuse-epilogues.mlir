@@ -6,7 +6,7 @@
 // CHECK-NEXT: %[[Y:.*]] = sched.primitive_call #sched.matmul<>(%arg0, %arg1, %arg2) {epilogue = @epilogue_0, sums_type = tensor<8x32xf32>}
 // CHECK-NEXT: return %[[Y]]
 // CHECK-NOT: @kernel
-// CHECK: func.func private @epilogue_0({{.*}} {sched.epilogue = array<i64: 0, 32>
+// CHECK: func.func private @epilogue_0({{.*}} {sched.epilogue = [0, 32]
 // CHECK: arith.addf
 func.func @bias(%x: tensor<8x4xf32>, %w: tensor<4x32xf32>, %bias: tensor<1x32xf32>) -> tensor<8x32xf32> {
   %0 = "mps.matmul"(%x, %w) : (tensor<8x4xf32>, tensor<4x32xf32>) -> tensor<8x32xf32>

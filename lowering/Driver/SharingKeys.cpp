@@ -1,4 +1,4 @@
-#include "lowering/Jit/SharingKeys.h"
+#include "lowering/Driver/SharingKeys.h"
 
 #include "lowering/Driver/Fingerprint.h"
 #include "runtime/Core/Archive.h"
@@ -18,9 +18,8 @@ struct Content {
 
 } // namespace
 
-Sharing getSharing(const Program &program,
-                   const std::vector<std::string> &weightKeys,
-                   PreparedPool &pool) {
+SharingKeys getSharingKeys(const Program &program,
+                           const std::vector<std::string> &weightKeys) {
   std::map<std::pair<Space, size_t>, Content> contents;
   auto getContent = [&](const Address &address) -> Content & {
     return contents[{address.space, address.index}];
@@ -38,8 +37,8 @@ Sharing getSharing(const Program &program,
               ? std::min(getContent(address).start, address.offset)
               : 0;
 
-  Sharing sharing{pool};
-  sharing.packingKeys.resize(program.primitives.size());
+  SharingKeys keys;
+  keys.packings.resize(program.primitives.size());
   for (const Step &step : program.prepare.steps) {
     std::string text = serialize(step.kind, step.count);
     for (const Address &address : step.operands)
@@ -56,7 +55,7 @@ Sharing getSharing(const Program &program,
           *getContraction(program.primitives[step.index]);
       for (const auto *input : {&contraction.input, &contraction.weights})
         text += input->isPacked ? serialize(*input) : "-";
-      sharing.packingKeys[step.index] = getFingerprint(text);
+      keys.packings[step.index] = getFingerprint(text);
     }
 
     for (auto [index, address] : llvm::enumerate(step.getOutputs())) {
@@ -70,9 +69,9 @@ Sharing getSharing(const Program &program,
 
   for (size_t index : llvm::seq(program.constantBytes.size())) {
     const Content &content = getContent({Space::Constant, index});
-    sharing.constantKeys.push_back(content.canBeSkipped ? content.key : "");
+    keys.constants.push_back(content.canBeSkipped ? content.key : "");
   }
-  return sharing;
+  return keys;
 }
 
 } // namespace mps

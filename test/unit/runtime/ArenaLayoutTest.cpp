@@ -1,4 +1,4 @@
-#include "lowering/Schedule/ArenaLayout.h"
+#include "runtime/Core/ArenaLayout.h"
 
 #include <gtest/gtest.h>
 #include <random>
@@ -6,15 +6,11 @@
 namespace mps {
 namespace {
 
-int64_t layOut(std::vector<ArenaSlot> &slots) {
-  return layOutArena(llvm::to_vector(llvm::make_pointer_range(slots)));
-}
-
 TEST(ArenaLayout, AChainNeedsTwoSlots) {
   std::vector<ArenaSlot> slots;
   for (size_t step = 0; step < 50; ++step)
     slots.push_back({1024, step, step + 1});
-  EXPECT_EQ(layOut(slots), 2048);
+  EXPECT_EQ(layOutArena(slots), 2048);
 }
 
 TEST(ArenaLayout, LiveSlotsNeverOverlap) {
@@ -23,7 +19,7 @@ TEST(ArenaLayout, LiveSlotsNeverOverlap) {
   for (size_t step = 0; step < 400; ++step)
     slots.push_back(
         {static_cast<int64_t>(random() % 5000), step, step + random() % 20});
-  int64_t size = layOut(slots);
+  int64_t size = layOutArena(slots);
 
   for (const ArenaSlot &a : slots) {
     EXPECT_EQ(a.offset % 64, 0);
