@@ -2,6 +2,7 @@
 // between them. Only that block's scores are ever in memory, and every element
 // has the bits that the three steps would give it apart.
 
+#include "kernels/Attention/HiddenKeys.h"
 #include "kernels/Base/Threads.h"
 #include "kernels/Matmul/Gemm.h"
 #include "kernels/Primitive/Operations.h"
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace mps {
 
@@ -19,21 +21,28 @@ static constexpr int64_t minBlockRows = 24, maxBlockRows = 96;
 /// Below this many multiply-adds, waking a thread costs more than it saves.
 static constexpr int64_t minParallelWork = 60'000;
 
-static bool isAllFinite(ElementType type, const std::byte *elements,
-                        int64_t count) {
-  const ElementFacts &facts = getFacts(type);
-  auto check = [&](auto word) {
+/// Fewer keys are not worth a search for hidden ones.
+static constexpr int64_t minMaskedKeys = 256;
+
+/// NaN if any element is.
+static float findLargestMagnitude(const simd::Routines &routines,
+                                  ElementType type, const void *elements,
+                                  int64_t count) {
+  auto search = [&](auto word) {
     using Word = decltype(word);
-    Word exponent =
-        (Word{1} << (facts.bitWidth - 1)) - (1 << facts.fractionBits);
-    bool isFinite = true;
+    Word largest = 0;
     for (int64_t i = 0; i < count; ++i) {
-      std::memcpy(&word, elements + i * sizeof(Word), sizeof(Word));
-      isFinite &= (word & exponent) != exponent;
+      std::memcpy(&word,
+                  static_cast<const std::byte *>(elements) + i * sizeof(Word),
+                  sizeof(Word));
+      largest =
+          std::max<Word>(largest, word & std::numeric_limits<Word>::max());
     }
-    return isFinite;
+    float magnitude = 0;
+    routines.widen(type, &largest, 1, &magnitude);
+    return magnitude;
   };
-  return facts.bitWidth == 32 ? check(uint32_t()) : check(uint16_t());
+  return type == ElementType::F32 ? search(int32_t()) : search(int16_t());
 }
 
 namespace {
@@ -72,23 +81,34 @@ struct HeldMatrix {
     bool isPacked = product.footprint.packedWeightBytes != 0;
     if (wanted != source) {
       source = wanted;
-      isFinite.reset();
+      largest.reset();
       if (isPacked)
         product.gemm->packWeights(source, packed, nullptr);
     }
     return isPacked ? packed : source;
   }
 
+  float getLargestMagnitude(const Product &product,
+                            const simd::Routines &routines) {
+    if (!largest)
+      largest =
+          findLargestMagnitude(routines, product.whole.rhsType, source,
+                               product.whole.depth * product.whole.columns);
+    return *largest;
+  }
+
   std::byte *packed;
   const std::byte *source = nullptr;
-  std::optional<bool> isFinite;
+  std::optional<float> largest;
 };
 
 class Attention final : public Primitive {
 public:
   Attention(const AttentionSpec &spec, CodeLimits limits);
 
-  std::string describe() const override { return scores.gemm->describe(); }
+  std::string describe() const override {
+    return scores.gemm->describe() + (skipsHiddenKeys ? ", masked" : "");
+  }
   int64_t getFlopCount() const override {
     return 2 * rowCount * keyCount *
            (scores.whole.depth + context.whole.columns);
@@ -113,6 +133,10 @@ private:
                  std::byte *scratch) const;
   int64_t findDepth(const float *weights, int64_t rows,
                     HeldMatrix &values) const;
+  HiddenKeys computeScores(const float *queries, const void *allKeys,
+                           HeldMatrix &keys, const Output &output,
+                           RowRange rows, float *block,
+                           std::byte *scratch) const;
 
   const simd::Routines &routines;
   Product scores, context;
@@ -121,6 +145,7 @@ private:
   int64_t rowCount, keyCount;
   /// The rows of a group have one matrix of keys, and one of values.
   int64_t groupRows, blocksInGroup;
+  bool skipsHiddenKeys;
   int threadCount;
   std::array<size_t, PartCount + 1> offsets;
 };
@@ -135,7 +160,9 @@ Attention::Attention(const AttentionSpec &spec, CodeLimits limits)
       rowCount(multiplyAll(spec.scores.contraction.sumsShape) /
                scores.whole.columns),
       keyCount(scores.whole.columns),
-      groupRows(std::gcd(scores.whole.rows, context.whole.rows)) {
+      groupRows(std::gcd(scores.whole.rows, context.whole.rows)),
+      skipsHiddenKeys(spec.hasMask && keyCount >= minMaskedKeys &&
+                      groupRows >= minBlockRows) {
   require(context.whole.depth == keyCount &&
               multiplyAll(spec.context.contraction.sumsShape) ==
                   rowCount * context.whole.columns &&
@@ -191,12 +218,37 @@ int64_t Attention::findDepth(const float *weights, int64_t rows,
     }
     depth = end;
   }
-  if (depth == keyCount)
-    return depth;
-  if (!values.isFinite)
-    values.isFinite = isAllFinite(context.whole.rhsType, values.source,
-                                  keyCount * context.whole.columns);
-  return *values.isFinite ? depth : keyCount;
+  return depth == keyCount ||
+                 std::isfinite(values.getLargestMagnitude(context, routines))
+             ? depth
+             : keyCount;
+}
+
+/// Leaves out the trailing keys that cannot count, such as a causal mask hides.
+HiddenKeys Attention::computeScores(const float *queries, const void *allKeys,
+                                    HeldMatrix &keys, const Output &output,
+                                    RowRange rows, float *block,
+                                    std::byte *scratch) const {
+  const void *matrix = keys.get(scores, allKeys, rows.begin);
+  int64_t depth = scores.whole.depth;
+  if (skipsHiddenKeys) {
+    // Twice the exact bound covers the roundings of any sum that can be run.
+    float largestSum = 2 * static_cast<float>(depth) *
+                       findLargestMagnitude(routines, ElementType::F32,
+                                            queries + rows.begin * depth,
+                                            rows.size() * depth) *
+                       (keys.getLargestMagnitude(scores, routines) *
+                        std::abs(scores.whole.rhsScale));
+    HiddenKeys hidden(keyCount);
+    if (std::isfinite(largestSum))
+      hidden.find(output, rows, block, largestSum);
+    scores.gemm->runPart(queries, matrix, output, rows,
+                         hidden.getVisibleCount(), depth, scratch);
+    if (hidden.vanishIn(block, rows.size()))
+      return hidden;
+  }
+  scores.gemm->runRows(queries, matrix, output, rows, scratch);
+  return HiddenKeys(keyCount);
 }
 
 void Attention::runBlocks(std::span<void *const> operands, int64_t begin,
@@ -240,13 +292,15 @@ void Attention::runBlocks(std::span<void *const> operands, int64_t begin,
     const float *queries =
         findOrigin(advanceBytes(operands[0], floatBytes(place.lhs)),
                    floatBytes(scores.whole.depth), {place.row, place.row});
-    scores.gemm->runRows(queries, keys.get(scores, operands[1], rows.begin),
-                         outputs[0], rows, getPart(Gemm));
+    HiddenKeys hidden = computeScores(queries, operands[1], keys, outputs[0],
+                                      rows, block, getPart(Gemm));
 
     for (int64_t i = 0; i < rows.size(); ++i) {
       float *row = block + i * keyCount;
-      routines.softmax(
-          {row, outputs[1].epilogue ? oneRow : row, keyCount, 1, 1});
+      float *weights = outputs[1].epilogue ? oneRow : row;
+      routines.softmax({row, weights, hidden.getVisibleCount(), 1, 1,
+                        i + 1 < rows.size() ? keyCount : 0});
+      hidden.fill(weights);
       if (outputs[1].epilogue)
         outputs[1].deliver(oneRow, keyCount, rows.begin + i, 1, 0, keyCount);
     }
@@ -256,8 +310,8 @@ void Attention::runBlocks(std::span<void *const> operands, int64_t begin,
     int64_t depth = context.whole.rows < minBlockRows
                         ? keyCount
                         : findDepth(block, rows.size(), values);
-    context.gemm->runRowsToDepth(origin, matrix, outputs[2], rows, depth,
-                                 getPart(Gemm));
+    context.gemm->runPart(origin, matrix, outputs[2], rows,
+                          context.whole.columns, depth, getPart(Gemm));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "kernels/Base/Threads.h"
 #include "kernels/Matmul/PanelProduct.h"
+#include <bit>
 
 namespace mps {
 
@@ -50,11 +51,12 @@ public:
            void *scratch) const override;
   void runRows(const float *input, const void *weights, const Output &output,
                RowRange rows, void *scratch) const override {
-    runRowsToDepth(input, weights, output, rows, problem.depth, scratch);
+    runPart(input, weights, output, rows, problem.columns, problem.depth,
+            scratch);
   }
-  void runRowsToDepth(const float *input, const void *weights,
-                      const Output &output, RowRange rows, int64_t depth,
-                      void *scratch) const override;
+  void runPart(const float *input, const void *weights, const Output &output,
+               RowRange rows, int64_t columns, int64_t depth,
+               void *scratch) const override;
 
 private:
   /// Rows of the left matrix that lie in memory.
@@ -168,7 +170,8 @@ std::string Gemm::getPackedForm() const {
     for (int64_t number : numbers)
       form += " " + std::to_string(number);
   };
-  append({problem.depth, problem.columns});
+  append({problem.depth, problem.columns,
+          std::bit_cast<int32_t>(problem.rhsScale)});
   for (const AxisStrides &axis : {problem.rhsDepth, problem.rhsColumns})
     append({axis.stride, axis.runLength, axis.runStride});
   for (const GemmBatchAxis &axis : problem.batch)
@@ -236,6 +239,10 @@ void Gemm::packPanel(const void *weights, int64_t offset, int64_t panel,
            target + (k * width + n) * rhsElementBytes, width, rhsElementBytes});
     }
   }
+  if (float scale = problem.rhsScale; scale != 1)
+    for (float &element :
+         std::span(reinterpret_cast<float *>(target), depth * width))
+      element *= scale;
 }
 
 void Gemm::packWeights(const void *weights, void *packed, void *) const {
@@ -359,14 +366,14 @@ void Gemm::run(const float *input, const void *weights, const Output &output,
            });
 }
 
-void Gemm::runRowsToDepth(const float *input, const void *weights,
-                          const Output &output, RowRange rows, int64_t depth,
-                          void *scratch) const {
+void Gemm::runPart(const float *input, const void *weights,
+                   const Output &output, RowRange rows, int64_t columns,
+                   int64_t depth, void *scratch) const {
   int64_t count = divideUp(rows.size(), blockRows);
   for (int64_t i = 0; i < count; ++i) {
     RowBlock block = getRows(input, getPart(rows, i, count), scratch);
     block.depth = depth;
-    for (int64_t panel = 0; panel < panelCount; ++panel)
+    for (int64_t panel = 0; panel * routines.panelWidth < columns; ++panel)
       multiply(block, weights, GemmPlace(), panel, output, scratch);
   }
 }

@@ -53,6 +53,8 @@ struct GemmProblem {
   AxisStrides rhsDepth, rhsColumns;
   /// The right matrix is constant, and so is packed once.
   bool packsRhs = false;
+  /// As in a MatmulSpec.
+  float rhsScale = 1;
 };
 
 /// With matrices that share a right operand folded into one taller matrix.
@@ -60,10 +62,11 @@ GemmProblem getGemmProblem(const MatmulSpec &spec);
 
 class GemmKernel : public WeightedKernel {
 public:
-  /// Like runRows, but sums only the first `depth` terms.
-  virtual void runRowsToDepth(const float *input, const void *weights,
-                              const Output &output, RowRange rows,
-                              int64_t depth, void *scratch) const = 0;
+  /// Like runRows, but gives only about the first `columns` columns, and sums
+  /// only the first `depth` terms.
+  virtual void runPart(const float *input, const void *weights,
+                       const Output &output, RowRange rows, int64_t columns,
+                       int64_t depth, void *scratch) const = 0;
 };
 
 /// The bits of the result depend on the depth alone, not on the blocks, the

@@ -90,7 +90,12 @@ foldBatch(const MatmulSpec &spec) {
 
 GemmProblem getGemmProblem(const MatmulSpec &spec) {
   auto [batch, product] = foldBatch(spec);
-  return getGemmProblem(batch, product, spec.contraction.weights.type);
+  GemmProblem problem =
+      getGemmProblem(batch, product, spec.contraction.weights.type);
+  require(spec.rhsScale == 1 || problem.rhsType == ElementType::F32,
+          "weights of f32 to scale");
+  problem.rhsScale = static_cast<float>(spec.rhsScale);
+  return problem;
 }
 
 static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
@@ -119,10 +124,10 @@ std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits) {
     rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
   return makePrimitive(
       contraction,
-      usesOneDnn ? widenWeightsFor(createOneDnnMatmul(batch, product),
-                                   contraction.weights, limits)
-                 : createGemm(getGemmProblem(batch, product, rhsType),
-                              getRoutines(limits)),
+      usesOneDnn && spec.rhsScale == 1
+          ? widenWeightsFor(createOneDnnMatmul(batch, product),
+                            contraction.weights, limits)
+          : createGemm(getGemmProblem(spec), getRoutines(limits)),
       multiplyAll(contraction.sumsShape) * product.depth, rowMap);
 }
 

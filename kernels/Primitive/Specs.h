@@ -45,7 +45,10 @@ struct MatmulSpec {
   Contraction contraction;
   bool transposeLhs = false;
   bool transposeRhs = false;
-  MPS_FIELDS(contraction, transposeLhs, transposeRhs)
+  /// An f32, by which each element of f32 weights is multiplied first.
+  double rhsScale = 1;
+
+  MPS_FIELDS(contraction, transposeLhs, transposeRhs, rhsScale)
 };
 
 /// How the forward convolution's window moves along one spatial axis.
@@ -78,7 +81,11 @@ struct AttentionSpec {
   MatmulSpec scores, context;
   /// Of the epilogue after the softmax, as in a Contraction.
   size_t weightsEpilogueOperandCount = 0;
-  MPS_FIELDS(scores, context, weightsEpilogueOperandCount)
+  /// The scores' epilogue may hide keys, and takes each score one way only: as
+  /// a sum grows, its result never both rises and falls.
+  bool hasMask = false;
+
+  MPS_FIELDS(scores, context, weightsEpilogueOperandCount, hasMask)
 };
 
 /// An input and a result [outer, length, inner], with lines along the middle.

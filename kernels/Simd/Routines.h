@@ -93,6 +93,8 @@ struct SoftmaxRun {
   const float *input;
   float *result;
   int64_t length, stride, count;
+  /// How far on the row lies that will be normalised next.
+  int64_t nextDistance = 0;
 };
 
 /// The finite interpolation points of F(4, 3) are 0 and these with both signs.

@@ -67,7 +67,8 @@ MPS_INLINE Lanes foldLanes(Lanes x, Combine combine) {
 /// The lanes are either parts of one row, or neighbouring columns.
 template <typename Target, bool IsRow>
 MPS_INLINE void normalizeLanes(const float *input, float *result, int64_t end,
-                               int64_t step, int64_t columns) {
+                               int64_t step, int64_t columns,
+                               int64_t nextDistance = 0) {
   auto larger = [](auto a, auto b) { return a > b ? a : b; };
   auto getCount = [&](int64_t i) { return IsRow ? end - i : columns; };
   // Whole pairs of a row's vectors go first, which keeps the units busy.
@@ -91,6 +92,9 @@ MPS_INLINE void normalizeLanes(const float *input, float *result, int64_t end,
     for (; n < maxF32Terms && i < pairsEnd; n += 2, i += 2 * step) {
       Pair terms = exponential<Target>(load<Pair>(input + i) - largest[0]);
       store(result + i, terms);
+      __builtin_prefetch(input + i + nextDistance, /*rw=*/0, /*locality=*/2);
+      __builtin_prefetch(input + i + nextDistance + step, /*rw=*/0,
+                         /*locality=*/2);
       partial += terms.lo;
       partial += terms.hi;
     }
@@ -117,7 +121,7 @@ template <typename Target>
 void softmax(const SoftmaxRun &run) {
   if (run.stride == 1) {
     normalizeLanes<Target, true>(run.input, run.result, run.length, fixedLanes,
-                                 0);
+                                 0, run.nextDistance);
     return;
   }
   for (int64_t i = 0; i < run.count; i += fixedLanes)

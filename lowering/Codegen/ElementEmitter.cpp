@@ -39,9 +39,10 @@ Value ElementEmitter::addBuffer(Value tensor) {
 
 void ElementEmitter::addInput(BlockArgument input) {
   buffers.map(input, addBuffer(input));
-  if (kernel->hasAttr(sched::symbolicAttrName) &&
-      input == kernel.getArguments().back())
-    formulas.setSymbols(buffers.lookup(input));
+  auto symbols =
+      kernel->getAttrOfType<DenseI64ArrayAttr>(sched::symbolicAttrName);
+  if (symbols && input == kernel.getArguments().back())
+    formulas.setSymbols(buffers.lookup(input), symbols);
 }
 
 ImplicitLocOpBuilder &ElementEmitter::getBuilder() {

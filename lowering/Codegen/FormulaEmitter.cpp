@@ -39,8 +39,9 @@ Value FormulaEmitter::emitFactor(const Factor &factor) {
   if (value)
     return value;
   if (factor.kind == Factor::Kind::Symbol)
-    return value =
-               memref::LoadOp::create(builder, symbols, emitSum(factor.symbol));
+    return value = memref::LoadOp::create(
+               builder, symbolValues,
+               emitSum(llvm::find(symbols, factor.symbol) - symbols.begin()));
 
   Scalar lhs(builder, emitSum(factor.lhs));
   if (factor.kind == Factor::Kind::Minimum)

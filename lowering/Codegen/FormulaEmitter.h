@@ -14,8 +14,12 @@ public:
   FormulaEmitter(mlir::Block *entry, mlir::Location loc)
       : builder(loc, loc.getContext()), entry(entry) {}
 
-  /// Needed before the first formula that is no constant.
-  void setSymbols(mlir::Value buffer) { symbols = buffer; }
+  /// Needed before the first formula that is no constant. The buffer has the
+  /// value of each of `held`.
+  void setSymbols(mlir::Value buffer, llvm::ArrayRef<int64_t> held) {
+    symbolValues = buffer;
+    symbols = held;
+  }
 
   mlir::Value emit(const Extent &extent);
 
@@ -25,7 +29,8 @@ private:
 
   mlir::ImplicitLocOpBuilder builder;
   mlir::Block *entry;
-  mlir::Value symbols;
+  mlir::Value symbolValues;
+  llvm::ArrayRef<int64_t> symbols;
   /// All that was emitted here comes before all else.
   mlir::Operation *last = nullptr;
   std::map<Extent, mlir::Value, ExtentOrder> sums;

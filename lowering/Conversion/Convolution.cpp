@@ -139,7 +139,8 @@ static Value findWeightsGradient(LoweringBuilder &builder,
                                   {groups, filterSize, cellCount});
   Value result =
       builder.contract(builder.getAttr<sched::MatmulAttr>(
-                           /*transpose_lhs=*/false, /*transpose_rhs=*/true),
+                           /*transpose_lhs=*/false, /*transpose_rhs=*/true,
+                           /*rhsScale=*/nullptr),
                        gradient, windows, {groups, filterCount, filterSize},
                        elementTypeOf(gradient));
   return restoreOrder(builder, result, geometry.weightsShape,

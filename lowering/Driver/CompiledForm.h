@@ -13,7 +13,8 @@ struct KernelCode {
   /// The symbol, which is made from a fingerprint of the kernel's IR.
   std::string name;
   int64_t taskCount = 1;
-  /// An ELF object that defines this kernel alone.
+  /// An ELF object that defines this kernel alone. Empty if an earlier kernel
+  /// of the form has the same name.
   std::string object;
   MPS_FIELDS(name, taskCount, object)
 };

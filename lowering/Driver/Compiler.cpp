@@ -14,9 +14,11 @@
 #include "lowering/Driver/Pipelines.h"
 #include "lowering/Driver/StepLabels.h"
 #include "lowering/Graph/Functions.h"
+#include "lowering/Sched/KernelSymbols.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "runtime/Core/Archive.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace mlir;
 
@@ -133,14 +135,18 @@ llvm::Expected<ExportedFlow> Compiler::compileFlow(FunctionOpInterface entry) {
 llvm::Error Compiler::addKernels(ModuleOp module, CompiledForm &form) {
   SymbolTable symbols(module);
   std::vector<KernelJob> jobs;
+  llvm::StringMap<const KernelCode *> firstOfName;
   form.kernels.resize(form.program.kernels.size());
   for (auto [name, code] : llvm::zip(form.program.kernels, form.kernels)) {
     auto kernel = symbols.lookup<func::FuncOp>(name);
+    sched::renumberSymbols(kernel);
     name = code.name = "mps_kernel_" + fingerprinter.get(kernel);
     if (std::optional<KernelCode> known = findKernel(name)) {
       code = std::move(*known);
       continue;
     }
+    if (!firstOfName.try_emplace(name, &code).second)
+      continue;
     jobs.push_back({ModuleOp::create(module.getLoc()), &code});
     ModuleOp alone = *jobs.back().module;
     alone->setDiscardableAttrs(module->getDiscardableAttrDictionary());
@@ -148,7 +154,13 @@ llvm::Error Compiler::addKernels(ModuleOp module, CompiledForm &form) {
     kernel.setName(name);
     alone.push_back(kernel);
   }
-  return compileKernels(jobs, target);
+  if (llvm::Error error = compileKernels(jobs, target))
+    return error;
+  // Loading goes by name, so the others need no copy of the object.
+  for (KernelCode &code : form.kernels)
+    if (const KernelCode *first = firstOfName.lookup(code.name))
+      code.taskCount = first->taskCount;
+  return llvm::Error::success();
 }
 
 llvm::Expected<CompiledForm> Compiler::compile(FunctionOpInterface function,

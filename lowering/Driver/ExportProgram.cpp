@@ -61,7 +61,15 @@ private:
                         .Default(Space::Arena),
                     buffer.getIndex(),
                     static_cast<size_t>(sizes.encode(buffer.getOffset()))};
-    if (TypedAttr weight = buffer.getWeightAttr()) {
+    if (address.space == Space::Symbols) {
+      std::vector<int64_t> &values = result.program.symbols;
+      auto list = cast<DenseIntElementsAttr>(buffer.getWeightAttr());
+      auto [entry, isNew] = symbolLists.try_emplace(list, values.size());
+      if (isNew)
+        for (int64_t symbol : list.getValues<int64_t>())
+          values.push_back(sizes.encode(Extent::ofSymbol(symbol)));
+      address.index = entry->second;
+    } else if (TypedAttr weight = buffer.getWeightAttr()) {
       auto [entry, isNew] =
           weightIndices.try_emplace(weight, result.weights.size());
       if (isNew)
@@ -154,7 +162,7 @@ private:
   SizeEncoder &sizes;
   DenseMap<Operation *, int64_t> works;
   DenseMap<Operation *, size_t> indices;
-  DenseMap<Attribute, size_t> weightIndices;
+  DenseMap<Attribute, size_t> weightIndices, symbolLists;
   ExportedProgram result;
 };
 

@@ -6,6 +6,10 @@ using namespace mlir;
 
 namespace mps {
 
+static double getScale(FloatAttr scale) {
+  return scale ? scale.getValueAsDouble() : 1;
+}
+
 static ContractionInput getInput(sched::PrimitiveOp op, unsigned index,
                                  SizeEncoder &sizes) {
   TensorSpec tensor = sizes.encode(op.getSignature().getInput(index));
@@ -49,13 +53,15 @@ static AttentionSpec getAttention(sched::PrimitiveOp op,
                       sizes.encode(attr.getScoresShape()),
                       countOperands(attr.getScores())},
                      false,
-                     attr.getTransposeKeys()},
+                     attr.getTransposeKeys(),
+                     getScale(attr.getKeyScale())},
           .context = {{weights, getInput(op, 2, sizes),
                        sizes.encode(attr.getContextShape()),
                        countOperands(attr.getOutput())},
                       false,
                       attr.getTransposeValues()},
-          .weightsEpilogueOperandCount = countOperands(attr.getWeights())};
+          .weightsEpilogueOperandCount = countOperands(attr.getWeights()),
+          .hasMask = attr.getHasMask()};
 }
 
 PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
@@ -66,7 +72,7 @@ PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
   return TypeSwitch<Attribute, PrimitiveSpec>(op.getPrimitive())
       .Case([&](sched::MatmulAttr attr) {
         return MatmulSpec{getContraction(op, sizes), attr.getTransposeLhs(),
-                          attr.getTransposeRhs()};
+                          attr.getTransposeRhs(), getScale(attr.getRhsScale())};
       })
       .Case([&](sched::ConvolutionAttr attr) {
         return getConvolution(op, attr, sizes);

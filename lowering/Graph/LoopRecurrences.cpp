@@ -48,17 +48,21 @@ bool becomesLoop(Operation *op) {
 
 static LogicalResult replaceWithLoop(Operation *op) {
   CheckedBuilder builder(op);
-  SmallVector<Value> results;
+
   try {
-    Terms wide = writeAsLoop(builder, *getForwardLayer(op));
-    for (auto [term, result] : llvm::zip(wide, op->getResults()))
-      results.push_back(IdentityOp::create(builder, result.getType(),
-                                           term.cast(elementTypeOf(result))));
+    RecurrentLayer layer = *getForwardLayer(op);
+    // Saving the cells would cost each step a store that nothing removes.
+    if (layer.givesCell && !layer.isTraining && op->getResult(1).use_empty())
+      layer.givesCell = false;
+    for (auto [term, result] :
+         llvm::zip(writeAsLoop(builder, layer), op->getResults()))
+      Value(result).replaceAllUsesWith(IdentityOp::create(
+          builder, result.getType(), term.cast(elementTypeOf(result))));
   } catch (const BuildFailure &problem) {
     return (problem.isUnsupported ? emitUnsupported(op) : op->emitOpError())
            << "cannot be made a loop: " << problem.message;
   }
-  op->replaceAllUsesWith(results);
+
   op->erase();
   return success();
 }

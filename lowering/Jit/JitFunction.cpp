@@ -194,8 +194,12 @@ Specialization JitFunction::specialize(StringRef key,
     return compileFixed(key, arguments);
 
   Family &family = families[given.key];
-  bool triesOpen =
-      (family.hasRun || options.compilesForAnySize) && !family.isFixed;
+  // What starts empty, as a KV cache does, is about to grow.
+  bool willGrow = llvm::any_of(given.symbols, [&](const SymbolSource &symbol) {
+    return !symbol.isElement && symbol.read(arguments) == 0;
+  });
+  bool triesOpen = (family.hasRun || willGrow || options.compilesForAnySize) &&
+                   !family.isFixed;
   if (triesOpen)
     if (std::optional<Specialization> code =
             compileOpen(family, given, arguments))

@@ -30,11 +30,14 @@ Error KernelLoader::createLinker() {
   add("__truncsfbf2", __truncsfbf2);
   add("__truncdfbf2", __truncdfbf2);
   orc::JITDylib &support = linker->getMainJITDylib();
-  // The process may have it only as a plugin's private dependency.
-  auto math = orc::DynamicLibrarySearchGenerator::Load("libm.so.6", '\0');
-  if (!math)
-    return math.takeError();
-  support.addGenerator(std::move(*math));
+  // The process may have these only as a plugin's private dependencies. The
+  // second divides 128-bit integers.
+  for (const char *name : {"libm.so.6", "libgcc_s.so.1"}) {
+    auto library = orc::DynamicLibrarySearchGenerator::Load(name, '\0');
+    if (!library)
+      return library.takeError();
+    support.addGenerator(std::move(*library));
+  }
   return support.define(orc::absoluteSymbols(std::move(routines)));
 }
 

@@ -1,6 +1,7 @@
 mps_add_room(MPSLowering
   USES dialect/IR
   SOURCES
+    KernelSymbols.cpp
     Ops.cpp)
 
 add_custom_target(MPSSchedGenerated)

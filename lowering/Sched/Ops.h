@@ -36,7 +36,7 @@ inline constexpr llvm::StringLiteral kernelAttrName = "sched.kernel";
 /// On a kernel that is an EpilogueFunction: which argument is the sums, and how
 /// many columns they have.
 inline constexpr llvm::StringLiteral epilogueAttrName = "sched.epilogue";
-/// On a kernel whose last input is the symbols.
+/// On a kernel with formulas: which symbols its last input holds.
 inline constexpr llvm::StringLiteral symbolicAttrName = "sched.symbolic";
 /// On a kernel: the trip count of its parallel loop, if it has one.
 inline constexpr llvm::StringLiteral tasksAttrName = "sched.tasks";

@@ -30,10 +30,11 @@ def Schedule_ReshapeOp : Schedule_Op<"reshape", [Pure]> {
 }
 
 def Schedule_SymbolsOp : Schedule_Op<"symbols", [Pure]> {
-  let summary = "The value of each symbol, for a kernel that has formulas";
+  let summary = "The values of the symbols that a kernel's formulas use";
   let description = "It is the kernel's last input.";
+  let arguments = (ins I64ElementsAttr:$symbols);
   let results = (outs StaticShapeTensorOf<[Index]>:$result);
-  let assemblyFormat = "attr-dict `:` type($result)";
+  let assemblyFormat = "$symbols attr-dict `as` type($result)";
 }
 
 def Schedule_TasksOp : Schedule_Op<"tasks"> {
@@ -146,8 +147,7 @@ def Schedule_PrimitiveOp : Schedule_Op<"primitive", [Symbol]> {
 def Schedule_BufferOp : Schedule_Op<"buffer", [Pure]> {
   let summary = "Planned memory: a byte offset into one of the program's spaces";
   let description = [{
-    The space is "argument", "result" or "constant", with an index; "weight",
-    with its value; "symbols"; or "arena". There, in @prepare, the index tells
+    The space is "argument", "result" or "constant", with an index; "weight", with its value; "symbols", with their list; or "arena". There, in @prepare, the index tells
     apart the tensors that take turns at an offset. In a @run that lists slots
     it names the one that the offset counts from. An i1 takes a byte.
   }];

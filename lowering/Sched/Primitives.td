@@ -19,15 +19,18 @@ def ExtentList : AttrOrTypeParameter<"::mps::Extents", "numbers or formulas"> {
 }
 defvar Real = "::mlir::FloatAttr";
 
+def Scale : OptionalParameter<Real>;
+
 def MatmulAttr : Primitive<"Matmul", "matmul",
-    (ins Flag:$transpose_lhs, Flag:$transpose_rhs)>;
+  (ins Flag:$transpose_lhs, Flag:$transpose_rhs, Scale:$rhs_scale)>;
 def ConvolutionAttr : Primitive<"Convolution", "convolution",
     (ins Integers:$strides, Integers:$dilations, ExtentList:$pad_before,
          ExtentList:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact)>;
 // Its inputs are the queries, the keys, the values, and those of each epilogue.
 def Epilogue : OptionalParameter<"::mlir::FlatSymbolRefAttr">;
 def AttentionAttr : Primitive<"Attention", "attention",
-    (ins Flag:$transpose_keys, Flag:$transpose_values, ExtentList:$scores_shape,
+    (ins Flag:$transpose_keys, Flag:$transpose_values, Scale:$key_scale,
+       Flag:$has_mask, ExtentList:$scores_shape,
          ExtentList:$weights_shape, ExtentList:$context_shape, Epilogue:$scores,
          Epilogue:$weights, Epilogue:$output)>;
 def SoftmaxAttr : Primitive<"Softmax", "softmax">;

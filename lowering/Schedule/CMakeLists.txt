@@ -11,6 +11,7 @@ mps_add_room(MPSLowering
     FuseEpilogues.cpp
     FusionPlan.cpp
     IndexSpace.cpp
+    MaskEpilogue.cpp
     OutlineKernels.cpp
     PlanMemory.cpp
     StoragePlan.cpp)

@@ -128,6 +128,9 @@ static void chooseLayout(linalg::GenericOp op) {
 }
 
 static void chooseLayout(tensor::ConcatOp op) {
+  // Such as a KV cache, which another order would have copied twice.
+  if (llvm::any_of(op->getUsers(), llvm::IsaPred<func::ReturnOp>))
+    return;
   std::optional<Preference> best;
   for (Value input : op.getInputs()) {
     IndexSpace space;

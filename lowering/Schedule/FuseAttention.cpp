@@ -6,6 +6,7 @@
 #include "dialect/IR/Symbols.h"
 #include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Epilogues.h"
+#include "lowering/Schedule/MaskEpilogue.h"
 
 using namespace mlir;
 
@@ -44,7 +45,8 @@ static std::optional<Match> match(sched::PrimitiveCallOp context,
     return attr && !attr.getTransposeLhs() &&
            usesArguments.contains(call.getInputs()[1]);
   };
-  if (!isPlainMatmul(context))
+  if (!isPlainMatmul(context) ||
+      cast<sched::MatmulAttr>(context.getPrimitive()).getRhsScale())
     return std::nullopt;
   Value weights = context.getInputs()[0];
   Match found{.softmax = findPrimitive<sched::SoftmaxAttr>(weights),
@@ -107,8 +109,12 @@ static void fuse(Match found, EpilogueTable &epilogues,
   auto attention = sched::PrimitiveCallOp::create(
       builder, builder.getFusedLoc(locations), context.getType(),
       builder.getAttr<sched::AttentionAttr>(
-          transposesRhs(scores), transposesRhs(context), getSumsShape(scores),
-          extentsOf(weightsValue), getSumsShape(context),
+          transposesRhs(scores), transposesRhs(context),
+          cast<sched::MatmulAttr>(scores.getPrimitive()).getRhsScale(),
+          scores.getEpilogue() &&
+              mayMask(SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+                  scores, scores.getEpilogueAttr())),
+          getSumsShape(scores), extentsOf(weightsValue), getSumsShape(context),
           scores.getEpilogueAttr(), weightsEpilogue, context.getEpilogueAttr()),
       inputs, nullptr, nullptr);
   context.replaceAllUsesWith(attention.getResult());

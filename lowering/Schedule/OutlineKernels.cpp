@@ -1,6 +1,6 @@
 #include "dialect/IR/ShapeRules.h"
-#include "dialect/IR/Symbols.h"
 #include "lowering/Conversion/TensorBuilder.h"
+#include "lowering/Sched/KernelSymbols.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "lowering/Schedule/Access.h"
@@ -87,8 +87,7 @@ private:
   DenseSet<Value> materialized;
   /// The schedule's value for each old one that lies in memory.
   IRMapping buffers;
-  /// Null until a kernel needs them.
-  Value symbols;
+  DenseMap<Attribute, Value> symbolLists;
 };
 
 } // namespace
@@ -182,14 +181,16 @@ Operation *Outliner::cloneInto(Operation *op, Draft &draft) {
 
 void Outliner::passSymbols(Draft &draft) {
   Location loc = function.getLoc();
-  auto type = RankedTensorType::get(
-      static_cast<int64_t>(SymbolScope::getCurrent()->getSymbolCount()),
-      builder.getIndexType());
+  SmallVector<int64_t> used = sched::findSymbols(draft.kernel);
+  auto type = RankedTensorType::get(std::ssize(used), builder.getIndexType());
+  DenseIntElementsAttr list = builder.getI64TensorAttr(used);
+  Value &symbols = symbolLists[list];
   if (!symbols)
-    symbols = sched::SymbolsOp::create(builder, loc, type);
+    symbols = sched::SymbolsOp::create(builder, loc, type, list);
   draft.inputs.push_back(symbols);
   draft.kernel.front().addArgument(type, loc);
-  draft.kernel->setAttr(sched::symbolicAttrName, builder.getUnitAttr());
+  draft.kernel->setAttr(sched::symbolicAttrName,
+                        builder.getDenseI64ArrayAttr(used));
 }
 
 void Outliner::outline(OpResult root) {

@@ -49,6 +49,7 @@ StoragePlan::StoragePlan(func::FuncOp function) : function(function) {
     } else if (auto symbols = dyn_cast<sched::SymbolsOp>(op)) {
       placements[symbols] = allocate(symbols.getType());
       placements[symbols].storage->space = "symbols";
+      placements[symbols].storage->weight = symbols.getSymbols();
     } else if (isCall(&op) && !runOps.contains(&op)) {
       planCall(&op);
     } else if (getFirstAlike(&op) == &op) {

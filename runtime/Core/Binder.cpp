@@ -69,10 +69,11 @@ Binder::find(std::span<Tensor *const> arguments) {
     const Program &program = executable->getProgram();
     return std::ranges::equal(program.arguments, arguments, {}, {},
                               &Tensor::getSpec) &&
-           std::ranges::equal(program.symbols, rules.symbols, {}, {},
-                              [&](const SymbolSource &source) {
-                                return source.read(arguments);
-                              });
+           std::ranges::equal(
+               std::span(program.symbols).first(rules.symbols.size()),
+               rules.symbols, {}, {}, [&](const SymbolSource &source) {
+                 return source.read(arguments);
+               });
   });
   if (known == recent.end())
     return nullptr;

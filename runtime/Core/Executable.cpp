@@ -148,7 +148,7 @@ void *Executable::resolve(const Address &address, const Frame &frame) const {
   case Space::Kernel:
     return reinterpret_cast<void *>(kernels[address.index]);
   case Space::Symbols:
-    return const_cast<int64_t *>(program.symbols.data());
+    return const_cast<int64_t *>(program.symbols.data()) + address.index;
   }
   return nullptr;
 }

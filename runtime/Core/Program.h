@@ -25,7 +25,7 @@ enum class Space : uint8_t {
   Constant,
   /// No memory: the code of a kernel, which a primitive calls as its epilogue.
   Kernel,
-  /// Program::symbols.
+  /// Program::symbols, from the index on.
   Symbols,
 };
 
@@ -89,7 +89,7 @@ struct Program {
   /// Runs once: folds constants and packs weights.
   Phase prepare;
   Phase run;
-  /// What kernels with formulas read their sizes from.
+  /// The value of each symbol, and then the lists of those that kernels read.
   std::vector<int64_t> symbols;
 
   MPS_FIELDS(arguments, results, kernels, primitives, limits, constantBytes,

@@ -80,10 +80,9 @@ def test_two_models_in_one_program(compile_model, write_model, tmp_path, suffix)
     assert message == "the input 'x' is si32, but must be 2x4xf32"
 
 
-def test_a_dynamic_extent_needs_a_shape(compile_model, write_model, mps_compile, tmp_path):
+def test_fixing_a_dynamic_extent(compile_model, write_model, mps_compile, tmp_path):
     model = write_model(models.SQUARE_ROWS)
     for shape, message in [
-        ([], "'rows' (?x3xf32)"),
         (["--shape", "rows=2x4"], "cannot be 2x4xf32"),
         (["--shape", "row=2x3"], "did you mean 'rows'"),
     ]:
@@ -92,6 +91,12 @@ def test_a_dynamic_extent_needs_a_shape(compile_model, write_model, mps_compile,
     fixed = mps_cpu.load(compile_model(model, "m.so", "--shape", "rows=2x3"))
     assert [port.shape for port in fixed.inputs + fixed.outputs] == [(2, 3), (2, 3)]
     assert fixed([[1, 2, 3], [4, 5, 6]])["y"].tolist() == [[1, 4, 9], [16, 25, 36]]
+
+
+def test_an_unknown_rank_needs_a_shape(compile_model, write_model, mps_compile, tmp_path):
+    model = write_model(models.identity("*xf32"))
+    assert "--shape NAME=DIMS: 'arg0'" in mps_compile(model, "-o", tmp_path / "m.so", status=2).stderr
+    assert mps_cpu.load(compile_model(model, "m.so", "--shape", "arg0=?x2")).inputs[0].shape == (None, 2)
 
 
 @pytest.mark.parametrize(

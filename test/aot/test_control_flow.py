@@ -101,6 +101,11 @@ def test_a_shape_that_is_declared_otherwise(mps_compile, mps_run, write_model, t
         assert "'mps.call' op declares 'tensor<4xf32>', but meets the shape [3]" in done.stderr
 
 
+def test_branches_of_unlike_lengths(load_compiled):
+    model = load_compiled(CHOOSE.replace("SIZE", "3"))
+    assert [model(p, [1, 2], [3, 4, 5])["out0"].tolist() for p in (1, 0)] == [[1, 2], [3, 4, 5]]
+
+
 def test_a_float_predicate(load_compiled):
     model = load_compiled(CHOOSE.replace("SIZE", "2"))
     chosen = [model(p, [1, 1], [0, 0])["out0"][0] for p in (0.0, -0.0, -2.0, np.nan)]
@@ -110,7 +115,7 @@ def test_a_float_predicate(load_compiled):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (CHOOSE.replace("SIZE", "3"), "2xf32 on one path and 3xf32 on another"),
+        (CHOOSE.replace("SIZE", "3x1").replace("<?x", "<*x"), "2xf32 on one path and 3x1xf32 on"),
         (RECURSIVE, "it is recursive"),
         (NON_ZERO, "depends on data"),
         (RESHAPE, "the value of the input 'arg1' decides a shape"),

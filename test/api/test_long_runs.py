@@ -57,22 +57,22 @@ def test_a_recurrence_is_a_loop(mps_run, compile_model, tmp_path, op, gates):
     weights = {"w": normal(2, 4 * gates, 3), "r": normal(2, 4 * gates, 4) / 4}
     model = parse(f"g (float[n,b,3] x) => (float[n,2,b,4] y) {{ y = {node} }}", **weights)
     path = save_model(model, tmp_path)
-    loaded = mps_cpu.load(path)
-    for shape in ((70_000, 1), (3, 2), (33, 5), (70_000, 1)):
-        check(path, loaded, {"x": normal(*shape, 3)})
+    for loaded in map(mps_cpu.load, (path, compile_model(path, "open.so"))):
+        for shape in ((70_000, 1), (3, 2), (33, 5), (1, 1), (70_000, 1)):
+            check(path, loaded, {"x": normal(*shape, 3)})
     compiled = mps_cpu.load(compile_model(path, "m.so", "--shape", "x=70000x2x3"))
     check(path, compiled, {"x": normal(70_000, 2, 3)})
     counts = {count_steps(mps_run, path, {"x": normal(n, 2, 3)}, tmp_path) for n in (40, 400)}
     assert len(counts) == 1
 
 
-def test_a_scanned_output_is_not_compiled_for_each_length(mps_run, tmp_path):
+def test_a_scanned_output_is_not_compiled_for_each_length(mps_run, compile_model, tmp_path):
     model = parse(LOOP)
     path = save_model(model, tmp_path)
-    loaded = mps_cpu.load(path)
     x = np.float32([0.1, 0.2, 0.3])
-    for trips in (20_000, 1, 5):
-        check(path, loaded, {"trips": np.array(trips), "x": x})
+    for loaded in map(mps_cpu.load, (path, compile_model(path, "m.so"))):
+        for trips in (20_000, 1, 5):
+            check(path, loaded, {"trips": np.array(trips), "x": x})
     counts = {count_steps(mps_run, path, {"trips": np.array(n), "x": x}, tmp_path) for n in (4, 40)}
     assert len(counts) == 1
 

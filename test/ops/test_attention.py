@@ -135,6 +135,50 @@ def test_one_kernel_has_the_bits_of_the_three_steps(graph):
 
 
 @variants("static")
+def test_skipping_what_a_mask_hides_keeps_the_bits(graph):
+    """A huge score outgrows a finite mask, a NaN spreads, and a row may be hidden whole."""
+    length, pairs = 333, []
+    shape = (4, length, length)
+    for dtype, hiding, scale in [
+        (f32, -np.inf, 0.3),
+        (f32, -1e4, -0.3),
+        (f32, np.finfo(f32).min, 0.3),
+        (f16, -1e4, 0.3),
+    ]:
+        q, k, v = (sample((4, length, 8), dtype, 1) for _ in range(3))
+        q[1, 5], k[1, 300] = 70 * np.sign(scale), 70
+        k[2, 320, 1], q[3, 9, 2] = np.nan, np.nan
+        mask = np.where(np.tri(length), 0, hiding).astype(dtype)
+        mask[150] = hiding
+        for keeps_weights in (False, True):
+            scores = graph.apply("matmul", [q, k], shape, transpose_rhs=True)
+            scores = graph.apply("multiply", [scores, np.array(scale, dtype)], shape)
+            weights = graph.apply("softmax", [graph.apply("add", [scores, mask], shape), -1], shape)
+            pairs.append(graph.output(graph.apply("matmul", [weights, v], q.shape)))
+            if keeps_weights:
+                graph.output(weights)
+    results, _ = graph.evaluate()
+    for fused, apart in zip(pairs[::2], pairs[1::2], strict=True):
+        np.testing.assert_array_equal(exact(results[fused]), exact(results[apart]))
+    assert sum(step["calls"] for step in graph.profile() if step["code"].endswith("masked")) == 4
+
+
+@variants("static", "dynamic")
+def test_scaled_keys_are_read_where_they_lie(graph):
+    """PyTorch's exporter transposes the keys and multiplies them by a number."""
+    q, k, v = (sample((2, 40, 8), f32, 1) for _ in range(3))
+    columns = graph.apply("permute", [k, [0, 2, 1]], (2, 8, 40))
+    columns = graph.apply("multiply", [columns, graph.constant(np.array(0.3, f32))], (2, 8, 40))
+    weights = graph.apply(
+        "softmax", [graph.apply("matmul", [q, columns], (2, 40, 40)), -1], (2, 40, 40)
+    )
+    graph.check("matmul", [weights, v], attend(q, k, v, scale=0.3), atol=3e-6)
+    graph.run()
+    if graph.variant == "static":
+        assert list_kinds(graph) == ["attention"]
+
+
+@variants("static")
 def test_a_causal_mask_takes_no_memory(graph, mps_opt, write_model):
     length = 512
     check(graph, *(sample((2, length, 4), f32, 1) for _ in range(3)), is_causal=True)

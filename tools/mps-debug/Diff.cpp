@@ -166,12 +166,13 @@ llvm::Error FunctionDiff::compareHeldValues(Operation *a, Operation *b,
   Comparison comparison = compare(view, old->view(), {});
   if (!comparison.passed())
     add("weight",
-        role + llvm::formatv(", {0}, differs in {1} of {2} elements, most at "
-                             "{3}: {4}, then {5}",
-                             after, comparison.mismatchCount, view.size(),
-                             formatShape(llvm::ArrayRef(comparison.worst->position)),
-                             formatNumber(comparison.worst->want, view.type, 9),
-                             formatNumber(comparison.worst->got, view.type, 9))
+        role + llvm::formatv(
+                   ", {0}, differs in {1} of {2} elements, most at "
+                   "{3}: {4}, then {5}",
+                   after, comparison.mismatchCount, view.size(),
+                   formatShape(llvm::ArrayRef(comparison.worst->position)),
+                   formatNumber(comparison.worst->want, view.type, 9),
+                   formatNumber(comparison.worst->got, view.type, 9))
                    .str());
   return llvm::Error::success();
 }
