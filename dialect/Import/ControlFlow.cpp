@@ -150,6 +150,65 @@ static Trip buildTrip(ImportBuilder &builder, Region &region,
   }
 }
 
+namespace {
+
+/// A scanned output, which is carried as a growing vector. Its shape comes from
+/// the extents of carried tensors and never from their elements, so that it can
+/// be compiled ahead of time.
+struct ScannedOutput {
+  /// Then the vector's length gives the number of trips. Otherwise two more
+  /// tensors are carried: one with an element for each trip, and an empty one
+  /// whose other extents are those of a slice.
+  bool hasFixedSlices() const {
+    return !llvm::is_contained(slice.shape(), dynamic) &&
+           !llvm::is_contained(slice.shape(), 0);
+  }
+
+  /// Adds what it carries to the arguments of `step`, and gives the new values.
+  Terms advance(Block &step) const {
+    GraphBuilder &builder = slice.getBuilder();
+    auto append = [&](Term piece) {
+      Value vector = step.addArgument(
+          RankedTensorType::get(dynamic, piece.type()), builder.getLoc());
+      return concat({builder.get(vector), piece.reshape(-1)}, 0);
+    };
+    Terms next = append(slice);
+    if (hasFixedSlices())
+      return next;
+    next.push_back(append(slice.constant(0)));
+    next.push_back(slice.constant(0).broadcast({0, slice.dims()}));
+    Shape shape(slice.shape());
+    shape.insert(shape.begin(), 0);
+    step.addArgument(RankedTensorType::get(shape, slice.type()),
+                     builder.getLoc());
+    return next;
+  }
+
+  Terms start() const {
+    auto getEmpty = [&](const IntList &shape) {
+      return slice.constant(0).broadcast(shape);
+    };
+    if (hasFixedSlices())
+      return getEmpty(0);
+    Shape shape(slice.shape());
+    llvm::replace(shape, dynamic, int64_t{0});
+    return {getEmpty(0), getEmpty(0), getEmpty({0, shape})};
+  }
+
+  /// Takes what it carried off the front of `last`.
+  Term finish(ArrayRef<Term> &last) const {
+    Term vector = last.consume_front();
+    if (hasFixedSlices())
+      return vector.reshape({-1, slice.shape()});
+    Term tally = last.consume_front();
+    return vector.reshape({tally.dim(0), last.consume_front().dims(1)});
+  }
+
+  Term slice;
+};
+
+} // namespace
+
 Terms buildLoop(ImportBuilder &builder, Term count, Term condition,
                 ArrayRef<Term> initial, LoopBody body) {
   Location loc = builder.getLoc();
@@ -171,15 +230,8 @@ Terms buildLoop(ImportBuilder &builder, Term count, Term condition,
                                            ? trip.condition.reshape({})
                                            : arguments[1]};
     llvm::append_range(leaving, trip.carried);
-    // A scanned output is carried as a growing vector, with its slices' shape.
-    for (Term slice : trip.scanned) {
-      Value vector =
-          step.addArgument(RankedTensorType::get(dynamic, slice.type()), loc);
-      step.addArgument(RankedTensorType::get(slice.rank(), builder.getSi64()),
-                       loc);
-      leaving.append(
-          {concat({builder.get(vector), slice.reshape(-1)}, 0), slice.dims()});
-    }
+    for (Term slice : trip.scanned)
+      leaving.append(ScannedOutput{slice}.advance(step));
     terminate(builder, "mps.yield", leaving);
 
     builder.setInsertionPointToEnd(&test);
@@ -192,21 +244,15 @@ Terms buildLoop(ImportBuilder &builder, Term count, Term condition,
     terminate(builder, "mps.condition", tested);
   }
 
-  for (Term slice : trip.scanned) {
-    Shape shape(slice.shape());
-    llvm::replace(shape, dynamic, int64_t{0});
-    entering.append({slice.constant(0).broadcast(0), builder.ints(shape)});
-  }
+  for (Term slice : trip.scanned)
+    entering.append(ScannedOutput{slice}.start());
   state.addOperands(getValues(entering));
   llvm::append_range(state.types, stepRegion.getArgumentTypes());
   Terms last = builder.getAll(builder.OpBuilder::create(state)->getResults());
   Terms results(ArrayRef<Term>(last).slice(2, initial.size()));
-  for (auto [index, slice] : llvm::enumerate(trip.scanned)) {
-    size_t i = 2 + initial.size() + 2 * index;
-    bool isStatic = !llvm::is_contained(slice.shape(), dynamic);
-    results.push_back(last[i].reshape(
-        {last[0], isStatic ? builder.ints(slice.shape()) : last[i + 1]}));
-  }
+  ArrayRef<Term> rest = ArrayRef<Term>(last).drop_front(2 + initial.size());
+  for (Term slice : trip.scanned)
+    results.push_back(ScannedOutput{slice}.finish(rest));
   return results;
 }
 

@@ -30,6 +30,9 @@ public:
   void fill(float *weights) const;
 
 private:
+  void findInSteps(const Output &scores, RowRange rows, float *block,
+                   float largestSum, int64_t stepKeys);
+
   int64_t keyCount, visibleCount;
   float highestScore = -INFINITY;
 };

@@ -103,8 +103,8 @@ def test_a_cache_is_copied_once(decoder, mps_run):
     """Each half of it is read by its copy and by the attention, and is written once."""
     shapes = ["--shape=tokens=1x1", "--shape=keys=1x2x999x8", "--shape=values=1x2x999x8"]
     profile = json.loads(mps_run(decoder, *shapes, "--profile", "--json").stdout)["profile"]
-    print(json.dumps(profile, indent=1))
-    assert 0
+    moved = sum(step["bytes"] for step in profile["steps"])
+    assert 3.0 < moved / (2 * 2 * 999 * 8 * 4) < 3.1
 
 
 def test_an_extent_past_the_limit(compile_model, write_model):

@@ -95,8 +95,13 @@ def test_fixing_a_dynamic_extent(compile_model, write_model, mps_compile, tmp_pa
 
 def test_an_unknown_rank_needs_a_shape(compile_model, write_model, mps_compile, tmp_path):
     model = write_model(models.identity("*xf32"))
-    assert "--shape NAME=DIMS: 'arg0'" in mps_compile(model, "-o", tmp_path / "m.so", status=2).stderr
-    assert mps_cpu.load(compile_model(model, "m.so", "--shape", "arg0=?x2")).inputs[0].shape == (None, 2)
+    assert (
+        "--shape NAME=DIMS: 'arg0'" in mps_compile(model, "-o", tmp_path / "m.so", status=2).stderr
+    )
+    assert mps_cpu.load(compile_model(model, "m.so", "--shape", "arg0=?x2")).inputs[0].shape == (
+        None,
+        2,
+    )
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,15 @@ g (int64 trips, float[3] x) => (float[3] last, float[n,3] all) <bool goes = {1}>
   }>(trips, goes, x)
 }
 """
+SCAN = """
+g (float[w] start, float[n,w] x) => (float[w] last, float[n,w] all) {
+  last, all = Scan<num_scan_inputs = 1,
+                   body = trip (float[w] a, float[w] row) => (float[w] b, float[w] s) {
+    b = Add(a, row)
+    s = Neg(b)
+  }>(start, x)
+}
+"""
 # Each trip adds 1, so the result says how many there were.
 COUNT = """
 !n = tensor<si64>
@@ -75,6 +84,16 @@ def test_a_scanned_output_is_not_compiled_for_each_length(mps_run, compile_model
             check(path, loaded, {"trips": np.array(trips), "x": x})
     counts = {count_steps(mps_run, path, {"trips": np.array(n), "x": x}, tmp_path) for n in (4, 40)}
     assert len(counts) == 1
+
+
+def test_a_scan_of_any_length_and_width(compile_model, tmp_path):
+    path = save_model(parse(SCAN), tmp_path)
+    for loaded in map(mps_cpu.load, (path, compile_model(path, "m.so"))):
+        for steps, width in ((5, 3), (1, 40), (3000, 2), (4, 1), (2, 0)):
+            x, start = normal(steps, width), normal(width)
+            sums = start + np.cumsum(x, 0)
+            want = {"last": sums[-1], "all": -sums}
+            mps_cpu.assert_close(loaded(start=start, x=x), want, atol=1e-4)
 
 
 @pytest.mark.parametrize("engine", ["jit", "reference", "compiled"])

@@ -80,7 +80,7 @@ func.func @epilogue(%x: tensor<8x4xf16>, %w: tensor<4x32xf16>, %bias: tensor<1x3
 
 // -----
 
-// CHECK: sched.primitive @primitive_0 = #sched.transpose<shape = [2, 1600, 3], strides = [4800, 1, 1600], offset = 0>
+// CHECK: sched.primitive @primitive_0 = #sched.transpose<shape = [2, 1600, 3], strides = [4800, 1, 1600], offset = [0]>
 // CHECK-NOT: sched.launch
 func.func @transpose(%x: tensor<2x3x40x40xf32>) -> tensor<2x40x40x3xf32> {
   %order = "mps.constant"() <{value = dense<[0, 2, 3, 1]> : tensor<4xsi32>}> : () -> tensor<4xsi32>

@@ -186,12 +186,17 @@ TEST(Matmul, ModelShapesGetTunedCode) {
     }
 }
 
+TEST(Matmul, SumsOfNothingAreZero) {
+  MatmulSpec spec{makeContraction({2, 0}, {0, 5}, {2, 5})};
+  EXPECT_EQ(runPrimitive(spec, {Floats(), Floats()}), Floats(10, 0));
+}
+
 TEST(Matmul, RejectsBadSpecs) {
   for (const Contraction &contraction : {
            makeContraction({2, 3}, {4, 5}, {2, 5}),
            makeContraction({2, 2, 3}, {3, 3, 5}, {3, 2, 5}),
            makeContraction({2, 2, 3}, {3, 5}, {2, 2, 5}),
-           makeContraction({2, 0}, {0, 5}, {2, 5}),
+
            Contraction{{ElementType::F16, {2, 3}}, {.shape = {3, 5}}, {2, 5}},
        })
     EXPECT_THROW(createPrimitive(MatmulSpec{contraction}), std::domain_error);

@@ -93,6 +93,6 @@ TEST(Softmax, EveryAxisGetsTunedCode) {
   expectTunedCode(toSpec({1, 21, 4096}));
 }
 
-TEST(Softmax, RejectsEmptyLines) {
-  EXPECT_THROW(createPrimitive(toSpec({2, 0, 1})), std::domain_error);
+TEST(Softmax, EmptyLinesGiveNothing) {
+  EXPECT_TRUE(runPrimitive(toSpec({2, 0, 1}), {Floats()}).empty());
 }

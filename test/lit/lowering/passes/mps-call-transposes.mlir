@@ -3,7 +3,7 @@
 // The rows and columns of the image stay together, so they count as one axis.
 // The kernel goes.
 // CHECK-LABEL: func.func @channels_last
-// CHECK-NEXT: sched.primitive_call #sched.transpose<shape = [1600, 3], strides = [1, 1600], offset = 0>(%arg0)
+// CHECK-NEXT: sched.primitive_call #sched.transpose<shape = [1600, 3], strides = [1, 1600], offset = [0]>(%arg0)
 // CHECK-NOT: kernel
 func.func @channels_last(%x: tensor<3x40x40xf32>) -> tensor<40x40x3xf32> {
   %order = "mps.constant"() <{value = dense<[1, 2, 0]> : tensor<3xsi32>}> : () -> tensor<3xsi32>
