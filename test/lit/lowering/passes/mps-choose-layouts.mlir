@@ -52,5 +52,7 @@ func.func @concat(%x: tensor<3x5xf32>) -> tensor<10x3xf32> {
     linalg.yield %a : f32
   } -> tensor<5x3xf32>
   %y = tensor.concat dim(0) %t, %t : (tensor<5x3xf32>, tensor<5x3xf32>) -> tensor<10x3xf32>
-  return %y : tensor<10x3xf32>
+  // A function's own result would stay as it is.
+  %z = tensor.cast %y : tensor<10x3xf32> to tensor<10x3xf32>
+  return %z : tensor<10x3xf32>
 }
