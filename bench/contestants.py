@@ -174,7 +174,9 @@ def _time(call: Callable[[], Any], seconds: float) -> float:
 def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
     try:
         inputs, is_peer = work.load_inputs(), not name.startswith(OURS)
-        if is_peer and work.model != work.onnx:
+        if work.is_coreml and not is_peer:
+            inputs = networks.to_coreml_types(inputs)
+        if is_peer and work.is_apples:
             inputs = {key: array.astype(np.float32) for key, array in inputs.items()}
         sys.path.insert(0, str(ROOT / "build" / "python"))
         importlib.import_module(PACKAGES[name.partition(",")[0]])
@@ -182,7 +184,7 @@ def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
         timed = _choose_call(LOADERS[name](work, threads), work, inputs)
         results = _to_arrays(timed())
         first_ms = 1000 * (time.perf_counter() - start)
-        if name == ONNX_RUNTIME and work.model == work.onnx:
+        if name == ONNX_RUNTIME and not work.is_apples:
             np.savez(work.folder / "expected.npz", *results)
         work.check(results, is_peer)
     except Exception as error:

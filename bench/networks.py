@@ -287,6 +287,46 @@ def write_onnx(network: Network, path: Path) -> None:
         )
 
 
+def to_coreml_types(inputs: Mapping[str, Array]) -> dict[str, Array]:
+    return {
+        name: array.astype(np.int32 if array.dtype == np.int64 else np.float32)
+        for name, array in inputs.items()
+    }
+
+
+def to_coreml(network: Network, **options: Any) -> Any:
+    """With coremltools' defaults, and so in f16."""
+    import coremltools as ct
+    import torch
+
+    ports, ranges = [], dict[str, Any]()
+    for name, array in to_coreml_types(network.inputs).items():
+        shape = list(array.shape)
+        for axis, symbol in network.dynamic_axes.get(name, {}).items():
+            shape[axis] = ranges.setdefault(symbol, ct.RangeDim(1, 8192, shape[axis]))
+        ports.append(ct.TensorType(name, shape, dtype=array.dtype.type))
+    return ct.convert(
+        torch.jit.trace(network.module, network.get_arguments(), check_trace=False),
+        inputs=ports,
+        outputs=[ct.TensorType(name, dtype=np.float32) for name in network.outputs],
+        skip_model_load=True,
+        **options,
+    )
+
+
+def export_coreml(name: str) -> Path:
+    """The network as a package, beside its ONNX form."""
+    import coremltools as ct
+
+    package = export(name) / "model.mlpackage"
+    if not package.exists():
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            model = to_coreml(load(name), minimum_deployment_target=ct.target.iOS18)
+            model.save(str(partial := Path(scratch, package.name)))
+            shutil.move(partial, package)
+    return package
+
+
 def export(name: str) -> Path:
     """The folder that holds the network's `model.onnx` and `inputs.npz`."""
     folder = CACHE / name

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +18,8 @@ from networks import Array
 ROOT = Path(__file__).resolve().parents[1]
 SHARED_DIR = ROOT.parent / "shared"
 CASES = networks.CACHE.with_name("cases")
+# Of the largest magnitude, as in docs/coreml.md.
+F16_TOLERANCE = 0.02
 
 
 @dataclass(frozen=True)
@@ -38,20 +40,31 @@ class Workload:
     def changes_shapes(self) -> bool:
         return bool(self.token_count or self.batch_count)
 
+    @property
+    def is_coreml(self) -> bool:
+        return self.model.suffix == ".mlpackage"
+
+    @property
+    def is_apples(self) -> bool:
+        return self.model != self.onnx and not self.is_coreml
+
     def load_inputs(self) -> dict[str, Array]:
         return dict(np.load(self.folder / "inputs.npz"))
 
     def count_weight_bytes(self) -> int:
-        if self.model.is_dir():
+        if self.is_coreml:
+            return sum(path.stat().st_size for path in self.model.rglob("weight.bin"))
+        if self.is_apples:
             return int(json.loads((self.folder / "case.json").read_text())["weight_bytes"])
         return self.model.stat().st_size
 
     def check(self, results: list[Array], is_twin: bool) -> None:
         """Apple's cases have NumPy's results, and the others ONNX Runtime's."""
-        name = "expected_wide" if is_twin and self.model != self.onnx else "expected"
+        name = "expected_wide" if is_twin and self.is_apples else "expected"
+        share = F16_TOLERANCE if self.is_coreml and not is_twin else 1e-4
         facts = self.folder / "case.json"
         for got, want in zip(results, np.load(self.folder / f"{name}.npz").values(), strict=True):
-            tolerance = {"rtol": 0, "atol": 1e-4 * np.abs(want).max() * (want.dtype.kind == "f")}
+            tolerance = {"rtol": 0, "atol": share * np.abs(want).max() * (want.dtype.kind == "f")}
             if facts.exists():
                 tolerance = json.loads(facts.read_text())[name]
             np.testing.assert_allclose(np.float64(got), np.float64(want), **tolerance)
@@ -73,6 +86,11 @@ def _export(name: str, token_count: int = 0, batch_count: int = 0) -> Workload:
     model = folder / "model.onnx"
     network = None if token_count else name
     return Workload(name, model, model, folder, network, token_count, batch_count)
+
+
+def _convert(name: str, batch_count: int = 0) -> Workload:
+    twin = _export(name, batch_count=batch_count)
+    return replace(twin, name=f"{name}_coreml", model=networks.export_coreml(name))
 
 
 def _write_sequence(name: str) -> Workload:
@@ -118,6 +136,8 @@ _MAKERS: dict[str, Callable[[], Workload | None]] = {
     "gpt2_cache": lambda: _export("gpt2_cache", token_count=20),
     "smollm_cache": lambda: _export("smollm_cache", token_count=64),
     "minilm": lambda: _export("minilm", batch_count=60),
+    "resnet50_coreml": lambda: _convert("resnet50"),
+    "minilm_coreml": lambda: _convert("minilm", batch_count=60),
     "vit": lambda: _export("vit"),
     "whisper_encoder": lambda: _export("whisper_encoder"),
     "unet": lambda: _export("unet"),

@@ -185,4 +185,13 @@ Term makeRange(Term start, Term limit, Term step) {
                           hasPartialStep.toIndex());
 }
 
+Term getIntersectionOverUnion(Term lowA, Term highA, Term lowB, Term highB) {
+  auto getArea = [](Term sides) {
+    return atLeast(sides, 0).reduce("reduction_product", -1).squeeze(-1);
+  };
+  Term shared = getArea(minimum(highA, highB) - maximum(lowA, lowB));
+  return shared.apply("divide_no_nan",
+                      getArea(highA - lowA) + getArea(highB - lowB) - shared);
+}
+
 } // namespace mps

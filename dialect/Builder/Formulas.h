@@ -63,6 +63,9 @@ Term getCoordinates(Term x, Term indices, int64_t batchRank);
 Term reverseSequences(Term x, Term lengths, int64_t timeAxis,
                       int64_t batchAxis);
 
+/// Boxes are given by their lowest and highest corners, along the last axis.
+Term getIntersectionOverUnion(Term lowA, Term highA, Term lowB, Term highB);
+
 /// `count` numbers from `start` on, or none if it is negative.
 Term makeSequence(Term start, Term step, Term count);
 /// As NumPy's arange, in f32 or si64.

@@ -22,6 +22,7 @@ mps_add_room(MPSDialect
     Package/Package.cpp
     Package/PackageWriter.cpp
     Package/PlistScan.cpp
+    Package/PortNames.cpp
     Package/ResourceFile.cpp
     Specialized/Dialects.cpp
     Specialized/FusedOps.cpp

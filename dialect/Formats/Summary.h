@@ -13,6 +13,7 @@ struct ModelSummary {
     std::string name;
     std::string type;
     bool isState = false;
+    std::string alias = {};
   };
 
   struct Function {

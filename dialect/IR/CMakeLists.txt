@@ -8,6 +8,7 @@ mps_add_room(MPSDialect
     ElementTypes.cpp
     Extent.cpp
     ExtentBounds.cpp
+    Feature.cpp
     GraphOp.cpp
     PropertySlots.cpp
     ShapeRules.cpp

@@ -55,6 +55,7 @@ static SmallVector<Port, 0> getPorts(ArrayRef<Type> types, Attribute attributes,
         name && !name.empty())
       port.name = name.str();
     port.defaultValue = entry.getAs<SplatElementsAttr>(defaultName);
+    port.feature = Feature(entry.getAs<DictionaryAttr>(Feature::attrName));
   }
   return ports;
 }
@@ -86,6 +87,15 @@ Signature getSignature(FunctionOpInterface function) {
       signature.arguments[argument.getArgNumber()].isState = true;
   });
   return signature;
+}
+
+std::string resolveAlias(ArrayRef<Port> ports, StringRef name) {
+  const Port *found = llvm::find_if(
+      ports, [&](const Port &port) { return port.feature.getAlias() == name; });
+  if (name.empty() || found == ports.end() ||
+      llvm::any_of(ports, [&](const Port &port) { return port.name == name; }))
+    return name.str();
+  return found->name;
 }
 
 void setDefault(FunctionOpInterface function, unsigned index,

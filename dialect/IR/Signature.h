@@ -3,6 +3,7 @@
 #ifndef MPS_DIALECT_IR_SIGNATURE_H
 #define MPS_DIALECT_IR_SIGNATURE_H
 
+#include "dialect/IR/Feature.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/Error.h"
 
@@ -16,6 +17,7 @@ struct Port {
   bool isState = false;
   /// Set for an argument that may be left out. All its elements are the same.
   mlir::SplatElementsAttr defaultValue = nullptr;
+  Feature feature = {};
 };
 
 struct Signature {
@@ -31,6 +33,9 @@ Signature getSignature(mlir::FunctionOpInterface function);
 /// body to look at. Attributes that are absent or malformed are ignored.
 Signature getDeclaredSignature(llvm::StringRef name, mlir::FunctionType type,
                                mlir::DictionaryAttr attributes);
+
+/// The name of the port whose alias is `name`, unless one has that very name.
+std::string resolveAlias(llvm::ArrayRef<Port> ports, llvm::StringRef name);
 
 /// Makes an argument optional.
 void setDefault(mlir::FunctionOpInterface function, unsigned index,

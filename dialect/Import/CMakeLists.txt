@@ -8,22 +8,44 @@ mps_add_room(MPSDialect
     Windows.cpp
     CoreML/Activation.cpp
     CoreML/Call.cpp
+    CoreML/Compiled.cpp
     CoreML/Compression.cpp
     CoreML/Constants.cpp
     CoreML/Convolution.cpp
     CoreML/Defaults.cpp
     CoreML/Elementwise.cpp
+    CoreML/Features.cpp
     CoreML/Import.cpp
     CoreML/Indexing.cpp
+    CoreML/Kinds.cpp
     CoreML/LinearAlgebra.cpp
+    CoreML/Lists.cpp
     CoreML/Movement.cpp
+    CoreML/Network/Arithmetic.cpp
+    CoreML/Network/Dense.cpp
+    CoreML/Network/Generators.cpp
+    CoreML/Network/Indexing.cpp
+    CoreML/Network/Layer.cpp
+    CoreML/Network/Movement.cpp
+    CoreML/Network/Network.cpp
+    CoreML/Network/Recurrent.cpp
+    CoreML/Network/Spatial.cpp
+    CoreML/Network/Walk.cpp
+    CoreML/Network/Weights.cpp
     CoreML/Normalization.cpp
+    CoreML/Pipeline.cpp
+    CoreML/Program.cpp
+    CoreML/ProgramText.cpp
+    CoreML/Random.cpp
     CoreML/Recurrent.cpp
+    CoreML/RecurrentLoop.cpp
     CoreML/Reduction.cpp
+    CoreML/Regions.cpp
     CoreML/Resampling.cpp
     CoreML/Scope.cpp
     CoreML/Slicing.cpp
     CoreML/Structure.cpp
+    CoreML/Suppression.cpp
     Onnx/Activation.cpp
     Onnx/Attention.cpp
     Onnx/Constants.cpp
@@ -50,14 +72,14 @@ mps_add_room(MPSDialect
 
 # The schemas are compiled apart, without MLIR's precompiled header.
 find_package(Protobuf REQUIRED GLOBAL)
-foreach(format IN ITEMS CoreML Onnx)
-  set(schema ${CMAKE_CURRENT_BINARY_DIR}/${format}/Schema.pb)
-  set(library MPS${format}Schema)
+foreach(name IN ITEMS CoreML/Network/Layers CoreML/Schema Onnx/Schema)
+  set(schema ${CMAKE_CURRENT_BINARY_DIR}/${name}.pb)
+  string(REPLACE / "" library MPS${name})
   add_custom_command(
     OUTPUT ${schema}.h ${schema}.cc
     COMMAND protobuf::protoc --cpp_out=${PROJECT_BINARY_DIR}
-            -I${PROJECT_SOURCE_DIR} dialect/Import/${format}/Schema.proto
-    DEPENDS ${format}/Schema.proto
+            -I${PROJECT_SOURCE_DIR} dialect/Import/${name}.proto
+    DEPENDS ${name}.proto
     VERBATIM)
   add_custom_target(${library}Generated DEPENDS ${schema}.h)
   add_library(${library} STATIC ${schema}.cc)
@@ -68,3 +90,4 @@ foreach(format IN ITEMS CoreML Onnx)
   target_link_libraries(dialect.Import PRIVATE ${library})
   add_dependencies(dialect.Import ${library}Generated)
 endforeach()
+target_link_libraries(MPSCoreMLSchema PUBLIC MPSCoreMLNetworkLayers)

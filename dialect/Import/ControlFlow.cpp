@@ -110,6 +110,21 @@ Terms buildIf(ImportBuilder &builder, Term condition,
   return builder.getAll(builder.OpBuilder::create(state)->getResults());
 }
 
+Term checkInRun(ImportBuilder &builder, Term x, Term condition,
+                StringRef message) {
+  // No op fails on its data, but a shape may not fit. One that comes from a
+  // branch can be compiled ahead of time.
+  Term zeros = buildIf(builder, condition, [&](bool holds) {
+                 return Terms(x.constant(0).broadcast(holds ? 1 : 2));
+               }).front();
+  require(zeros.extent(0) != 2, message);
+  Location outer = builder.getLoc();
+  builder.setLoc(NameLoc::get(builder.getStringAttr(message)));
+  Term zero = zeros.reshape({});
+  builder.setLoc(outer);
+  return x + zero;
+}
+
 static Type loosen(Type type) {
   auto ranked = dyn_cast<RankedTensorType>(type);
   return ranked ? ranked.clone(Shape(ranked.getRank(), dynamic)) : type;

@@ -11,6 +11,11 @@ namespace mps::importer {
 Terms buildIf(ImportBuilder &builder, Term condition,
               llvm::function_ref<Terms(bool)> branch);
 
+/// Gives `x`, but makes a run fail with `message` unless the scalar `condition`
+/// holds.
+Term checkInRun(ImportBuilder &builder, Term x, Term condition,
+                llvm::StringRef message);
+
 struct Trip {
   /// Null to go on.
   Term condition;

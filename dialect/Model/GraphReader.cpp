@@ -45,8 +45,8 @@ static ModelSummary::Function summarize(const Signature &signature) {
   auto describe = [](ArrayRef<Port> ports) {
     std::vector<ModelSummary::Port> described;
     for (const Port &port : ports)
-      described.push_back(
-          {port.name, llvm::formatv("{0}", port.type), port.isState});
+      described.push_back({port.name, llvm::formatv("{0}", port.type),
+                           port.isState, port.feature.getAlias().str()});
     return described;
   };
   return {signature.name, describe(signature.arguments),
@@ -216,7 +216,7 @@ SmallVector<FunctionOpInterface> getFunctions(Operation *root) {
   return functions;
 }
 
-static void noteVerified(Operation *root, ModelSummary &summary) {
+void noteVerified(Operation *root, ModelSummary &summary) {
   summary.stage = ModelSummary::Stage::Verified;
   // Only the body shows state that the function does not declare.
   summary.functions.clear();

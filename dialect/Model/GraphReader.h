@@ -21,6 +21,9 @@ llvm::Error acceptImportedGraph(mlir::Operation *root, ModelSummary &summary);
 llvm::SmallVector<mlir::FunctionOpInterface>
 getFunctions(mlir::Operation *root);
 
+/// Brings the signatures in `summary` up to date with a valid graph.
+void noteVerified(mlir::Operation *root, ModelSummary &summary);
+
 } // namespace mps
 
 #endif // MPS_DIALECT_MODEL_GRAPHREADER_H

@@ -1,6 +1,7 @@
 #include "dialect/Model/Model.h"
 
 #include "dialect/Formats/Package/Package.h"
+#include "dialect/Formats/Package/PortNames.h"
 #include "dialect/Formats/Registration.h"
 #include "dialect/Formats/WeightBinding.h"
 #include "dialect/IR/Signature.h"
@@ -74,6 +75,13 @@ llvm::Error Model::loadPackage(StringRef folder, ModelSummary &summary) {
   llvm::Error error = readFile(package->graphPath).moveInto(buffer);
   if (!error)
     error = loadGraph(std::move(buffer), summary);
+  if (!error && llvm::sys::fs::exists(package->namesPath)) {
+    SmallVector<FunctionOpInterface> functions = getFunctions(root.get());
+    if (auto names = llvm::expectedToOptional(readFile(package->namesPath));
+        names && functions.size() == 1)
+      addPortAliases((*names)->getBuffer(), functions.front());
+    noteVerified(root.get(), summary);
+  }
   if (!package->isSpecialized)
     return error;
   return prefixError(

@@ -1,9 +1,11 @@
 // libmps_compiler, which mps_model_load opens for a model that is not compiled.
 
+#include "dialect/IR/Signature.h"
 #include "dialect/Model/Guesses.h"
 #include "dialect/Model/Model.h"
 #include "dialect/Support/Errors.h"
 #include "lowering/Driver/Arguments.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mps {
 
@@ -19,11 +21,30 @@ public:
         model(std::move(model)),
         engine(options.flags & MPS_REFERENCE_ENGINE
                    ? createReferenceEngine(function, engineOptions)
-                   : createJitEngine(function, engineOptions)) {}
+                   : createJitEngine(function, engineOptions)) {
+    Signature signature = mps::getSignature(function);
+    auto describe = [](llvm::ArrayRef<Port> ports) {
+      llvm::json::Array list;
+      for (const Port &port : ports)
+        list.push_back(port.feature.toJSON());
+      return list;
+    };
+    featureText =
+        llvm::formatv("{0}", llvm::json::Value(llvm::json::Object{
+                                 {"inputs", describe(signature.arguments)},
+                                 {"outputs", describe(signature.results)}}));
+    features = featureText.c_str();
+    if (options.flags & MPS_STRICT)
+      strictInputs = signature.arguments;
+  }
 
 private:
   void compute(std::span<Tensor> arguments,
                std::vector<Tensor> &results) override {
+    for (auto [port, tensor] : llvm::zip(strictInputs, arguments))
+      if (auto fault =
+              port.feature.checkShape(port.name, tensor.getSpec().shape))
+        throw InvalidUse(*fault);
     throwIfFailed(engine->run({arguments.data(), arguments.size()}, results));
   }
 
@@ -31,6 +52,9 @@ private:
 
   Model model;
   std::unique_ptr<Engine> engine;
+  std::string featureText;
+  /// Empty unless their declared shapes are enforced.
+  llvm::SmallVector<Port, 0> strictInputs;
 };
 
 } // namespace

@@ -47,6 +47,12 @@ static mps_status *refuseNullModel() {
   return model ? model->warnings : "";
 }
 
+[[gnu::weak]] const char *mps_model_features(const mps_model *model) {
+  return model && model->size > offsetof(mps_model, features) && model->features
+             ? model->features
+             : "";
+}
+
 [[gnu::weak]] size_t mps_model_input_count(const mps_model *model) {
   return model ? model->inputCount : 0;
 }

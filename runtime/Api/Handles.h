@@ -41,6 +41,8 @@ struct mps_model {
   const mps_tensor *const *defaults;
   mps_status *(*runCancellable)(mps_model *, const mps_tensor *, size_t,
                                 mps_tensor *, size_t, const volatile int *);
+  /// May be null.
+  const char *features;
 };
 // NOLINTEND(readability-identifier-naming)
 

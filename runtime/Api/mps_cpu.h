@@ -132,6 +132,11 @@ void mps_model_free(mps_model *model);
 /* What loading had to say, a line each. It lives as long as the model. */
 const char *mps_model_warnings(const mps_model *model);
 
+/* What a source model says of its ports beyond their types, as JSON: images,
+ * labels, allowed shapes and other names. "" for a compiled model. It lives as
+ * long as the model. */
+const char *mps_model_features(const mps_model *model);
+
 size_t mps_model_input_count(const mps_model *model);
 size_t mps_model_output_count(const mps_model *model);
 /* NULL if there is no such port. */

@@ -35,7 +35,7 @@ std::string formatNumber(ComplexNumber value, ElementType type, int digits = 6);
 TensorView resolveOpaque(TensorView tensor, ElementType wanted);
 
 /// Whether an input of the type `wanted` may be given as `given`: itself, its
-/// stand-in, or one of NumPy's default types.
+/// stand-in, one of NumPy's default types, or f32 for f16.
 bool isAcceptedAs(ElementType given, ElementType wanted);
 
 /// Copies `source` as `type`. Throws std::invalid_argument for a value that the

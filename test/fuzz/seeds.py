@@ -14,7 +14,7 @@ import ml_dtypes
 import numpy as np
 import safetensors.numpy
 
-from support.tools import ROOT, run_tool
+from support.tools import ROOT, SHARED_DIR, run_tool
 
 # As in Harness.h.
 SEPARATOR = b"\n=next=\n"
@@ -148,12 +148,25 @@ def make_coreml(folder):
     harvest(folder, "test/importers", "-k", "coreml and not bad and not truncated")
     manifest = {"rootModelIdentifier": "m"}
     manifest["itemInfoEntries"] = {"m": {"path": "com.apple.CoreML/model.mlmodel"}}
-    for path in folder.rglob("model.mlmodel"):
+    suite = ["-p", "fuzz.keep_networks", "-p", "support.coremltools_suite", "--sample=1"]
+    suite += ["--pyargs", "coremltools.test.neural_network.test_numpy_nn_layers"]
+    (networks := folder / "networks").mkdir()
+    harvest(networks, *suite, "-k", "not gpu and not Stress", f"--keep-in={networks}")
+    for path in folder.rglob("*.mlmodel"):
         spec = ct.proto.Model_pb2.Model.FromString(path.read_bytes())
         weights = b"".join(file.read_bytes() for file in path.parent.glob("weights/weight.bin"))
         for part in (spec, *(split_program(spec) if "main" in spec.mlProgram.functions else ())):
             model = part.SerializeToString()
             yield [model, weights if b"weight.bin" in model else b"", json.dumps(manifest).encode()]
+
+
+def make_mil(folder):
+    harvest(folder, "test/coreml/test_compiled.py", "-k", "text")
+    yield from ([path.read_bytes()] for path in folder.rglob("model.mil"))
+    for path in SHARED_DIR.glob("coreml/*/model.mil"):
+        lines = path.read_bytes().splitlines(keepends=True)
+        text = b"".join(lines[:16]) + b"} -> (audio_input);}"
+        yield [text, path.with_name("coremldata.bin").read_bytes()]
 
 
 def make_tensors(_):

@@ -9,7 +9,7 @@ pytest.importorskip("transformers")
 
 import networks
 from support.architectures import ARCHITECTURES
-from support.coreml_cases import convert_network, ct, to_coreml_types
+from support.coreml_cases import convert_network, ct
 from support.onnx_cases import get_magnitude, run_model
 
 # Of the result's largest magnitude.
@@ -34,7 +34,7 @@ def test_architecture(name, route, tmp_path):
         model.save(str(path := tmp_path / "model.mlpackage"))
 
     for network in sized:
-        inputs = network.inputs if route == "onnx" else to_coreml_types(network.inputs)
+        inputs = network.inputs if route == "onnx" else networks.to_coreml_types(network.inputs)
         got, want = run_model(path, inputs, tmp_path)["result"], network.run()["result"]
         assert got.shape == want.shape
         error = np.abs(got - want).max() / get_magnitude(want)

@@ -120,12 +120,18 @@ def test_output_that_is_listed_twice(package, tmp_path):
     assert_close(run_model(package, {"x": x}, tmp_path)["y0"], x @ WEIGHT.T + BIAS)
 
 
-def test_validation_of_indices_is_not_dropped_in_silence(mps_run, tmp_path):
+@pytest.mark.parametrize("engine", ["jit", "reference", "compiled"])
+def test_indices_are_validated(mps_run, compile_model, tmp_path, engine):
     def build(x, i):
         return mb.gather(x=x, indices=i, validate_indices=True)
 
-    program = make_program(build, {"x": normal(3), "i": np.int32([0])})
-    assert "'validate_indices'" in mps_run(convert(program, tmp_path / "m.mlpackage")).stderr
+    program = make_program(build, {"x": normal(3), "i": np.int32([0, 0])})
+    path = convert(program, tmp_path / "m.mlpackage")
+    run = [compile_model(path, "m.so")] if engine == "compiled" else [path, "--engine", engine]
+    run += ["--input", "x=3xf32=5,6,7", "--input"]
+    assert "[7, 5]" in mps_run(*run, "i=2xi32=2,0").stdout
+    for wrong in ("i=2xi32=3,0", "i=2xi32=0,-1"):
+        assert "'validate_indices'" in mps_run(*run, wrong, status=2).stderr
 
 
 def test_image_classifier(mps_run, tmp_path):
@@ -143,19 +149,19 @@ def test_image_classifier(mps_run, tmp_path):
     assert results["classLabel"] == 1
     want = softmax(image.mean((0, 2, 3)) * 0.1 + np.float32([0, 9, 0]))
     assert_close(results["classLabel_probs"], want)
-    assert "index of its class" in mps_run(path).stderr
+    assert "  green\n" in mps_run(path).stdout
 
 
 def test_unsupported_ops_and_types_are_listed_together(package, mps_run):
     def change(_, ops):
-        ops["linear"].type = "random_normal"
-        ops["identity"].type = "crop_resize"
+        ops["linear"].type = "my_op"
+        ops["identity"].type = "newer_op"
         ops["linear"].outputs[0].type.tensorType.dataType = ct.proto.MIL_pb2.FLOAT64
-        ops["identity"].outputs[0].type.listType.SetInParent()
+        ops["identity"].outputs[0].type.tupleType.SetInParent()
 
     edit(package, change)
     message = mps_run(package, status=3).stderr
-    for part in ("random_normal", "crop_resize", "fp64", "list"):
+    for part in ("my_op", "newer_op", "fp64", "tuple"):
         assert part in message
 
 
@@ -223,4 +229,4 @@ def test_manifest_stays_inside_the_package(package, mps_run):
 
 def test_compiled_model(mps_run, tmp_path):
     (tmp_path / "coremldata.bin").touch()
-    assert "give the .mlpackage" in mps_run(tmp_path, status=3).stderr
+    assert "give the .mlmodel or .mlpackage" in mps_run(tmp_path, status=3).stderr

@@ -1,4 +1,4 @@
-"""coremltools' own op tests. A seeded sample runs by default, and all of them with --models."""
+"""coremltools' own tests of ops and layers. A seeded sample runs by default, and all of them with --models."""
 
 import os
 import re
@@ -13,19 +13,25 @@ pytest.importorskip("mps_cpu")
 pytest.importorskip("torch")
 
 
+OPS = "coremltools.converters.mil.mil.ops.tests"
+LAYERS = "coremltools.test.neural_network.test_numpy_nn_layers"
+FULL = pytest.mark.full_suite
+
+
 @pytest.mark.parametrize(
     ("options", "fewest"),
     [
-        pytest.param(["--sample"], 500, id="sample"),
-        pytest.param([], 15000, id="all", marks=pytest.mark.full_suite),
+        pytest.param(["--sample=2", "--check-lists", OPS], (500, 250), id="sample"),
+        pytest.param(["--check-lists", OPS], (15000, 2000), id="all", marks=FULL),
+        pytest.param(["-k", "not gpu", LAYERS], (0, 150), id="layers", marks=FULL),
     ],
 )
 def test_op_tests_of_coremltools(options, fewest, tmp_path):
-    """`fewest` must agree, since a test that fails before it predicts is only skipped."""
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "--show-capture=no"]
-    command += ["-p", "no:cacheprovider", "-p", "support.coremltools_suite", "--check-lists"]
-    command += [*options, "--pyargs", "coremltools.converters.mil.mil.ops.tests"]
-    settings = {"PYTHONPATH": str(ROOT / "test"), "PYTEST_ADDOPTS": "", "OMP_NUM_THREADS": "1"}
+    """`fewest` must agree on each backend, since a test that fails before it predicts is skipped."""
+command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "--show-capture=no"]
+    command += ["-p", "no:cacheprovider", "-p", "support.coremltools_suite"]
+    command += ["--pyargs", *options]
+    settings = {"PYTHONPATH": f"{ROOT}/test:{ROOT}/bench", "PYTEST_ADDOPTS": "", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
         command,
         cwd=tmp_path,
@@ -35,4 +41,5 @@ def test_op_tests_of_coremltools(options, fewest, tmp_path):
         check=False,
     )
     assert done.returncode == 0, done.stdout[-20000:] + done.stderr
-    assert int(re.search(r"(\d+) agreed", done.stdout)[1]) >= fewest
+    for backend, least in zip(("mlprogram", "neuralnetwork"), fewest, strict=True):
+        assert sum(map(int, re.findall(rf"(\d+) agreed as {backend}", done.stdout))) >= least

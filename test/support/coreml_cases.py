@@ -13,6 +13,7 @@ import coremltools as ct  # noqa: E402
 from coremltools.converters.mil.mil import Builder as mb  # noqa: E402
 from coremltools.converters.mil.mil import Function, Program, get_new_symbol, types  # noqa: E402
 
+import networks  # noqa: E402
 from support.onnx_cases import assert_close, run_model  # noqa: E402
 
 __all__ = ["ct", "get_new_symbol", "mb", "types"]
@@ -72,32 +73,10 @@ def convert(program, path: Path, **options) -> Path:
     return path
 
 
-def to_coreml_types(inputs):
-    return {
-        name: array.astype(np.int32 if array.dtype == np.int64 else np.float32)
-        for name, array in inputs.items()
-    }
-
-
 def convert_network(network, target, **options):
-    """With coremltools' defaults, and so in f16. Gives the model and its inputs."""
-    import torch
-
-    inputs, ports, ranges = to_coreml_types(network.inputs), [], {}
-    for name, array in inputs.items():
-        shape = list(array.shape)
-        for axis, symbol in network.dynamic_axes.get(name, {}).items():
-            shape[axis] = ranges.setdefault(symbol, ct.RangeDim(1, 8192, shape[axis]))
-        ports.append(ct.TensorType(name, shape, dtype=array.dtype.type))
-    model = ct.convert(
-        torch.jit.trace(network.module, network.get_arguments(), check_trace=False),
-        inputs=ports,
-        outputs=[ct.TensorType(name, dtype=np.float32) for name in network.outputs],
-        minimum_deployment_target=target,
-        skip_model_load=True,
-        **options,
-    )
-    return model, inputs
+    """Gives the model and its inputs."""
+    model = networks.to_coreml(network, minimum_deployment_target=target, **options)
+    return model, networks.to_coreml_types(network.inputs)
 
 
 def edit(package, change):

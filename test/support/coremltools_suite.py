@@ -24,7 +24,6 @@ sys.path.insert(0, str(BIN_DIR.parent / "python"))
 logging.disable(logging.CRITICAL)
 # The f16 runs allow an error of 0.5, so the f32 ones are those that judge the numbers.
 os.environ |= {
-    "PYMIL_TEST_TARGETS": "mlprogram",
     "INCLUDE_MIL_FP32_UNIT_TESTS": "1",
     "TQDM_DISABLE": "1",
 }
@@ -33,7 +32,7 @@ import coremltools as ct  # noqa: E402
 from coremltools.converters.mil import testing_utils  # noqa: E402
 from coremltools.converters.mil.mil import Block, types  # noqa: E402
 
-import mps_cpu  # noqa: E402
+import mps_cpu.coreml  # noqa: E402
 from support.onnx_cases import get_magnitude  # noqa: E402
 
 LISTS = ROOT / "test" / "importers"
@@ -64,44 +63,23 @@ class Listing:
         return bool(found)
 
 
-class Predictor:
-    """Stands in for Core ML during one test, and notes what became of its models."""
+class Watch:
+    """Notes what became of the models of one test."""
 
-    def __init__(self, engine):
-        self.engine = engine
+    def __init__(self, patch):
         self.was_asked = False
         self.refusal = None
+        predict = ct.models.MLModel.predict
 
-    def load(self, model):
-        self.was_asked = True
-        path = model.package_path
-        if path is None:
-            model.save(path := f"{tempfile.mkdtemp()}/model.mlmodel")
-        return self.note_refusal(mps_cpu.load, path, engine=self.engine, threads=1, cache=False)
+        def watch(model, *arguments, **options):
+            self.was_asked = True
+            try:
+                return predict(model, *arguments, **options)
+            except mps_cpu.UnsupportedError as error:
+                self.refusal = error
+                raise
 
-    def predict(self, model, data, state=None):
-        """A loaded model keeps its state, so it serves as Core ML's state object."""
-        loaded = state or self.load(model)
-        # Core ML converts what it is given to each input's type, and has no scalars.
-        inputs = {
-            port.name: np.asarray(data[port.name], port.dtype).reshape(
-                () if port.shape == () else np.shape(data[port.name])
-            )
-            for port in loaded.inputs
-            if port.name in data
-        }
-        results = self.note_refusal(loaded, **inputs)
-        return {
-            name: np.atleast_1d(x.astype(np.float32) if x.dtype == np.float16 else x)
-            for name, x in results.items()
-        }
-
-    def note_refusal(self, function, /, *arguments, **options):
-        try:
-            return function(*arguments, **options)
-        except mps_cpu.UnsupportedError as error:
-            self.refusal = error
-            raise
+        patch.setattr(ct.models.MLModel, "predict", watch)
 
 
 REFUSALS = Listing(LISTS / "coreml_refusals.txt")
@@ -118,14 +96,24 @@ def get_parameters(item):
     parameters = dict(item.callspec.params) if hasattr(item, "callspec") else {}
     if precision := getattr(parameters.get("backend"), "precision", None):
         parameters["precision"] = precision
+        parameters["backend"] = parameters["backend"].backend
     return parameters
 
 
+def get_backend(item):
+    return str(get_parameters(item).get("backend", "neuralnetwork"))
+
+
+def is_op_test(item):
+    """The others check only coremltools itself."""
+    return "backend" in get_parameters(item) or "test/neural_network" in str(item.path)
+
+
 def group_runs(items):
-    """The runs of each test, in a seeded order that starts with one in f32 if there is any."""
+    """The runs of each test and backend, in a seeded order that starts with one in f32 if there is any."""
     groups = defaultdict(list)
     for item in items:
-        groups[get_name(item).partition("[")[0]].append(item)
+        groups[get_name(item).partition("[")[0] + get_backend(item)].append(item)
     for name, runs in groups.items():
         random.Random(name).shuffle(runs)
         exact = next((run for run in runs if get_parameters(run).get("precision") == "fp32"), None)
@@ -146,23 +134,22 @@ def compare_by_type(
 
 
 def pytest_addoption(parser):
-    parser.addoption("--sample", action="store_true", help="take two seeded runs of each test")
+    parser.addoption("--sample", type=int, help="take so many seeded runs of each test")
     parser.addoption("--check-lists", action="store_true", help="fail if a line names no test")
 
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore")
-    testing_utils._IS_MACOS = True
+    mps_cpu.coreml.install()
     testing_utils.compare_backend = compare_by_type
     # coremltools checks its own IR after each of a hundred passes, in 40% of the time.
     Block.validate = lambda *_, **__: None
-    # Some tests are skipped for bugs in earlier versions of macOS.
-    ct.utils._macos_version = lambda: (26, 0)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_make_parametrize_id(val, argname):
-    return val.precision if argname == "backend" and hasattr(val, "precision") else None
+    is_backend = argname == "backend" and hasattr(val, "precision")
+    return f"{val.backend}-{val.precision}" if is_backend else None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -183,22 +170,14 @@ def pytest_collection_modifyitems(config, items):
         raise pytest.UsageError(f"these lines name no test: {sorted(unused)}")
     groups = group_runs(items)
     COMPILED.update(run for runs in groups for run in runs[:COMPILED_RUNS])
-    if config.getoption("--sample"):
-        items[:] = [run for runs in groups for run in runs[:2] if "backend" in get_parameters(run)]
+    if count := config.getoption("--sample"):
+        items[:] = [run for runs in groups for run in runs[:count] if is_op_test(run)]
 
 
 def pytest_runtest_setup():
     # Each conversion collects garbage, which would walk all that earlier tests have kept.
     gc.collect()
     gc.freeze()
-
-
-def stand_in(patch, predictor, folder):
-    patch.setattr(ct.models.MLModel, "make_state", lambda model: predictor.load(model))
-    patch.setattr(ct.models.MLModel, "predict", lambda *a, **k: predictor.predict(*a, **k))
-    # Some tests are given up for bugs on one kind of Mac.
-    patch.setattr(platform, "machine", lambda: "")
-    patch.setattr(tempfile, "tempdir", folder)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -210,26 +189,30 @@ def pytest_runtest_call(item):
     if torch := sys.modules.get("torch"):
         torch.manual_seed(seed)
 
-    predictor, failure = Predictor("jit" if item in COMPILED else "reference"), None
+    engine, failure = "jit" if item in COMPILED else "reference", None
+    mps_cpu.coreml.install(engine=engine, threads=1, cache=False)
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        stand_in(patch, predictor, folder)
+        # Some tests are given up for bugs on one kind of Mac.
+        patch.setattr(platform, "machine", lambda: "")
+        patch.setattr(tempfile, "tempdir", folder)
+        watch = Watch(patch)
         try:
             yield
         except pytest.xfail.Exception:
             raise
         except (Exception, pytest.fail.Exception) as error:
             failure = error
-    VERDICTS[judge(item, predictor, failure)] += 1
+    VERDICTS[judge(item, watch, failure), get_backend(item)] += 1
 
 
-def judge(item, predictor, failure):
-    if not predictor.was_asked:
+def judge(item, watch, failure):
+    if not watch.was_asked:
         if failure:
             pytest.skip(f"coremltools alone raises {type(failure).__name__}")
         return "ran no model"
-    if predictor.refusal:
+    if watch.refusal:
         if item not in REFUSED:
-            raise predictor.refusal
+            raise watch.refusal
         return "refused"
     if failure:
         raise failure
@@ -238,4 +221,5 @@ def judge(item, predictor, failure):
 
 
 def pytest_terminal_summary(terminalreporter):
-    terminalreporter.write_line("mps-cpu: " + ", ".join(f"{n} {v}" for v, n in VERDICTS.items()))
+    for (verdict, backend), count in sorted(VERDICTS.items()):
+        terminalreporter.write_line(f"mps-cpu: {count} {verdict} as {backend}")

@@ -7,6 +7,7 @@ mps_add_room(MPSTools
     Console.cpp
     ExportOptions.cpp
     FatalErrors.cpp
+    ImageFile.cpp
     InputShapes.cpp
     Literal.cpp
     Loading.cpp
@@ -24,3 +25,7 @@ mps_add_room(MPSTools
     Running/JitOptions.cpp
     Running/ProfileReport.cpp
     Running/Report.cpp)
+foreach(name IN ITEMS exif spng turbojpeg)
+  find_library(MPS_${name}_LIBRARY ${name} REQUIRED)
+  target_link_libraries(tools.Common PRIVATE ${MPS_${name}_LIBRARY})
+endforeach()

@@ -10,7 +10,7 @@ namespace mps {
 
 void LoadOptions::addTo(OptionParser &parser) {
   parser.addFlag("--strict",
-                 "refuse Apple's bytecode if an op's encoding is a guess",
+                 "refuse guessed encodings, and shapes that a device would",
                  isStrict);
 }
 

@@ -18,13 +18,17 @@ static std::string formatBytes(uint64_t count) {
                  exact);
 }
 
+static std::string formatName(const ModelSummary::Port &port) {
+  return port.alias.empty() ? port.name : port.name + " (" + port.alias + ")";
+}
+
 static void print(const ModelSummary::Function &function, raw_ostream &os) {
   os << "function " << function.name << "\n";
   for (const ModelSummary::Port &port : function.arguments)
-    os << (port.isState ? "  state  " : "  input  ") << port.name << ": "
+    os << (port.isState ? "  state  " : "  input  ") << formatName(port) << ": "
        << port.type << "\n";
   for (const ModelSummary::Port &port : function.results)
-    os << "  result " << port.name << ": " << port.type << "\n";
+    os << "  result " << formatName(port) << ": " << port.type << "\n";
 }
 
 static void print(const ModelSummary &summary, raw_ostream &os) {
@@ -61,10 +65,14 @@ static void print(const ModelSummary &summary, raw_ostream &os) {
 
 static json::Array describePorts(ArrayRef<ModelSummary::Port> ports) {
   json::Array list;
-  for (const ModelSummary::Port &port : ports)
-    list.push_back(json::Object{{"name", toValidUTF8(port.name)},
-                                {"type", toValidUTF8(port.type)},
-                                {"state", port.isState}});
+  for (const ModelSummary::Port &port : ports) {
+    json::Object object{{"name", toValidUTF8(port.name)},
+                        {"type", toValidUTF8(port.type)},
+                        {"state", port.isState}};
+    if (!port.alias.empty())
+      object["alias"] = toValidUTF8(port.alias);
+    list.push_back(std::move(object));
+  }
   return list;
 }
 

@@ -3,7 +3,8 @@
 static constexpr llvm::StringLiteral usage = R"(Usage: mps-run MODEL [OPTIONS]
 
 Compiles an MPS model for this CPU and runs it. MODEL is a .mlirbc, .mlir,
-.mpsgraph, .mpsgraphpackage, .mtlpackage, .aimodelc, .onnx or .mlpackage. If no
+.mpsgraph, .mpsgraphpackage, .mtlpackage, .aimodelc, .onnx, .mlpackage,
+.mlmodel or .mlmodelc. If no
 inputs are given, seeded ones are generated.
 
 Exit status: 0 fine, 1 numbers differ, 2 bad usage or a bad file, 3 valid but

@@ -13,6 +13,7 @@
 #include "tools/Common/TensorFile.h"
 #include "tools/mps-run/Inspection.h"
 
+#include "tools/Common/ImageFile.h"
 #include <filesystem>
 #include <set>
 
@@ -27,7 +28,8 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
   OptionParser &parser = tool.getOptions();
   inputs.addTo(parser);
   parser.addString("--output", "FILE",
-                   "write the results: .npz, .safetensors or .npy", outputPath);
+                   "write the results: .npz, .safetensors, .npy or .png",
+                   outputPath);
   expect.addTo(parser);
   tolerances.addTo(parser);
   parser.addString("--junit", "FILE", "write the comparisons as JUnit XML",
@@ -88,7 +90,46 @@ Error RunCommand::checkWrittenPaths() const {
   return Error::success();
 }
 
-Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
+Error RunCommand::checkShapes(const Signature &signature,
+                              ArrayRef<Tensor> arguments) {
+  for (auto [port, tensor] : zip(signature.arguments, arguments)) {
+    std::optional<std::string> fault =
+        port.feature.checkShape(port.name, tensor.getSpec().shape);
+    if (fault && loading.isStrict)
+      return makeInputError("refused by --strict: " + *fault);
+    if (fault)
+      tool.getConsole().warn(*fault);
+  }
+  return Error::success();
+}
+
+static bool isPngPath(StringRef path) {
+  return path.ends_with_insensitive(".png");
+}
+
+static bool isImage(const Port &port) { return port.feature.isImage(); }
+
+static Error checkOutputPath(StringRef path, const Signature &signature) {
+  if (!isPngPath(path))
+    return checkTensorFilePath(path, getOutputNames(signature));
+  if (auto count = count_if(signature.results, isImage); count != 1)
+    return makeInputError(
+        path + ": a PNG takes one result that is an image, but the model has " +
+        Twine(count) + "; use .npz or .safetensors");
+  return Error::success();
+}
+
+Error RunCommand::writeOutputs(ArrayRef<Port> ports,
+                               ArrayRef<NamedView> outputs) const {
+  if (!isPngPath(outputPath))
+    return writeTensorFile(outputPath, outputs);
+  const Port *port = find_if(ports, isImage);
+  return writePng(outputPath, outputs[port - ports.begin()].view,
+                  port->feature.getKind());
+}
+
+Status RunCommand::report(const Case &given, ArrayRef<Port> ports,
+                          ArrayRef<NamedView> outputs,
                           ArrayRef<NamedTensor> expected) {
   if (expect.isList())
     tool.out() << "case " << given.expectedPath << "\n";
@@ -96,8 +137,10 @@ Status RunCommand::report(const Case &given, ArrayRef<NamedView> outputs,
   json::Array described;
   std::vector<std::string> failed;
   std::vector<std::string> unchecked;
-  for (const auto &[name, value] : outputs) {
-    OutputReport &output = reports.emplace_back(name, value);
+  for (auto [port, named] : zip(ports, outputs)) {
+    const auto &[name, value] = named;
+    OutputReport &output =
+        reports.emplace_back(name, value, std::nullopt, port.feature);
     const auto *want = std::ranges::find(expected, name, &NamedTensor::name);
     if (want != expected.end())
       output.comparison = compare(value, want->tensor.view(),
@@ -150,10 +193,13 @@ Expected<Status> RunCommand::runCase(const Case &given,
     return expect.isList() ? prefixError("case " + given.expectedPath,
                                          arguments.takeError())
                            : arguments.takeError();
+  if (Error error = checkShapes(signature, *arguments))
+    return error;
+  SmallVector<Port, 0> ports = getOutputPorts(signature);
   std::vector<NamedTensor> expected;
   if (!given.expectedPath.empty())
     if (Error error =
-            readExpected(given.expectedPath, getOutputNames(signature))
+            readExpected(given.expectedPath, getOutputNames(signature), ports)
                 .moveInto(expected))
       return error;
 
@@ -170,18 +216,21 @@ Expected<Status> RunCommand::runCase(const Case &given,
   std::vector<NamedView> outputs = execution.getOutputs();
   console.setActivity("reporting the results");
   if (!outputPath.empty())
-    if (Error error = writeTensorFile(outputPath, outputs))
+    if (Error error = writeOutputs(ports, outputs))
       return error;
-  return report(given, outputs, expected);
+  return report(given, ports, outputs, expected);
 }
 
 Expected<Status> RunCommand::runCases(const Signature &signature,
                                       Engine &engine) {
-  std::vector<std::string> outputNames = getOutputNames(signature);
-  if (Error error = tolerances.checkNames(outputNames))
+  SmallVector<Port, 0> ports = getOutputPorts(signature);
+  for (const Port &port : ports)
+    if (StringRef alias = port.feature.getAlias(); !alias.empty())
+      tolerances.renameResult(alias.str(), resolveAlias(ports, alias));
+  if (Error error = tolerances.checkNames(getOutputNames(signature)))
     return error;
   if (!outputPath.empty())
-    if (Error error = checkTensorFilePath(outputPath, outputNames))
+    if (Error error = checkOutputPath(outputPath, signature))
       return error;
 
   Status worst = Status::Ok;

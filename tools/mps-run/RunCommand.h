@@ -39,7 +39,12 @@ private:
                                  Engine &engine);
   llvm::Error checkOptions() const;
   llvm::Error checkWrittenPaths() const;
-  Status report(const Case &given, llvm::ArrayRef<NamedView> outputs,
+  llvm::Error checkShapes(const Signature &signature,
+                          llvm::ArrayRef<Tensor> arguments);
+  llvm::Error writeOutputs(llvm::ArrayRef<Port> ports,
+                           llvm::ArrayRef<NamedView> outputs) const;
+  Status report(const Case &given, llvm::ArrayRef<Port> ports,
+                llvm::ArrayRef<NamedView> outputs,
                 llvm::ArrayRef<NamedTensor> expected);
   llvm::Expected<Status> writeJUnit(llvm::Expected<Status> status);
 

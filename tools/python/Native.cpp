@@ -132,6 +132,10 @@ public:
   nb::str getWarnings() const {
     return decode(mps_model_warnings(model.get()));
   }
+  nb::str getFeatures() const {
+    return decode(mps_model_features(model.get()));
+  }
+
   void reset() { raiseIfFailed(withoutLock(mps_model_reset, model.get())); }
 
   /// Takes dense arrays, of any of the API's types, for all the inputs.
@@ -278,6 +282,7 @@ NB_MODULE(_native, module) {
            nb::arg(), nb::arg(), nb::arg())
       .def("list_ports", &Model::listPorts)
       .def("get_default", &Model::getDefault)
+      .def("get_features", &Model::getFeatures)
       .def("get_warnings", &Model::getWarnings)
       .def("reset", &Model::reset)
       .def("run", &Model::run)

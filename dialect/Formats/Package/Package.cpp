@@ -90,8 +90,12 @@ Expected<Package> findPackage(StringRef folder) {
     return openGraphPackage(folder, "mpsgraphpackage");
   if (std::vector<std::string> inner = findDelegates(folder); !inner.empty()) {
     Expected<Package> package = openGraphPackage(inner.front(), "aimodelc");
-    if (package)
+    if (package) {
       package->alternatives.assign(inner.begin() + 1, inner.end());
+      package->namesPath =
+          StringRef(inner.front()).rsplit("-delegates/MPSGraph/").first.str() +
+          ".mlirb";
+    }
     return package;
   }
   if (sys::fs::exists(folder + "/manifest.json"))

@@ -17,6 +17,8 @@ struct Package {
   bool isSpecialized = false;
   /// Further packages in the same folder, which are not read.
   std::vector<std::string> alternatives;
+  /// Of an .aimodelc: the file that names the ports, which may be absent.
+  std::string namesPath = {};
 };
 
 /// Tells the kinds apart by what the folder holds, not by its name.

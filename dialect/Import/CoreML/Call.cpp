@@ -7,7 +7,8 @@ using namespace mlir;
 namespace mps::coreml {
 
 Call::Call(Scope &scope, const OperationProto &proto)
-    : builder(scope.getSource().builder), scope(scope), proto(proto) {
+    : builder(scope.getSource().builder), scope(scope), proto(&proto),
+      resultCount(proto.outputs_size()) {
   for (const OperationProto::Input &input : proto.inputs())
     for (const OperationProto::Binding &binding : input.value().bindings())
       arguments[input.key()].push_back(binding.has_value()
@@ -18,6 +19,23 @@ Call::Call(Scope &scope, const OperationProto &proto)
     for (const OperationProto::Attribute &attribute : proto.attributes())
       if (attribute.key() != "name")
         arguments[attribute.key()].push_back(scope.bind(attribute.value()));
+}
+
+Call::Call(Scope &scope, ArrayRef<Parameter> parameters, size_t resultCount)
+    : builder(scope.getSource().builder), scope(scope),
+      resultCount(resultCount) {
+  for (const auto &[name, value] : parameters) {
+    if (const auto *text = std::get_if<StringRef>(&value))
+      arguments[name].push_back({.text = *text});
+    else if (const auto *numbers = std::get_if<Shape>(&value))
+      arguments[name].push_back({builder.ints(*numbers)});
+    else if (const auto *number = std::get_if<double>(&value))
+      arguments[name].push_back(
+          {builder.scalar(*number, builder.getF32Type())});
+    else
+      for (Term tensor : std::get<Terms>(value))
+        arguments[name].push_back({tensor});
+  }
 }
 
 ArrayRef<Binding> Call::findAll(StringRef name) {
@@ -55,7 +73,9 @@ Terms Call::inputs(StringRef name) {
 }
 
 TensorType Call::getDeclaredType(StringRef name) {
-  return getTensorType(*find(name).type, builder);
+  const TypeProto *type = find(name).type;
+  return type ? getTensorType(*type, builder)
+              : cast<TensorType>(input(name).getValue().getType());
 }
 
 Term Call::getVariable(StringRef name) {
@@ -115,6 +135,8 @@ double Call::getNumber(StringRef name, std::optional<double> fallback) {
 }
 
 StringRef Call::getString(StringRef name) {
+  if (!find(name).text.empty())
+    return find(name).text;
   const ValueProto *literal = find(name).literal;
   require(literal && literal->immediate().tensor().strings().values_size() == 1,
           "'" + name + "' must be a string");
@@ -130,16 +152,18 @@ StringRef Call::getChoice(StringRef name, ArrayRef<StringRef> choices) {
   refuse(name + " '" + getString(name) + "'");
 }
 
-size_t Call::getResultCount() const { return proto.outputs_size(); }
+int64_t Call::getOrdinal() const { return scope.getSource().opCount; }
 
 TensorType Call::getResultType(int index) const {
-  require(index < proto.outputs_size(), "has too few outputs");
-  return getTensorType(proto.outputs(index).type(), builder);
+  if (!proto)
+    return UnrankedTensorType::get(builder.getF32Type());
+  require(index < proto->outputs_size(), "has too few outputs");
+  return getTensorType(proto->outputs(index).type(), builder);
 }
 
 Terms Call::inlineBlock(int index, ArrayRef<Term> values) {
-  require(index < proto.blocks_size(), "has too few blocks");
-  const BlockProto &block = proto.blocks(index);
+  require(proto && index < proto->blocks_size(), "has too few blocks");
+  const BlockProto &block = proto->blocks(index);
   require(std::ssize(values) == block.inputs_size(),
           "a block needs " + Twine(values.size()) + " inputs");
   Scope inner(scope.getSource(), &scope);

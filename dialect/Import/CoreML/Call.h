@@ -5,6 +5,7 @@
 
 #include "dialect/Import/ImportBuilder.h"
 #include "llvm/ADT/StringSet.h"
+#include <variant>
 
 namespace mps::coreml {
 
@@ -25,6 +26,27 @@ struct Binding {
   const ValueProto *literal = nullptr;
   /// The tensor is a variable.
   bool isState = false;
+  /// Set for a Parameter that is a string.
+  llvm::StringRef text = {};
+};
+
+/// An operand of an op that no program holds. A null tensor is left out.
+struct Parameter {
+  Parameter(llvm::StringRef name, Term tensor)
+      : name(name), value(tensor ? Terms(tensor) : Terms()) {}
+  Parameter(llvm::StringRef name, Terms tensors)
+      : name(name), value(std::move(tensors)) {}
+  Parameter(llvm::StringRef name, Shape numbers)
+      : name(name), value(std::move(numbers)) {}
+  Parameter(llvm::StringRef name, std::integral auto number)
+      : name(name), value(Shape{number}) {}
+  Parameter(llvm::StringRef name, std::floating_point auto number)
+      : name(name), value(double{number}) {}
+  Parameter(llvm::StringRef name, llvm::StringRef text)
+      : name(name), value(text) {}
+
+  llvm::StringRef name;
+  std::variant<Terms, Shape, double, llvm::StringRef> value;
 };
 
 /// It notes which parameters are asked for. Ignoring any other could change the
@@ -32,6 +54,8 @@ struct Binding {
 class Call {
 public:
   Call(Scope &scope, const OperationProto &proto);
+  /// Its results are of f32, and of any shape.
+  Call(Scope &scope, llvm::ArrayRef<Parameter> parameters, size_t resultCount);
 
   bool has(llvm::StringRef name) const { return arguments.contains(name); }
   Term input(llvm::StringRef name = "x");
@@ -70,7 +94,9 @@ public:
   /// For a parameter that has no bearing on our results.
   void ignore(llvm::StringRef name) { readNames.insert(name); }
 
-  size_t getResultCount() const;
+  size_t getResultCount() const { return resultCount; }
+  /// Differs from op to op.
+  int64_t getOrdinal() const;
   /// The type that the model declares.
   mlir::TensorType getResultType(int index = 0) const;
   /// Converts one of the op's blocks at the insertion point.
@@ -86,7 +112,8 @@ private:
   const Binding &find(llvm::StringRef name);
 
   Scope &scope;
-  const OperationProto &proto;
+  const OperationProto *proto = nullptr;
+  size_t resultCount;
   llvm::StringMap<llvm::SmallVector<Binding, 1>> arguments;
   llvm::StringSet<> readNames;
 };
@@ -102,13 +129,17 @@ void addConvolutions(ConversionTable &table);
 void addElementwise(ConversionTable &table);
 void addIndexing(ConversionTable &table);
 void addLinearAlgebra(ConversionTable &table);
+void addLists(ConversionTable &table);
 void addMovement(ConversionTable &table);
 void addNormalization(ConversionTable &table);
+void addRandom(ConversionTable &table);
 void addRecurrent(ConversionTable &table);
 void addReductions(ConversionTable &table);
+void addRegions(ConversionTable &table);
 void addResampling(ConversionTable &table);
 void addSlicing(ConversionTable &table);
 void addStructure(ConversionTable &table);
+void addSuppression(ConversionTable &table);
 
 } // namespace mps::coreml
 

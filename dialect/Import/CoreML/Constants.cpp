@@ -39,8 +39,14 @@ std::string getTypeName(int64_t code) {
   return type ? type->name.str() : "type " + std::to_string(code);
 }
 
-/// 0 for a type that is no integer.
-static unsigned getIntegerWidth(int64_t code) {
+std::optional<int32_t> findTypeCode(StringRef name) {
+  const DataType *found = llvm::find_if(
+      dataTypes, [&](const DataType &type) { return type.name == name; });
+  return found == std::end(dataTypes) ? std::nullopt
+                                      : std::optional(found->code);
+}
+
+unsigned getIntegerWidth(int64_t code) {
   unsigned width = 0;
   StringRef(getTypeName(code)).split("int").second.getAsInteger(10, width);
   return width;
@@ -73,6 +79,15 @@ void checkLimits(ArrayRef<int64_t> shape) {
 }
 
 TensorType getTensorType(const TypeProto &type, Builder &builder) {
+  if (type.list().element().has_tensor()) {
+    TensorType entry = getTensorType(type.list().element(), builder);
+    if (!entry.hasRank())
+      return entry;
+    Shape shape(entry.getShape());
+    shape.insert(shape.begin(), dynamic);
+    checkLimits(shape);
+    return entry.clone(shape);
+  }
   if (!type.has_tensor())
     refuse("a value that is no tensor");
   Type element = findElementType(type.tensor().data_type(), builder);

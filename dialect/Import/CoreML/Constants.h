@@ -11,12 +11,16 @@ namespace mps::coreml {
 using namespace importer;
 
 std::string getTypeName(int64_t code);
+std::optional<int32_t> findTypeCode(llvm::StringRef name);
+/// 0 for a type that is no integer.
+unsigned getIntegerWidth(int64_t code);
 /// Null for a type that we do not convert. Integers of 1, 3 and 6 bits, which
 /// mps lacks, are held in ui8.
 mlir::Type findElementType(int64_t code, mlir::Builder &builder);
 /// Refuses a shape that is beyond the dialect's limits.
 void checkLimits(llvm::ArrayRef<int64_t> shape);
-/// Refuses any type but a tensor of such elements.
+/// Refuses any type but a tensor of such elements, or a list of those. A list
+/// is a tensor with one more axis.
 mlir::TensorType getTensorType(const TypeProto &type, mlir::Builder &builder);
 /// A string, or a list of labels. They are parameters, never tensors.
 bool isSymbolic(const TypeProto &type);
@@ -29,6 +33,8 @@ public:
       : builder(builder), model(std::move(model)), files(folder) {}
 
   Term read(const ValueProto &value);
+  /// `data` is part of the model.
+  Bytes hold(llvm::StringRef data) const { return {data, model}; }
   /// Takes the bytes of `value` for unsigned numbers of `width` bits.
   Term readPacked(const ValueProto &value, llvm::ArrayRef<int64_t> shape,
                   unsigned width);

@@ -50,6 +50,15 @@ struct Filtering {
 Filtering::Filtering(Call &call)
     : x(call.input()), weights(call.input("weight").ofRank(x.rank())),
       sliding(readSliding(call)), isLine(x.rank() == 3) {
+  if (call.has("quantization_type")) {
+    call.getChoice("quantization_type", {"linear"});
+    call.ignore("nbits");
+    auto getPerOutput = [&](StringRef name) {
+      return call.input(name).toF32().reshape(-1).along(0, weights);
+    };
+    weights = weights.toF32() * getPerOutput("quant_scale") +
+              getPerOutput("quant_bias");
+  }
   // The kernels keep f16 weights only if their cast feeds the convolution
   // directly, so this comes first.
   if (isLine) {
@@ -118,6 +127,7 @@ void addConvolutions(ConversionTable &table) {
                           !call.getFlag("exclude_padding_from_average")));
   };
   table["conv"] = convertConv;
+  table["conv_quantized"] = convertConv;
   table["conv_transpose"] = convertConvTranspose;
   table["l2_pool"] = [](Call &call) { return pool(call, "pooling_l2_norm"); };
   table["max_pool"] = [](Call &call) { return pool(call, "pooling_max"); };

@@ -2,19 +2,13 @@
 
 #include "dialect/IR/Signature.h"
 #include "dialect/Import/CoreML/Constants.h"
+#include "dialect/Import/CoreML/Kinds.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/APSInt.h"
 
 using namespace mlir;
 
 namespace mps::coreml {
-
-const Features &getInputFeatures(const ModelProto &model, StringRef function) {
-  for (const ModelProto::Function &entry : model.description().functions())
-    if (entry.name() == function)
-      return entry.inputs();
-  return model.description().inputs();
-}
 
 /// The field need not be that of the array's own type. With none it is 0.
 static Attribute getElement(const FeatureProto::Array &array, Type type) {
@@ -48,15 +42,33 @@ static SplatElementsAttr getDefault(const FeatureProto::Array &array,
       DenseElementsAttr::get(type, getElement(array, type.getElementType())));
 }
 
-void addDefaults(FunctionOpInterface function, const Features &features) {
-  llvm::StringMap<const FeatureProto::Array *> optional;
-  for (const FeatureProto &feature : features)
+/// A threshold of suppression that is left out is the model's own.
+static void findThresholds(const ModelProto &model,
+                           llvm::StringMap<double> &thresholds) {
+  if (const SuppressionProto &proto = model.suppression();
+      model.has_suppression()) {
+    thresholds[proto.overlap_limit_input()] = proto.overlap_limit();
+    thresholds[proto.least_score_input()] = proto.least_score();
+  }
+  for (const ModelProto &stage : getStages(model))
+    findThresholds(stage, thresholds);
+}
+
+void addDefaults(FunctionOpInterface function, const ModelProto &model,
+                 StringRef name) {
+  llvm::StringMap<double> thresholds;
+  findThresholds(model, thresholds);
+  llvm::StringMap<FeatureProto::Array> optional;
+  for (const FeatureProto &feature : *Interface(model, name).inputs) {
     if (feature.type().is_optional() && feature.type().has_array())
-      optional[feature.name()] = &feature.type().array();
+      optional[feature.name()] = feature.type().array();
+    if (auto found = thresholds.find(feature.name()); found != thresholds.end())
+      optional[feature.name()].set_default_double(found->second);
+  }
   Signature signature = getSignature(function);
   for (auto [index, port] : llvm::enumerate(signature.arguments))
-    if (const FeatureProto::Array *array = optional.lookup(port.name))
-      if (SplatElementsAttr value = getDefault(*array, port))
+    if (auto found = optional.find(port.name); found != optional.end())
+      if (SplatElementsAttr value = getDefault(found->second, port))
         setDefault(function, index, value);
 }
 

@@ -3,18 +3,14 @@
 #ifndef MPS_DIALECT_IMPORT_COREML_DEFAULTS_H
 #define MPS_DIALECT_IMPORT_COREML_DEFAULTS_H
 
-#include "dialect/Import/CoreML/Schema.pb.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "dialect/Import/CoreML/Features.h"
 
 namespace mps::coreml {
 
-using Features = google::protobuf::RepeatedPtrField<FeatureProto>;
-
-const Features &getInputFeatures(const ModelProto &model,
-                                 llvm::StringRef function);
-
-/// Gives a default to each argument that `features` calls an optional array.
-void addDefaults(mlir::FunctionOpInterface function, const Features &features);
+/// Gives a default to each argument that the model's function `name` may do
+/// without.
+void addDefaults(mlir::FunctionOpInterface function, const ModelProto &model,
+                 llvm::StringRef name);
 
 } // namespace mps::coreml
 

@@ -1,4 +1,4 @@
-// Converts Core ML's ML Programs to mps ops.
+// Converts Core ML models to mps ops.
 
 #ifndef MPS_DIALECT_IMPORT_COREML_IMPORT_H
 #define MPS_DIALECT_IMPORT_COREML_IMPORT_H
@@ -12,7 +12,7 @@ namespace mps::coreml {
 /// file.
 bool isModel(llvm::StringRef path);
 
-/// Gives a module with the program's functions.
+/// Gives a module with the model's functions.
 llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
 importModel(llvm::StringRef path, mlir::MLIRContext *context,
             ModelSummary &summary);

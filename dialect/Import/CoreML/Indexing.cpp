@@ -1,5 +1,6 @@
 // Ops that address elements by the values of another tensor.
 
+#include "dialect/Import/ControlFlow.h"
 #include "dialect/Import/CoreML/Call.h"
 
 using namespace mlir;
@@ -10,22 +11,29 @@ static Term getAxis(Call &call) {
   return call.builder.ints(call.getInt("axis", 0));
 }
 
-/// No mps op can fail on its data, so the user is told what happens instead.
-static void checkValidation(Call &call) {
-  if (call.getFlag("validate_indices"))
-    call.warn("'validate_indices' is not obeyed: where Core ML raises an "
-              "error, a negative index counts from the end, and one out of "
-              "range reads 0 or is dropped");
+/// `extents` broadcasts to the indices.
+static Term validate(Call &call, Term extents) {
+  Term indices = call.input("indices").toIndex();
+  return checkInRun(
+      call.builder, indices,
+      ((indices >= 0) & (indices < extents)).apply("reduction_and").reshape({}),
+      "an index is out of range, which 'validate_indices' forbids");
 }
 
 static Term getIndices(Call &call, Term x) {
-  checkValidation(call);
-  return wrapIndices(call.input("indices"), x.dim(call.getInt("axis", 0)));
+  Term extent = x.dim(call.getInt("axis", 0));
+  return call.getFlag("validate_indices")
+             ? validate(call, extent)
+             : wrapIndices(call.input("indices"), extent);
 }
 
 static Term getPoints(Call &call, Term x) {
-  checkValidation(call);
-  return getCoordinates(x, call.input("indices"), call.getInt("batch_dims", 0));
+  Term indices = call.input("indices");
+  int64_t batchRank = call.getSizes("batch_dims", 1, 0)[0];
+  if (call.getFlag("validate_indices"))
+    return validate(call,
+                    x.dims(batchRank, batchRank + indices.staticExtent(-1)));
+  return getCoordinates(x, indices, batchRank);
 }
 
 static NamedAttribute getBatchRank(Call &call) {

@@ -11,8 +11,9 @@ static const ConversionTable &getConversions() {
     ConversionTable all;
     for (auto add :
          {addActivations, addCompression, addConvolutions, addElementwise,
-          addIndexing, addLinearAlgebra, addMovement, addNormalization,
-          addRecurrent, addReductions, addResampling, addSlicing, addStructure})
+          addIndexing, addLinearAlgebra, addLists, addMovement,
+          addNormalization, addRandom, addRecurrent, addReductions, addRegions,
+          addResampling, addSlicing, addStructure, addSuppression})
       add(all);
     return all;
   }();
@@ -21,6 +22,31 @@ static const ConversionTable &getConversions() {
 
 bool isKnownOp(StringRef type) {
   return type == "const" || getConversions().contains(type);
+}
+
+void Source::countOp() {
+  if (++opCount > maxOpCount)
+    refuse("more than " + Twine(maxOpCount) + " ops");
+}
+
+Terms invoke(Source &source, StringRef type, ArrayRef<Parameter> parameters,
+             size_t resultCount) {
+  Scope scope(source);
+  Call call(scope, parameters, resultCount);
+  return getConversions().at(type)(call);
+}
+
+void convertNamed(GraphBuilder &builder, StringRef kind, StringRef name,
+                  function_ref<void()> convert) {
+  Location outer = builder.getLoc();
+  builder.setLoc(NameLoc::get(builder.getStringAttr(name)));
+  try {
+    convert();
+  } catch (BuildFailure &failure) {
+    failure.message = (kind + " '" + name + "': " + failure.message).str();
+    throw;
+  }
+  builder.setLoc(outer);
 }
 
 void Scope::define(StringRef name, Binding binding) {
@@ -87,8 +113,7 @@ static Term conform(Term x, TensorType declared) {
 }
 
 void Scope::convert(const OperationProto &op) {
-  if (++source.opCount > maxOpCount)
-    refuse("more than " + Twine(maxOpCount) + " ops");
+  source.countOp();
   if (op.type() == "const") {
     const ValueProto *value = findAttribute(op, "val");
     require(value && op.outputs_size() == 1, "needs a value and one output");
@@ -110,20 +135,8 @@ void Scope::convert(const OperationProto &op) {
 }
 
 Terms Scope::convert(const BlockProto &block) {
-  GraphBuilder &builder = source.builder;
-  Location outer = builder.getLoc();
-  for (const OperationProto &op : block.operations()) {
-    builder.setLoc(NameLoc::get(builder.getStringAttr(getName(op))));
-    try {
-      convert(op);
-    } catch (BuildFailure &failure) {
-      failure.message =
-          op.type() + " '" + getName(op).str() + "': " + failure.message;
-      throw;
-    }
-  }
-  builder.setLoc(outer);
-
+  for (const OperationProto &op : block.operations())
+    convertNamed(source.builder, op.type(), getName(op), [&] { convert(op); });
   Terms results;
   for (const std::string &name : block.outputs()) {
     Binding output = lookup(name);

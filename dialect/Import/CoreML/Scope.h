@@ -10,6 +10,9 @@ namespace mps::coreml {
 
 /// What all the scopes of a model share.
 struct Source {
+  /// Refuses to go past the limit.
+  void countOp();
+
   ImportBuilder &builder;
   ConstantReader constants;
   std::vector<std::string> &warnings;
@@ -18,6 +21,15 @@ struct Source {
 };
 
 bool isKnownOp(llvm::StringRef type);
+
+/// Converts an op of an ML Program that stands for something else.
+Terms invoke(Source &source, llvm::StringRef type,
+             llvm::ArrayRef<Parameter> parameters, size_t resultCount = 1);
+
+/// Gives the ops that `convert` builds the location `name`, and starts the
+/// message of a failure with `kind` and that name.
+void convertNamed(GraphBuilder &builder, llvm::StringRef kind,
+                  llvm::StringRef name, llvm::function_ref<void()> convert);
 
 class Scope {
 public:

@@ -25,8 +25,6 @@ static Terms convertWhileLoop(Call &call) {
 
 static Terms convertClassify(Call &call) {
   call.ignore("classes");
-  call.warn("a classifier's label is given as the index of its class, and its "
-            "dictionary as a vector of probabilities");
   Term probabilities = call.input("probabilities").reshape(-1);
   return {probabilities.apply("reduction_argmax", call.builder.ints(0)),
           probabilities};

@@ -5,17 +5,6 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-/// Boxes are given by their lowest and highest corners, along the last axis.
-static Term getIntersectionOverUnion(Term lowA, Term highA, Term lowB,
-                                     Term highB) {
-  auto getArea = [](Term sides) {
-    return atLeast(sides, 0).reduce("reduction_product", -1).squeeze(-1);
-  };
-  Term shared = getArea(minimum(highA, highB) - maximum(lowA, lowB));
-  return shared.apply("divide_no_nan",
-                      getArea(highA - lowA) + getArea(highB - lowB) - shared);
-}
-
 /// The mps op needs constant thresholds and gives each box one class, so this
 /// is a loop. Each trip picks the best remaining box of every class.
 static Terms convertNonMaxSuppression(Node &node) {

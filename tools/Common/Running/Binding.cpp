@@ -16,7 +16,7 @@ namespace mps {
 Expected<size_t> findArgument(const Signature &signature, StringRef name) {
   auto names = map_to_vector(signature.arguments,
                              [](const Port &port) { return port.name; });
-  auto *found = find(names, name);
+  auto *found = find(names, resolveAlias(signature.arguments, name));
   if (found == names.end())
     return makeInputError("the model has no input '" + name + "'" +
                           offerNames(name, names));

@@ -17,7 +17,8 @@ llvm::Expected<size_t> findArgument(const Signature &signature,
 /// Gives what Engine::run takes. Inputs without a name go, in order, to the
 /// arguments that no input names, and an optional one that is left over takes
 /// its default. NumPy's default types, f64 and si64, are
-/// converted with a note; any other must be the argument's own.
+/// converted with a note, as is f32 for f16; any other must be the argument's
+/// own.
 llvm::Expected<std::vector<Tensor>>
 bindInputs(llvm::ArrayRef<NamedTensor> inputs, const Signature &signature,
            Precision precision, Console &console);

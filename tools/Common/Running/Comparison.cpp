@@ -181,6 +181,13 @@ static Error checkResultName(StringRef name, ArrayRef<std::string> known) {
                         offerNames(name, known));
 }
 
+void ToleranceOptions::renameResult(const std::string &from,
+                                    const std::string &to) {
+  for (auto *values : {&absolute, &relative, &ulps})
+    if (auto entry = values->extract(from))
+      (*values)[to] = entry.mapped();
+}
+
 Error ToleranceOptions::checkNames(ArrayRef<std::string> known) const {
   for (const auto *values : {&absolute, &relative, &ulps})
     for (const std::string &name : make_first_range(*values))
@@ -191,7 +198,8 @@ Error ToleranceOptions::checkNames(ArrayRef<std::string> known) const {
 }
 
 Expected<std::vector<NamedTensor>>
-readExpected(StringRef path, ArrayRef<std::string> resultNames) {
+readExpected(StringRef path, ArrayRef<std::string> resultNames,
+             ArrayRef<Port> ports) {
   Expected<std::vector<NamedTensor>> expected = readTensorFile(path);
   if (!expected)
     return expected;
@@ -204,6 +212,7 @@ readExpected(StringRef path, ArrayRef<std::string> resultNames) {
           quoteNames(resultNames) + "; use .npz or .safetensors");
     if (array.name.empty())
       array.name = resultNames.front();
+    array.name = resolveAlias(ports, array.name);
     if (Error error = checkResultName(array.name, resultNames))
       return prefixError(path, std::move(error));
   }

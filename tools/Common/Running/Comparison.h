@@ -6,6 +6,7 @@
 #include "runtime/Io/Elements.h"
 #include "tools/Common/Options.h"
 
+#include "dialect/IR/Signature.h"
 #include <map>
 
 namespace mps {
@@ -61,6 +62,7 @@ struct ToleranceOptions {
   bool isEmpty() const {
     return absolute.empty() && relative.empty() && ulps.empty();
   }
+  void renameResult(const std::string &from, const std::string &to);
   llvm::Error checkNames(llvm::ArrayRef<std::string> known) const;
 
   /// `defaults`, with what is given for the result `name` or for all floats.
@@ -76,9 +78,10 @@ struct ToleranceOptions {
 };
 
 /// Reads expected results, and checks that there are some and that the model
-/// has their names.
+/// has their names. An alias of one of `ports` becomes its name.
 llvm::Expected<std::vector<NamedTensor>>
-readExpected(llvm::StringRef path, llvm::ArrayRef<std::string> resultNames);
+readExpected(llvm::StringRef path, llvm::ArrayRef<std::string> resultNames,
+             llvm::ArrayRef<Port> ports);
 
 } // namespace mps
 

@@ -20,13 +20,17 @@ double Timing::getRunQuantile(double fraction) const {
                    position - std::floor(position));
 }
 
+SmallVector<Port, 0> getOutputPorts(const Signature &signature) {
+  SmallVector<Port, 0> ports = signature.results;
+  copy_if(signature.arguments, std::back_inserter(ports),
+          std::mem_fn(&Port::isState));
+  return ports;
+}
+
 std::vector<std::string> getOutputNames(const Signature &signature) {
   std::vector<std::string> names;
-  for (const Port &result : signature.results)
-    names.push_back(result.name);
-  for (const Port &argument : signature.arguments)
-    if (argument.isState)
-      names.push_back(argument.name);
+  for (const Port &port : getOutputPorts(signature))
+    names.push_back(port.name);
   return names;
 }
 

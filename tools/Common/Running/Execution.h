@@ -34,7 +34,8 @@ struct Timing {
   std::vector<double> runMs;
 };
 
-/// The names of the results, then those of the state arguments.
+/// The results, then the state arguments.
+llvm::SmallVector<Port, 0> getOutputPorts(const Signature &signature);
 std::vector<std::string> getOutputNames(const Signature &signature);
 
 /// The tensors of one call of a function.

@@ -30,9 +30,19 @@ static Tensor generate(const TensorSpec &spec, uint64_t seed) {
 static Expected<std::vector<int64_t>>
 chooseShape(const Port &port, ArrayRef<NamedShape> shapes, Console &console) {
   for (const auto &[name, shape] : reverse(shapes))
-    if (name == port.name)
+    if (name == port.name || name == port.feature.getAlias())
       return shape;
   auto type = dyn_cast<mlir::RankedTensorType>(port.type);
+  std::vector<int64_t> shape =
+      type ? type.getShape().vec() : std::vector<int64_t>();
+  std::ranges::replace_if(shape, mlir::ShapedType::isDynamic, 1);
+  if (port.feature.checkShape(port.name, shape)) {
+    console.note("'" + port.name +
+                 "' has the first shape that the model allows; choose another "
+                 "with --shape " +
+                 port.name + "=DIMS");
+    return *port.feature.getFirstShape();
+  }
   if (!type)
     return makeInputError("the input '" + port.name +
                           "' has no rank; give it one with --shape " +
@@ -41,8 +51,6 @@ chooseShape(const Port &port, ArrayRef<NamedShape> shapes, Console &console) {
     console.note("the dynamic extents of '" + port.name +
                  "' are set to 1; choose others with --shape " + port.name +
                  "=DIMS");
-  std::vector<int64_t> shape = type.getShape().vec();
-  std::ranges::replace_if(shape, mlir::ShapedType::isDynamic, 1);
   return shape;
 }
 

@@ -2,10 +2,12 @@
 
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/Files.h"
+#include "tools/Common/ImageFile.h"
 #include "tools/Common/Literal.h"
 #include "tools/Common/Running/Binding.h"
 #include "tools/Common/Running/Generation.h"
 #include "tools/Common/TensorFile.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -31,7 +33,7 @@ void InputOptions::addTo(OptionParser &parser) {
     };
   };
   parser.addList("--input", "[NAME=]VALUE",
-                 "one input: @x.npy, 2x2xf32=1,2,3,4 or 4xf16=0.5",
+                 "one input: @x.npy, @photo.jpg, 2x2xf32=1,2,3,4 or 4xf16=0.5",
                  appendTo(values));
   parser.addList("--inputs", "FILE",
                  "inputs by name, from .npz or .safetensors", appendTo(files));
@@ -56,7 +58,44 @@ std::vector<std::string> InputOptions::getPaths() const {
   return paths;
 }
 
-static Expected<NamedTensor> readValue(StringRef text) {
+/// An image without a name goes to the first image that `earlier` leaves open.
+static Expected<NamedTensor> readImageInput(StringRef name, StringRef path,
+                                            const Signature &signature,
+                                            ArrayRef<NamedTensor> earlier) {
+  const Port *port = find_if(signature.arguments, [&](const Port &candidate) {
+    return candidate.feature.isImage() &&
+           std::ranges::count(earlier, candidate.name, &NamedTensor::name) == 0;
+  });
+  if (!name.empty()) {
+    Expected<size_t> index = findArgument(signature, name);
+    if (!index)
+      return index.takeError();
+    port = &signature.arguments[*index];
+  }
+  if (port == signature.arguments.end() || !port->feature.isImage())
+    return makeInputError(
+        path +
+        ": this is an image, but the model takes a tensor here, and does not "
+        "say how to scale or order the pixels; give a .npy");
+
+  Expected<Tensor> image = readImage(path, port->feature.getKind());
+  if (!image)
+    return image.takeError();
+  auto type = cast<mlir::TensorType>(port->type);
+  const std::vector<int64_t> &shape = image->getSpec().shape;
+  if (type.hasStaticShape() && type.getRank() == 4 &&
+      !equal(type.getShape(), shape))
+    return makeInputError(formatv(
+        "{0}: the image is {1} wide and {2} high, but the input '{3}' takes "
+        "one {4} wide and {5} high; resize it first",
+        path, shape[3], shape[2], port->name, type.getDimSize(3),
+        type.getDimSize(2)));
+  return NamedTensor{port->name, std::move(*image)};
+}
+
+static Expected<NamedTensor> readValue(StringRef text,
+                                       const Signature &signature,
+                                       ArrayRef<NamedTensor> earlier) {
   auto [name, value] = splitName(text);
   if (!value.consume_front("@")) {
     Expected<Tensor> literal = parseLiteral(value);
@@ -64,6 +103,8 @@ static Expected<NamedTensor> readValue(StringRef text) {
       return prefixError("--input " + text, literal.takeError());
     return NamedTensor{name.str(), std::move(*literal)};
   }
+  if (isImageFile(value))
+    return readImageInput(name, value, signature, earlier);
   Expected<std::vector<NamedTensor>> arrays = readTensorFile(value);
   if (!arrays)
     return arrays.takeError();
@@ -77,7 +118,7 @@ static Expected<NamedTensor> readValue(StringRef text) {
 }
 
 static Expected<std::vector<NamedTensor>>
-readInputs(const InputOptions &options) {
+readInputs(const InputOptions &options, const Signature &signature) {
   std::vector<NamedTensor> inputs;
   for (const std::string &path : options.files) {
     Expected<std::vector<NamedTensor>> arrays = readTensorFile(path);
@@ -86,7 +127,7 @@ readInputs(const InputOptions &options) {
     std::ranges::move(*arrays, std::back_inserter(inputs));
   }
   for (const std::string &text : options.values) {
-    Expected<NamedTensor> input = readValue(text);
+    Expected<NamedTensor> input = readValue(text, signature, inputs);
     if (!input)
       return input.takeError();
     inputs.push_back(std::move(*input));
@@ -102,7 +143,7 @@ Expected<std::vector<Tensor>> getArguments(const InputOptions &options,
     return makeInputError("--shape and --seed are for generated inputs, and "
                           "cannot go with --input or --inputs");
   Expected<std::vector<NamedTensor>> inputs =
-      options.hasInputs() ? readInputs(options)
+      options.hasInputs() ? readInputs(options, signature)
                           : generateInputs(signature, options.shapes,
                                            options.seed.value_or(0), console);
   if (!inputs)

@@ -68,13 +68,50 @@ void print(const Comparison &comparison, TensorView value, raw_ostream &os) {
   printRemedies(comparison, os);
 }
 
+/// A classifier's best classes, with their probabilities. Its label gives one,
+/// with none.
+static std::vector<std::pair<std::string, double>>
+findBestLabels(const OutputReport &output) {
+  constexpr size_t shownCount = 5;
+  std::vector<std::string> labels = output.feature.getLabels();
+  std::vector<std::pair<std::string, double>> best;
+  auto get = [&](size_t i) {
+    return static_cast<double>(getElement(output.value, i).real());
+  };
+  if (output.feature.getKind() == "label") {
+    if (output.value.size() == 1 && get(0) >= 0 &&
+        get(0) < static_cast<double>(labels.size()))
+      best.emplace_back(labels[static_cast<size_t>(get(0))], NAN);
+    return best;
+  }
+  for (size_t i = 0; i < labels.size() && labels.size() == output.value.size();
+       ++i)
+    if (std::isfinite(get(i)))
+      best.emplace_back(labels[i], get(i));
+  std::ranges::stable_sort(best, std::greater(),
+                           [](const auto &entry) { return entry.second; });
+  best.resize(std::min(best.size(), shownCount));
+  return best;
+}
+
 void print(const OutputReport &output, raw_ostream &os) {
   const TensorView &value = output.value;
-  os << output.name << ": " << value.getSpec().str() << " = [";
+  os << output.name;
+  if (StringRef alias = output.feature.getAlias(); !alias.empty())
+    os << " (" << alias << ")";
+  os << ": " << value.getSpec().str() << " = [";
   ListSeparator separator;
   for (size_t i = 0; i < std::min(value.size(), previewLength); ++i)
     os << separator << formatNumber(getElement(value, i), value.type);
   os << (value.size() > previewLength ? ", ...]\n" : "]\n");
+  for (const auto &[label, probability] : findBestLabels(output)) {
+    if (!std::isnan(probability))
+      os << format("  %-9.4g", probability);
+    // A label must not pass for a line of ours, or steer the terminal.
+    std::string line = label;
+    std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
+    os << "  " << line << "\n";
+  }
   if (output.comparison)
     print(*output.comparison, value, os);
 }
@@ -147,6 +184,14 @@ json::Value toJSON(const OutputReport &output) {
                       {"dtype", StringRef(getName(value.type))},
                       {"shape", json::Array(value.shape)},
                       {"preview", std::move(preview)}};
+  if (StringRef alias = output.feature.getAlias(); !alias.empty())
+    object["alias"] = toValidUTF8(alias);
+  json::Array labels;
+  for (const auto &[label, probability] : findBestLabels(output))
+    labels.push_back(json::Object{{"label", toValidUTF8(label)},
+                                  {"probability", toJSON(probability)}});
+  if (!labels.empty())
+    object["labels"] = std::move(labels);
   if (output.comparison)
     object["comparison"] = toJSON(*output.comparison, value.type);
   return object;

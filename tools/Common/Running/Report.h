@@ -16,6 +16,7 @@ struct OutputReport {
   TensorView value;
   /// Absent if nothing was expected of this output.
   std::optional<Comparison> comparison;
+  Feature feature = {};
 };
 
 void print(const Comparison &comparison, TensorView value,

@@ -6,7 +6,8 @@ mps_cpu.assert_close(results, np.load("expected.npz"))
 """
 
 from mps_cpu._comparison import Comparison, Comparisons, assert_close, compare
-from mps_cpu._errors import ConversionWarning, Error, InvalidError, UnsupportedError
+from mps_cpu._errors import ConversionWarning, Error, InvalidError, ShapeWarning, UnsupportedError
+from mps_cpu._features import Feature
 from mps_cpu._model import Model, Port, load
 from mps_cpu._native import VERSION
 
@@ -16,9 +17,11 @@ __all__ = [
     "Comparisons",
     "ConversionWarning",
     "Error",
+    "Feature",
     "InvalidError",
     "Model",
     "Port",
+    "ShapeWarning",
     "UnsupportedError",
     "assert_close",
     "compare",

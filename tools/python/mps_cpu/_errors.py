@@ -12,3 +12,7 @@ class UnsupportedError(Error, NotImplementedError):
 
 class ConversionWarning(UserWarning):
     """An array of one of NumPy's default types was converted to its input's type."""
+
+
+class ShapeWarning(UserWarning):
+    """An input has a shape that the model does not declare, and that a device would refuse."""

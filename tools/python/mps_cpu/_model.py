@@ -1,14 +1,18 @@
 import os
+import tempfile
 import warnings
-from dataclasses import dataclass
+import weakref
+from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any, Literal, cast
+from pathlib import Path
+from typing import Any, Literal, Protocol, cast, runtime_checkable
 
 import numpy as np
 
 from mps_cpu import _native
 from mps_cpu._arrays import DTYPES, NUMPY_DEFAULTS, Array, convert, to_array
-from mps_cpu._errors import ConversionWarning, InvalidError
+from mps_cpu._errors import ConversionWarning, InvalidError, ShapeWarning
+from mps_cpu._features import Feature, read_features
 from mps_cpu._host import ForkSafeLock
 
 PathLike = str | os.PathLike[str]
@@ -29,6 +33,37 @@ class Port:
     dtype: np.dtype[Any]
     shape: tuple[int | None, ...] | None
     is_state: bool
+    feature: Feature = field(default=Feature(), compare=False, repr=False)
+
+
+@runtime_checkable
+class CoreMLModel(Protocol):
+    """What `load` uses of coremltools' MLModel."""
+
+    function_name: str | None
+    is_package: bool
+
+    def save(self, path: str, /) -> None: ...
+
+
+class _Results(dict[str, Array]):
+    """Also finds a result by its alias."""
+
+    names: dict[str, str]
+
+    def __missing__(self, alias: str) -> Array:
+        return self[self.names[alias]]
+
+
+def _list_ports(native: _native.Model, side: str) -> tuple[Port, ...]:
+    ports = native.list_ports(side == "outputs")
+    features = read_features(native.get_features(), side, len(ports))
+    return tuple(Port(*port, feature) for port, feature in zip(ports, features, strict=True))
+
+
+def _find_aliases(ports: tuple[Port, ...]) -> dict[str, str]:
+    taken = {"", *(port.name for port in ports)}
+    return {port.feature.alias: port.name for port in ports if port.feature.alias not in taken}
 
 
 class Model:
@@ -41,9 +76,9 @@ class Model:
     state: dict[str, Array]
     """The state inputs by name, as the last call left them. The next updates them in place."""
 
-    def __init__(self, native: _native.Model, is_wide: bool) -> None:
-        self.inputs = tuple(Port(*port) for port in native.list_ports(False))
-        self.outputs = tuple(Port(*port) for port in native.list_ports(True))
+    def __init__(self, native: _native.Model, is_wide: bool, is_strict: bool) -> None:
+        self.inputs = _list_ports(native, "inputs")
+        self.outputs = _list_ports(native, "outputs")
         self.defaults = {
             port.name: array
             for index, port in enumerate(self.inputs)
@@ -51,7 +86,12 @@ class Model:
         }
         self.state = {}
         self._native = native
-        self._try_run = native.try_run
+        self._input_aliases = _find_aliases(self.inputs)
+        self._output_aliases = _find_aliases(self.outputs)
+        # The library itself refuses what a strict model does not declare.
+        self._limited = [port for port in self.inputs if port.feature.shapes and not is_strict]
+        is_plain = not (self._limited or self._output_aliases)
+        self._try_run = native.try_run if is_plain else lambda *_: None
         self._is_wide = is_wide
         self._has_state = any(port.is_state for port in self.inputs)
         self._state_lock = ForkSafeLock()
@@ -65,7 +105,7 @@ class Model:
         results = self._try_run(positional, named)
         if results is not None:
             return results
-        given = self._name_all(positional, named)
+        given = self._name_all(positional, self._resolve_aliases(named))
         arrays = {p.name: self._convert(p, given[p.name]) for p in self.inputs if p.name in given}
         for name, array in arrays.items():
             # Python's own numbers and lists have no type that their caller chose.
@@ -74,8 +114,12 @@ class Model:
                 if source in NUMPY_DEFAULTS and source != array.dtype.name:
                     note = f"converted the input '{name}' from {source} to {array.dtype.name}"
                     warnings.warn(note, ConversionWarning, stacklevel=2)
+        for port in self._limited:
+            if port.name in arrays and not port.feature.allows(shape := arrays[port.name].shape):
+                note = f"the input '{port.name}' has the shape {list(shape)}"
+                warnings.warn(f"{note}, which a device does not take", ShapeWarning, stacklevel=2)
         if not self._has_state:
-            return self._native.run(list(arrays.values()))
+            return self._run(arrays)
         with self._state_lock:
             state = {
                 port.name: arrays[port.name].copy() if port.name in given else self._get_state(port)
@@ -83,7 +127,7 @@ class Model:
                 if port.is_state
             }
             arrays |= state
-            results = self._native.run([arrays[port.name] for port in self.inputs])
+            results = self._run(arrays)
             self.state = state
             return results
 
@@ -96,6 +140,20 @@ class Model:
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(p.name for p in ps) for ps in (self.inputs, self.outputs))
         return f"<mps_cpu.Model ({inputs}) -> ({outputs})>"
+
+    def _run(self, arrays: dict[str, Array]) -> dict[str, Array]:
+        """Takes dense arrays of the inputs' types, and updates those of state in place."""
+        results = self._native.run([arrays[port.name] for port in self.inputs])
+        if self._output_aliases:
+            results = _Results(results)
+            results.names = self._output_aliases
+        return results
+
+    def _resolve_aliases(self, named: dict[str, object]) -> dict[str, object]:
+        resolved = {self._input_aliases.get(name, name): value for name, value in named.items()}
+        if len(resolved) != len(named):
+            raise InvalidError("an input is given twice, under its name and its alias")
+        return resolved
 
     def _name_all(self, positional: tuple[object, ...], named: dict[str, object]) -> dict[str, Any]:
         names = [port.name for port in self.inputs]
@@ -139,7 +197,7 @@ def _encode(text: PathLike | None) -> bytes | None:
 
 
 def load(
-    path: PathLike,
+    path: PathLike | CoreMLModel,
     *,
     engine: Literal["jit", "reference"] = "jit",
     precision: Literal["declared", "wide"] = "declared",
@@ -152,7 +210,7 @@ def load(
     any_size: bool = False,
     weights: PathLike | None = None,
 ) -> Model:
-    """Loads any model that mps-run takes, and the options are as its own.
+    """Loads any model that mps-run takes, or a coremltools one. The options are as mps-run's.
 
     `weights` is for a .so from mps-compile whose weights file is not beside it.
     """
@@ -165,6 +223,12 @@ def load(
     # In the order of mps_flag.
     is_wide = precision == "wide"
     flags = (deterministic, is_wide, engine == "reference", strict, not cache, any_size)
+    folder = None
+    if isinstance(path, CoreMLModel):
+        folder = tempfile.TemporaryDirectory()
+        source, function = path, function or path.function_name
+        path = Path(folder.name, "model.mlpackage" if source.is_package else "model.mlmodel")
+        source.save(str(path))
     native = _native.Model(
         _encode(path) or b"",
         _encode(weights),
@@ -176,4 +240,7 @@ def load(
     )
     for line in native.get_warnings().splitlines():
         warnings.warn(line, stacklevel=2)
-    return Model(native, is_wide)
+    model = Model(native, is_wide, strict)
+    if folder:
+        weakref.finalize(model, folder.cleanup)
+    return model
