@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import mps_cpu
+from support.cases import stage
 from support.coreml_cases import ct, normal
 from support.coreml_networks import make_photo
 
@@ -17,10 +18,11 @@ TEXT = """program(1.3)
   func main<ios18>(tensor<fp16, [?, 2]> x, state<tensor<fp16, [1, 2]>> total)
       [Flexible = tuple<string, dict<string, tensor<int32, [?]>>>(("Default", {{"x", [1, 2]}}))] {
     tensor<fp16, [2, 2]> w = const()[val = tensor<fp16, [2, 2]>([[0x1p+0, -0x1.8p+1], [0, 2.5]])];
-    tensor<fp16, [?, 2]> product = matmul(transpose_y = bool(true), x = x, y = w)[name = string("p")];
+    tensor<fp16, [?, 2]> product = matmul(transpose_y = bool(true), x = x, y = w)[n = bool(true)];
     tensor<fp16, [1, 2]> old = read_state(input = total)[name = string("a \\"b\\"")];
     tensor<fp16, [?, 2]> tensor = concat(axis = int32(0), values = (product, old));
-    tensor<fp16, [1, 2]> sum = reduce_sum(axes = tensor<int32, [1]>([0]), keep_dims = bool(true), x = tensor);
+    tensor<fp16, [1, 2]> sum = reduce_sum(axes = tensor<int32, [1]>([0]), keep_dims = bool(true),
+                                         x = tensor);
     write_state(data = sum, input = total)[name = string("keep")];
     tensor<fp16, [1, 2]> y = maximum(x = sum, y = fp16(-inf));
   } -> (y);
@@ -101,7 +103,9 @@ def test_files_from_apps_give_what_they_declare(shared_dir, name):
         model, declared = ct.models.MLModel(str(path)), {}
         for port in model.get_spec().description.output:
             image = port.type.imageType
-            declared[port.name] = port.type.multiArrayType.shape or [image.height, image.width, 4]
+            shape = port.type.multiArrayType.shape or [image.height, image.width, 4]
+            # One declares nothing. It doubles an image of 156 cells, less a border of 7.
+            declared[port.name] = shape if all(shape) else [1, 1, 3, 284, 284]
     results = model.predict({port.name: make_input(port) for port in mps_cpu.load(path).inputs})
     assert {key: list(np.shape(x)) for key, x in results.items()} == declared
     assert all(np.isfinite(x).all() and np.any(x) for x in results.values())
@@ -109,8 +113,8 @@ def test_files_from_apps_give_what_they_declare(shared_dir, name):
 
 def test_core_ai_ports_have_their_own_names(shared_dir, mps_run, tmp_path):
     """Their types show that the names are on the right ports."""
-    folder = shared_dir / "apple" / "vibevoice"
-    report = mps_run(*folder.glob("*mainlm*.aimodelc"), "--inspect", "--json", status=None).stdout
+    (package,) = shared_dir.glob("apple/*/*mainlm*.aimodelc")
+    report = mps_run(stage(package) / package.name, "--inspect", "--json").stdout
     (function,) = json.loads(report)["model"]["functions"]
     ports = {port["alias"]: port for port in function["inputs"] + function["results"]}
     assert ports.keys() == {"keyCache", "valueCache", "pos", "inputs_embeds", "hidden"}

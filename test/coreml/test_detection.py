@@ -131,7 +131,7 @@ def test_crop_resize_is_roi_align(tmp_path):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_quantised_convolution(backend):
-    x, codes = normal(1, 2, 5, 5), np.float32(RANDOM.integers(0, 256, (3, 2, 2, 2)))
+    x, codes = normal(1, 2, 5, 5), RANDOM.integers(0, 256, (3, 2, 2, 2), np.uint8)
     scale, bias = np.float32([0.01, 0.02, 0.03]), np.float32([-1, -2, -3])
 
     def build(x):

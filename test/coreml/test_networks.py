@@ -48,7 +48,7 @@ def test_quantised_weights(network, bits, mode):
     got, want = small.predict(x)["y"], module(torch.tensor(x["x"])).detach().numpy()
     assert not np.allclose(got, want, atol=1e-6, rtol=0)
     if bits < 16:
-        spec = quantization._dequantize_nn_spec(small.get_spec())
+        quantization._dequantize_nn_spec((spec := small.get_spec()).neuralNetwork)
         want = ct.models.MLModel(spec).predict(x)["y"]
     assert_allclose(got, want, atol=2e-3 if bits == 16 else 1e-5)
 

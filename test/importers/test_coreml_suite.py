@@ -1,4 +1,4 @@
-"""coremltools' own tests of ops and layers. A seeded sample runs by default, and all of them with --models."""
+"""coremltools' own tests of ops and layers: a seeded sample, or all of them with --models."""
 
 import os
 import re
@@ -27,11 +27,15 @@ FULL = pytest.mark.full_suite
     ],
 )
 def test_op_tests_of_coremltools(options, fewest, tmp_path):
-    """`fewest` must agree on each backend, since a test that fails before it predicts is skipped."""
-command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "--show-capture=no"]
+    """`fewest` must agree on each backend, since a test that never predicts is skipped."""
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=line", "--show-capture=no"]
     command += ["-p", "no:cacheprovider", "-p", "support.coremltools_suite"]
     command += ["--pyargs", *options]
-    settings = {"PYTHONPATH": f"{ROOT}/test:{ROOT}/bench", "PYTEST_ADDOPTS": "", "OMP_NUM_THREADS": "1"}
+    settings = {
+        "PYTHONPATH": f"{ROOT}/test:{ROOT}/bench",
+        "PYTEST_ADDOPTS": "",
+        "OMP_NUM_THREADS": "1",
+    }
     done = subprocess.run(
         command,
         cwd=tmp_path,

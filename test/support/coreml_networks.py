@@ -13,7 +13,7 @@ BACKENDS = ("mlprogram", "neuralnetwork")
 def convert_function(function, inputs, backend="mlprogram", modules=(), **options):
     """In f32. `inputs` are coremltools' types, whose default shapes it is traced on."""
     examples = [torch.zeros(port.shape.default) for port in inputs]
-    traced = torch.jit.trace(adapt(torch.nn.ModuleList(modules), function).eval(), examples)
+    traced = torch.jit.trace(adapt(torch.nn.ModuleList(modules), lambda *x: function(*x)), examples)
     if backend == "mlprogram":
         options.setdefault("compute_precision", ct.precision.FLOAT32)
     return ct.convert(traced, inputs=inputs, convert_to=backend, **options)

@@ -110,7 +110,7 @@ def is_op_test(item):
 
 
 def group_runs(items):
-    """The runs of each test and backend, in a seeded order that starts with one in f32 if there is any."""
+    """The runs of each test and backend, in a seeded order that starts with one in f32."""
     groups = defaultdict(list)
     for item in items:
         groups[get_name(item).partition("[")[0] + get_backend(item)].append(item)

@@ -53,6 +53,8 @@ Filtering::Filtering(Call &call)
   if (call.has("quantization_type")) {
     call.getChoice("quantization_type", {"linear"});
     call.ignore("nbits");
+    if (call.has("bias"))
+      refuse("a quantised bias, whose scale is not defined");
     auto getPerOutput = [&](StringRef name) {
       return call.input(name).toF32().reshape(-1).along(0, weights);
     };

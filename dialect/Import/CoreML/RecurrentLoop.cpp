@@ -68,7 +68,9 @@ Terms runCells(importer::ImportBuilder &builder, const Cell &cell, Term x,
         Terms next = advance(cell, projected.gather(step, 0), carried);
         return importer::Trip{{}, next, next[0]};
       });
-  Terms steps = results.back().castLike(x);
+  // The loop does not show how many steps it gives.
+  Terms steps =
+      results.back().reshape({x.dim(0), results[0].dims()}).castLike(x);
   if (initial.size() == 2)
     steps.push_back(results[1].unsqueeze(0).castLike(x));
   return steps;

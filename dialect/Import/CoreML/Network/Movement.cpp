@@ -83,9 +83,12 @@ static Terms convertImageSlice(Layer &layer) {
 static Term slice(Layer &layer, const LayerProto::Slice &proto) {
   Term x = layer.cargo();
   auto get = [&](size_t index, const auto &field, int64_t fallback) {
-    return layer.has(index)
-               ? layer.integers(index)
-               : layer.builder.ints(toShape(field, Shape(x.rank(), fallback)));
+    if (layer.has(index))
+      return layer.integers(index);
+    // Apple's builder fills these in for five axes, whatever the rank.
+    Shape numbers = toShape(field);
+    numbers.resize(x.rank(), fallback);
+    return layer.builder.ints(numbers);
   };
   return layer.call("slice_by_index",
                     {{"x", x},

@@ -74,14 +74,15 @@ static Terms convertConvolution3D(Layer &layer) {
   const LayerProto::Convolution3D &proto = layer.proto.convolution_3d();
   int64_t groups = getGroupCount(proto);
   bool isTransposed = proto.is_transposed();
-  Term weights = layer.read(proto.weights(),
-                            {proto.outputs() / (isTransposed ? groups : 1),
-                             proto.inputs() / (isTransposed ? 1 : groups),
-                             proto.depth(), proto.height(), proto.width()});
+  // The schema has the outputs first when transposed too, but Apple's builder
+  // does not.
+  Shape shape = isTransposed ? Shape{proto.inputs(), proto.outputs() / groups}
+                             : Shape{proto.outputs(), proto.inputs() / groups};
+  shape.append({proto.depth(), proto.height(), proto.width()});
   return layer.call(
       isTransposed ? "conv_transpose" : "conv",
       {{"x", layer.input()},
-       {"weight", isTransposed ? weights.moveAxis(0, 1) : weights},
+       {"weight", layer.read(proto.weights(), shape, isTransposed ? 1 : 0)},
        {"bias", layer.readIf(proto.adds_bias(), proto.bias(), proto.outputs())},
        {"strides", Shape{proto.depth_stride(), proto.height_stride(),
                          proto.width_stride()}},
