@@ -20,6 +20,8 @@ struct Weight {
   /// The bytes are a read-only mapping of a file, so their pages can be
   /// dropped and will come back when touched.
   bool isMapped = false;
+  /// Its size in the file, if loading had to unpack it.
+  std::optional<uint64_t> packedSize;
 };
 
 /// Weights by key. Keys are kept exactly as files spell them, because a

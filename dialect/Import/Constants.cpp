@@ -69,6 +69,7 @@ Term makeConstant(GraphBuilder &builder, RankedTensorType type,
         UnmanagedAsmResourceBlob::allocateWithAlign(
             data, 1, [owner = bytes.owner](void *, size_t, size_t) {}));
     weight.isMapped = bytes.isMapped;
+    weight.packedSize = bytes.packedSize;
     value = BufferTensorAttr::get(builder.getContext(), type,
                                   WeightHandle(&weight, dialect));
   } else if (element.isInteger(1)) {

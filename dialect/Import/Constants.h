@@ -14,6 +14,8 @@ struct Bytes {
   std::shared_ptr<const void> owner;
   /// See Weight::isMapped.
   bool isMapped = false;
+  /// See Weight::packedSize.
+  std::optional<uint64_t> packedSize;
 };
 
 /// The files beside a model, each opened once.

@@ -9,6 +9,7 @@
 #include "dialect/Formats/Survey/Aliases.h"
 #include "dialect/Formats/Text.h"
 #include "dialect/Formats/Versioning.h"
+#include "dialect/Formats/WeightBinding.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Model/Guesses.h"
@@ -216,8 +217,28 @@ SmallVector<FunctionOpInterface> getFunctions(Operation *root) {
   return functions;
 }
 
+/// A type does not show whether narrow elements are packed, or bytes shared.
+static void measureWeights(Operation *root, GraphSize &size) {
+  DenseSet<const Weight *> weights;
+  root->walk([&](Operation *op) {
+    if (auto value = dyn_cast_or_null<BufferTensorAttr>(getHeldValue(op)))
+      weights.insert(value.getHandle().getResource());
+  });
+  uint64_t byteCount = 0;
+  for (const Weight *weight : weights) {
+    if (!weight->blob)
+      return;
+    byteCount += weight->packedSize.value_or(weight->blob->getData().size());
+  }
+  if (weights.empty())
+    return;
+  size.weightCount = weights.size();
+  size.weightBytes = byteCount;
+}
+
 void noteVerified(Operation *root, ModelSummary &summary) {
   summary.stage = ModelSummary::Stage::Verified;
+  measureWeights(root, summary.size);
   // Only the body shows state that the function does not declare.
   summary.functions.clear();
   for (FunctionOpInterface function : getFunctions(root))

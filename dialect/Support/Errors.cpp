@@ -82,14 +82,9 @@ static std::string describeCallStack(DictionaryAttr metadata) {
   return llvm::join(llvm::reverse(path), "/");
 }
 
-std::string describeLocation(Location loc) {
-  std::string position;
+std::string getLocationName(Location loc) {
   std::string name;
   loc->walk([&](Location part) {
-    if (auto file = dyn_cast<FileLineColLoc>(part);
-        file && position.empty() && !isToolPosition(file))
-      position = llvm::formatv("{0}:{1}:{2}", file.getFilename().getValue(),
-                               file.getLine(), file.getColumn());
     if (auto fused = dyn_cast<FusedLocWith<DictionaryAttr>>(part);
         fused && name.empty())
       name = describeCallStack(fused.getMetadata());
@@ -99,6 +94,18 @@ std::string describeLocation(Location loc) {
       if (!child || child.getFilename() != "op_id")
         name = named.getName().str();
     }
+    return WalkResult::advance();
+  });
+  return name;
+}
+
+std::string describeLocation(Location loc) {
+  std::string position, name = getLocationName(loc);
+  loc->walk([&](Location part) {
+    if (auto file = dyn_cast<FileLineColLoc>(part);
+        file && position.empty() && !isToolPosition(file))
+      position = llvm::formatv("{0}:{1}:{2}", file.getFilename().getValue(),
+                               file.getLine(), file.getColumn());
     return WalkResult::advance();
   });
   if (name.empty())

@@ -47,6 +47,10 @@ mlir::InFlightDiagnostic emitUnsupported(mlir::Location loc);
 mlir::InFlightDiagnostic emitUnsupported(mlir::Operation *op);
 bool isUnsupported(mlir::Diagnostic &diagnostic);
 
+/// The name that the file gives to an op, or its path of PyTorch modules. Empty
+/// if there is none.
+std::string getLocationName(mlir::Location loc);
+
 /// Says where an op came from: its name and the source position that the file
 /// records. Empty if there is neither.
 std::string describeLocation(mlir::Location loc);

@@ -6,6 +6,8 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <filesystem>
+#include <set>
 
 using namespace llvm;
 
@@ -102,6 +104,24 @@ Error writeAtomically(StringRef path,
   if (Error error = write((*file)->os()))
     return prefixError(path, std::move(error));
   return (*file)->commit();
+}
+
+Error checkAllReplaceable(ArrayRef<std::string> paths) {
+  std::set<std::filesystem::path> written;
+  for (const std::string &path : paths) {
+    if (path.empty())
+      continue;
+    if (Error error = checkReplaceable(path))
+      return error;
+    // A link may lead to a file that does not exist yet.
+    Destination destination = Destination::find(path);
+    if (!written
+             .insert(weakly_canonical(std::filesystem::absolute(
+                 destination.isStream() ? path : destination.path)))
+             .second)
+      return makeInputError(path + ": two outputs would overwrite each other");
+  }
+  return Error::success();
 }
 
 } // namespace mps

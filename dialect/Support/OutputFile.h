@@ -4,6 +4,7 @@
 #ifndef MPS_DIALECT_SUPPORT_OUTPUTFILE_H
 #define MPS_DIALECT_SUPPORT_OUTPUTFILE_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -22,6 +23,9 @@ llvm::Error checkNotInput(llvm::StringRef path);
 
 /// Checks that `path` is a Destination, and no input.
 llvm::Error checkReplaceable(llvm::StringRef path);
+
+/// The same for several, none of which may be another. Empty ones are left out.
+llvm::Error checkAllReplaceable(llvm::ArrayRef<std::string> paths);
 
 /// A PendingFile behind LLVM's streams and errors, which spares the inputs.
 class OutputFile {

@@ -10,6 +10,7 @@
 namespace mps {
 
 class Profile;
+struct JitStore;
 
 enum class Precision : uint8_t {
   /// Every op's result is rounded to its declared type.
@@ -35,7 +36,12 @@ struct EngineOptions {
   bool usesDiskCache = false;
   /// If given, each step of each run is timed into it.
   Profile *profile = nullptr;
+  /// Engines with one store share kernels, packed weights, working memory and
+  /// SetupTimes. They must be of one model, and for one CPU and mode.
+  std::shared_ptr<JitStore> store;
 };
+
+std::shared_ptr<JitStore> createJitStore();
 
 /// The time that all calls of Engine::run have spent before computing.
 struct SetupTimes {

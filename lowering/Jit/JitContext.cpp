@@ -5,10 +5,11 @@ namespace mps {
 JitContext::JitContext(mlir::MLIRContext *context, Target target,
                        EngineOptions options)
     : options(std::move(options)),
+      store(this->options.store ? this->options.store : createJitStore()),
       compiler(context, std::move(target), this->options,
                [this](llvm::StringRef name) {
                  std::shared_ptr<const LoadedKernel> kernel =
-                     kernels.find(name);
+                     store->kernels.find(name);
                  return kernel ? std::optional(kernel->code) : std::nullopt;
                }) {
   // A profile needs the locations, which are not stored.
@@ -16,7 +17,11 @@ JitContext::JitContext(mlir::MLIRContext *context, Target target,
     diskCache = DiskCache::open();
 }
 
-void JitContext::prune() {
+std::shared_ptr<JitStore> createJitStore() {
+  return std::make_shared<JitStore>();
+}
+
+void JitStore::prune() {
   auto hasExpired = [](const auto &entry) { return entry.second.expired(); };
   std::erase_if(prepared.constants, hasExpired);
   std::erase_if(prepared.packedInputs, hasExpired);

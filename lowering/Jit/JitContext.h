@@ -8,22 +8,28 @@
 
 namespace mps {
 
-/// What all the functions of one engine share.
-struct JitContext {
-  JitContext(mlir::MLIRContext *context, Target target, EngineOptions options);
-
+/// What engines can share, whatever their options.
+struct JitStore {
   /// Forgets what no specialisation holds any more.
   void prune();
 
-  const EngineOptions options;
   Pool<Workspace> workspaces;
 
-  /// Guards the rest, the functions' tables and the MLIR context.
-  mutable std::mutex mutex;
+  /// Guards the rest, each JitContext, the functions' tables and the MLIR
+  /// context.
+  std::mutex mutex;
   SetupTimes times;
   uint64_t useCount = 0;
   KernelLoader kernels;
   PreparedPool prepared;
+};
+
+/// What all the functions of one engine share.
+struct JitContext {
+  JitContext(mlir::MLIRContext *context, Target target, EngineOptions options);
+
+  const EngineOptions options;
+  const std::shared_ptr<JitStore> store;
   Compiler compiler;
   std::optional<DiskCache> diskCache;
 };

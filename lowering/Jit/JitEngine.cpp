@@ -21,15 +21,15 @@ public:
     llvm::Error error = catchIntoError([&] { runner->run(pointers, results); });
     if (!error)
       return error;
-    std::scoped_lock lock(context.mutex);
+    std::scoped_lock lock(context.store->mutex);
     return nameInputs(std::move(error), function, arguments);
   }
 
   void resetVariables() override { runner->resetVariables(); }
 
   SetupTimes getSetupTimes() const override {
-    std::scoped_lock lock(context.mutex);
-    return context.times;
+    std::scoped_lock lock(context.store->mutex);
+    return context.store->times;
   }
 
 private:

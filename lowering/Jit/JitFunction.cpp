@@ -46,10 +46,10 @@ void JitFunction::run(std::span<Tensor *const> arguments,
       key += llvm::toStringRef(getBytes(*tensor));
   }
 
-  std::unique_lock lock(context.mutex);
+  std::unique_lock lock(context.store->mutex);
   Specialization code;
   if (auto known = specializations.find(key); known != specializations.end()) {
-    known->second.lastUse = ++context.useCount;
+    known->second.lastUse = ++context.store->useCount;
     code = known->second.code;
   } else {
     code = specialize(key, arguments);
@@ -57,7 +57,7 @@ void JitFunction::run(std::span<Tensor *const> arguments,
   // A profile takes one run at a time.
   if (!context.options.profile)
     lock.unlock();
-  code.run(arguments, results, *context.workspaces.borrow());
+  code.run(arguments, results, *context.store->workspaces.borrow());
 }
 
 void JitFunction::report(StringRef activity) const {
@@ -69,7 +69,7 @@ llvm::Expected<CompiledForm>
 JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
                      const OpenSizes *open, std::vector<StepLabel> *labels) {
   return timeInto(
-      context.times.compileMs, [&]() -> llvm::Expected<CompiledForm> {
+      context.store->times.compileMs, [&]() -> llvm::Expected<CompiledForm> {
         std::optional<DiskCache> &cache = context.diskCache;
         if (cache && fingerprint.empty())
           fingerprint = context.compiler.getFingerprint(function);
@@ -78,12 +78,12 @@ JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
         if (cache)
           if (std::optional<CompiledForm> form = cache->load(cacheKey);
               form && weights.fit(*form)) {
-            ++context.times.cacheHits;
+            ++context.store->times.cacheHits;
             return std::move(*form);
           }
 
         report("compiling");
-        ++context.times.compileCount;
+        ++context.store->times.compileCount;
         llvm::Expected<CompiledForm> form = context.compiler.compile(
             function, weights, arguments, open, labels);
         if (form && cache)
@@ -93,9 +93,9 @@ JitFunction::getForm(StringRef key, ArrayRef<Tensor *> arguments,
 }
 
 std::shared_ptr<LoadedForm> JitFunction::load(CompiledForm form) {
-  return timeInto(context.times.compileMs, [&] {
-    return std::make_shared<LoadedForm>(std::move(form), context.kernels,
-                                        weights, context.prepared);
+  return timeInto(context.store->times.compileMs, [&] {
+    return std::make_shared<LoadedForm>(std::move(form), context.store->kernels,
+                                        weights, context.store->prepared);
   });
 }
 
@@ -104,11 +104,12 @@ JitFunction::bind(const std::shared_ptr<LoadedForm> &form,
                   ArrayRef<Tensor *> arguments) {
   std::optional<Sizes::Misfit> misfit;
   std::shared_ptr<const Executable> executable =
-      timeInto(context.times.prepareMs,
+      timeInto(context.store->times.prepareMs,
                [&] { return form->getBinder().bind(arguments, misfit); });
   if (!executable)
     return std::nullopt;
-  context.times.bindingCount += !executable->getProgram().symbols.empty();
+  context.store->times.bindingCount +=
+      !executable->getProgram().symbols.empty();
   return Specialization{form, executable};
 }
 
@@ -123,7 +124,7 @@ void JitFunction::evictStale() {
     if (i + 1 >= maxSpecializations || staleBytes > maxStaleBytes)
       specializations.erase(entries[i]->first());
   }
-  context.prune();
+  context.store->prune();
 }
 
 Specialization JitFunction::compileFixed(StringRef key,
@@ -139,7 +140,7 @@ Specialization JitFunction::compileFixed(StringRef key,
   report("running");
 
   evictStale();
-  specializations[key] = {code, ++context.useCount};
+  specializations[key] = {code, ++context.store->useCount};
   return code;
 }
 
@@ -159,8 +160,8 @@ std::optional<Specialization>
 JitFunction::compileOpen(Family &family, const ArgumentFamily &given,
                          ArrayRef<Tensor *> arguments) {
   // What the disk cache holds may have been made from other examples.
-  for (uint64_t earlier = context.times.compileCount;
-       earlier == context.times.compileCount &&
+  for (uint64_t earlier = context.store->times.compileCount;
+       earlier == context.store->times.compileCount &&
        family.forms.size() < maxFormsInFamily;) {
     OpenSizes open(given.symbols, arguments);
     llvm::Expected<CompiledForm> form =

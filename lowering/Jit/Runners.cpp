@@ -35,7 +35,7 @@ public:
   void run(std::span<Tensor *const> arguments,
            std::vector<Tensor> &results) override {
     {
-      std::scoped_lock lock(context.mutex);
+      std::scoped_lock lock(context.store->mutex);
       throwIfFailed(checkArguments(declared, ArrayRef<Tensor *>(arguments),
                                    context.options.precision));
     }

@@ -140,3 +140,12 @@ def test_each_refused_kind_is_named(mps_run, tmp_path):
     for name, spec in (cases | {"Swish": make_custom_layer()}).items():
         (path := tmp_path / "m.mlmodel").write_bytes(spec.SerializeToString())
         assert f"'{name}'" in mps_run(path, status=3).stderr
+
+
+def test_a_split_that_is_not_even():
+    names, x = ["a", "b", "c"], normal(10, 2)
+    builder = start_network({"x": x.shape}, dict.fromkeys(names), disable_rank5_shape_mapping=True)
+    builder.add_split_nd("split", "x", names, axis=0, num_splits=3)
+    results = predict(builder, x=x)
+    for name, part in zip(names, np.array_split(x, 3), strict=True):
+        assert_array_equal(results[name], part)

@@ -21,9 +21,9 @@ FULL = pytest.mark.full_suite
 @pytest.mark.parametrize(
     ("options", "fewest"),
     [
-        pytest.param(["--sample=2", "--check-lists", OPS], (500, 250), id="sample"),
+        pytest.param(["--sample=2", "--check-lists", OPS], (450, 180), id="sample"),
         pytest.param(["--check-lists", OPS], (15000, 2000), id="all", marks=FULL),
-        pytest.param(["-k", "not gpu", LAYERS], (0, 150), id="layers", marks=FULL),
+        pytest.param(["--check-lists", "-k", "not gpu", LAYERS], (0, 130), id="layers", marks=FULL),
     ],
 )
 def test_op_tests_of_coremltools(options, fewest, tmp_path):

@@ -165,7 +165,8 @@ def pytest_generate_tests(metafunc):
 def pytest_collection_modifyitems(config, items):
     REFUSED.update(item for item in items if REFUSALS.has(item))
     items[:] = [item for item in items if not EXCLUSIONS.has(item)]
-    unused = REFUSALS.unused | EXCLUSIONS.unused
+    folders = {item.path.parent.name for item in items}
+    unused = [x for x in REFUSALS.unused | EXCLUSIONS.unused if x.partition("/")[0] in folders]
     if unused and config.getoption("--check-lists"):
         raise pytest.UsageError(f"these lines name no test: {sorted(unused)}")
     groups = group_runs(items)

@@ -23,6 +23,7 @@ public:
   Tool(llvm::StringRef name, llvm::StringRef usage)
       : name(name), usage(usage), console(name) {}
 
+  llvm::StringRef getName() const { return name; }
   OptionParser &getOptions() { return options; }
   Console &getConsole() { return console; }
   /// The fields that --json prints beside `status` and `error`.

@@ -259,7 +259,7 @@ void Blame::report(ArrayRef<Finding> findings) {
   const Graph &graph = subject.getGraph();
   llvm::json::Array described;
   for (const Finding &finding : findings) {
-    llvm::json::Object entry = graph.toJSON(finding.value);
+    llvm::json::Object entry = toJSON(graph.getPlace(finding.value));
     entry["comparison"] = toJSON(finding.comparison, finding.computed.type);
     entry["unchecked_before"] = llvm::json::Array(
         llvm::map_range(finding.unchecked, [&](Operation *op) {
@@ -306,6 +306,11 @@ llvm::Expected<Status> Blame::run(ArrayRef<std::string> positional) {
     captured.insert(capture.value);
     names.push_back(capture.name);
   }
+  for (const std::string &name : tolerances.getNames())
+    if (auto capture = std::ranges::find(
+            captures, subject.getGraph().findValue(name), &Capture::value);
+        capture != captures.end() && !llvm::is_contained(names, name))
+      tolerances.renameResult(name, capture->name);
   if (llvm::Error error = tolerances.checkNames(names))
     return error;
   llvm::Expected<Values> values = recompute();

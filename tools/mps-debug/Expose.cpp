@@ -48,7 +48,7 @@ llvm::Expected<Status> Expose::run(ArrayRef<std::string> positional) {
     if (std::ranges::find(signature.results, name, &Port::name) ==
         signature.results.end())
       variant.addResult(name, value);
-    described.push_back(graph.toJSON(value));
+    described.push_back(toJSON(graph.getPlace(value)));
   }
   variant.finish();
   tool.getConsole().setActivity("writing the model");

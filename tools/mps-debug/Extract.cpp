@@ -17,7 +17,7 @@ namespace mps::debug {
 namespace {
 
 /// Some ops, and the values that cross their border.
-struct Piece {
+struct Excerpt {
   SetVector<Operation *> ops;
   SetVector<Value> inputs, outputs;
 };
@@ -39,7 +39,7 @@ private:
     return (StringRef(output.path).rsplit('.').first + "." + kind + ".npz")
         .str();
   }
-  llvm::Error writeTensors(const Piece &piece);
+  llvm::Error writeTensors(const Excerpt &excerpt);
 
   Tool &tool;
   Subject subject;
@@ -49,43 +49,45 @@ private:
 
 } // namespace
 
-/// What is read from a variable becomes an input, so that a piece has no state.
-static llvm::Expected<Piece> findPiece(const Graph &graph,
-                                       ArrayRef<Value> chosen) {
-  Piece piece;
+/// What is read from a variable becomes an input, so that an excerpt has no
+/// state.
+static llvm::Expected<Excerpt> findExcerpt(const Graph &graph,
+                                           ArrayRef<Value> chosen) {
+  Excerpt excerpt;
   for (Value value : chosen)
     if (!value.getDefiningOp<ReadVariableOp>())
-      piece.ops.insert(value.getDefiningOp());
-  if (piece.ops.empty())
+      excerpt.ops.insert(value.getDefiningOp());
+  if (excerpt.ops.empty())
     return makeInputError("these ops only read state, and compute nothing");
-  for (Operation *op : piece.ops) {
+  for (Operation *op : excerpt.ops) {
     for (Value input : getInputs(op)) {
       if (isVariable(input))
         return makeUnsupportedError("unsupported: extracting " +
                                     graph.describe(op->getResult(0)) +
                                     ", which uses a variable directly");
       if (!input.getDefiningOp<ConstantOp>() &&
-          !piece.ops.contains(input.getDefiningOp()))
-        piece.inputs.insert(input);
+          !excerpt.ops.contains(input.getDefiningOp()))
+        excerpt.inputs.insert(input);
     }
     auto isOutside = [&](Operation *user) {
-      return !piece.ops.contains(op->getBlock()->findAncestorOpInBlock(*user));
+      return !excerpt.ops.contains(
+          op->getBlock()->findAncestorOpInBlock(*user));
     };
     for (Value result : op->getResults())
       if (result.use_empty() || llvm::any_of(result.getUsers(), isOutside))
-        piece.outputs.insert(result);
+        excerpt.outputs.insert(result);
   }
-  return piece;
+  return excerpt;
 }
 
-llvm::Error Extract::writeTensors(const Piece &piece) {
-  SetVector<Value> wanted = piece.inputs;
-  wanted.insert_range(piece.outputs);
+llvm::Error Extract::writeTensors(const Excerpt &excerpt) {
+  SetVector<Value> wanted = excerpt.inputs;
+  wanted.insert_range(excerpt.outputs);
   llvm::Expected<Values> values = subject.run(wanted.getArrayRef(), mode);
   if (!values)
     return values.takeError();
   for (auto [kind, ports] :
-       {std::pair("inputs", &piece.inputs), {"expected", &piece.outputs}}) {
+       {std::pair("inputs", &excerpt.inputs), {"expected", &excerpt.outputs}}) {
     std::vector<NamedView> views;
     for (Value value : *ports)
       views.push_back(
@@ -127,23 +129,24 @@ llvm::Expected<Status> Extract::run(ArrayRef<std::string> positional) {
                               ? checkPackageReplaceable(output.path)
                               : checkReplaceable(output.path))
     return error;
-  llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
+  llvm::Expected<SmallVector<Value>> chosen =
+      subject.getSelection(/*takesWholeLayers=*/true);
   if (!chosen)
     return chosen.takeError();
   const Graph &graph = subject.getGraph();
-  llvm::Expected<Piece> piece = findPiece(graph, *chosen);
-  if (!piece)
-    return piece.takeError();
-  if (llvm::Error error = writeTensors(*piece))
+  llvm::Expected<Excerpt> excerpt = findExcerpt(graph, *chosen);
+  if (!excerpt)
+    return excerpt.takeError();
+  if (llvm::Error error = writeTensors(*excerpt))
     return error;
 
   Variant variant(graph.getFunction());
   variant.dropResults();
-  for (Value input : piece->inputs)
+  for (Value input : excerpt->inputs)
     variant.cut(graph.getName(input), input);
-  for (Value result : piece->outputs)
+  for (Value result : excerpt->outputs)
     variant.addResult(graph.getName(result), result);
-  variant.keepOnly(piece->ops.getArrayRef());
+  variant.keepOnly(excerpt->ops.getArrayRef());
   variant.finish();
   if (llvm::Error error =
           exportModel(variant.getRoot(), output.path, *format, output.version))

@@ -22,9 +22,12 @@ static constexpr Entry entries[] = {
     {"blame", "MODEL --inputs FILE [--against VALUES]",
      "Names the first op whose captured result is wrong for its operands.",
      debug::createBlame},
-    {"audit", "MODEL --inputs FILE [--html PAGE]",
-     "Finds the ops that overflow, come close, or add the most error.",
+    {"audit", "MODEL (--inputs FILE | --cases FOLDER)",
+     "Judges whether f16 is enough, and finds the ops to blame.",
      debug::createAudit},
+    {"compare", "MODEL MODEL --inputs FILE",
+     "Finds the layers in which two forms of one model part.",
+     debug::createCompare},
     {"extract", "MODEL --inputs FILE --ops LIST -o OUT",
      "Writes some ops as a model, with its inputs and expected results.",
      debug::createExtract},
@@ -33,7 +36,7 @@ static constexpr Entry entries[] = {
      debug::createDiff}};
 
 static constexpr llvm::StringLiteral exitStatuses = R"(
-Exit status: 0 fine, 1 an op is blamed or not finite, or the models differ,
+Exit status: 0 fine, 1 an op is blamed, the audit fails or the models differ,
 2 bad usage or a bad file, 3 valid but unsupported.
 )";
 
@@ -56,7 +59,7 @@ static int explainCommands(int argc, char **argv) {
       .run(static_cast<int>(arguments.size()), arguments.data(),
            [&](llvm::ArrayRef<std::string>) {
              return makeInputError("the first argument must be trace, expose, "
-                                   "blame, audit, extract or diff" +
+                                   "blame, audit, compare, extract or diff" +
                                    suggestion);
            });
 }

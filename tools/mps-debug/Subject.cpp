@@ -4,9 +4,11 @@
 #include "dialect/IR/ShapeRules.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Support/Errors.h"
+#include "dialect/Support/Files.h"
 #include "dialect/Support/OutputFile.h"
 #include "lowering/Driver/Arguments.h"
 #include "runtime/Io/Elements.h"
+#include "tools/Common/Running/Binding.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/mps-debug/Variant.h"
 
@@ -35,22 +37,27 @@ void Subject::addSelectionOption(StringRef help) {
   });
 }
 
-llvm::Expected<FunctionOpInterface>
-Subject::bindShapes(FunctionOpInterface function) {
-  if (!inputs.hasInputs() && inputs.shapes.empty())
-    return checkConverted(function, convertFirst);
+llvm::Error Subject::buildGraph() {
+  if (!isDeferred(entry)) {
+    graph.emplace(entry);
+    return llvm::Error::success();
+  }
+  if (!inputs.hasInputs() && inputs.shapes.empty() && !arguments)
+    return checkConverted(entry, convertFirst);
+  if (!arguments)
+    if (llvm::Error error =
+            mps::getArguments(inputs, getSignature(entry), Precision::Declared,
+                              tool.getConsole())
+                .moveInto(arguments))
+      return error;
   if (llvm::Error error =
-          mps::getArguments(inputs, getSignature(function), Precision::Declared,
-                            tool.getConsole())
-              .moveInto(arguments))
+          convertForShapes(entry, getShapes(*arguments)).moveInto(bound))
     return error;
-  return model->bindShapes(function, getShapes(*arguments));
+  graph.emplace(bound.function);
+  return llvm::Error::success();
 }
 
-llvm::Error Subject::load(ArrayRef<std::string> positional) {
-  if (llvm::Error error = getModelPath(positional).moveInto(modelPath))
-    return error;
-  timeout.start(modelPath);
+llvm::Error Subject::open() {
   tool.getConsole().setActivity("loading the model");
   ModelSummary summary;
   llvm::Expected<Model> loaded =
@@ -58,14 +65,49 @@ llvm::Error Subject::load(ArrayRef<std::string> positional) {
   if (!loaded)
     return loaded.takeError();
   model.emplace(std::move(*loaded));
-  llvm::Expected<FunctionOpInterface> function =
-      model->getFunction(functionName);
-  if (function && isDeferred(*function))
-    function = bindShapes(*function);
-  if (!function)
-    return function.takeError();
-  graph.emplace(*function);
-  return llvm::Error::success();
+  return model->getFunction(functionName).moveInto(entry);
+}
+
+llvm::Error Subject::load(ArrayRef<std::string> positional) {
+  if (llvm::Error error = getModelPath(positional).moveInto(modelPath))
+    return error;
+  timeout.start(modelPath);
+  if (llvm::Error error = open())
+    return error;
+  return buildGraph();
+}
+
+Subject::Subject(const Subject &original, Unregistered)
+    : tool(original.tool), loading(original.loading), jit(original.jit),
+      functionName(original.functionName) {}
+
+llvm::Expected<std::unique_ptr<Subject>>
+Subject::loadTwin(const std::string &path) {
+  std::unique_ptr<Subject> twin(new Subject(*this, {}));
+  twin->modelPath = path;
+  if (llvm::Error error = twin->open())
+    return error;
+  // In wide precision each argument's type is one that the twin's may be given
+  // as.
+  llvm::Expected<std::vector<Tensor>> copies = copyArguments(Precision::Wide);
+  if (!copies)
+    return copies.takeError();
+  std::vector<NamedTensor> named;
+  for (auto [port, tensor] : llvm::zip(getSignature(entry).arguments, *copies))
+    named.push_back({port.name, std::move(tensor)});
+  if (llvm::Error error = bindInputs(named, getSignature(twin->entry),
+                                     Precision::Declared, tool.getConsole())
+                              .moveInto(twin->arguments))
+    return prefixError(path, std::move(error));
+  if (llvm::Error error = twin->buildGraph())
+    return error;
+  return twin;
+}
+
+llvm::Error Subject::setInputs(InputOptions others) {
+  inputs = std::move(others);
+  arguments.reset();
+  return isConvertedPerShape() ? buildGraph() : llvm::Error::success();
 }
 
 llvm::Error Subject::checkWritable(StringRef path) const {
@@ -85,27 +127,54 @@ static llvm::Expected<Tensor> convertFor(Value value, TensorView source,
   return makeInputError(error.what());
 }
 
-llvm::Expected<Values> Subject::run(ArrayRef<Value> wanted, RunMode mode,
-                                    ArrayRef<Feed> feeds) {
-  Console &console = tool.getConsole();
+llvm::Expected<std::vector<Tensor>>
+Subject::copyArguments(Precision precision) {
   FunctionOpInterface original = graph->getFunction();
   if (!arguments)
     if (llvm::Error error = mps::getArguments(inputs, getSignature(original),
-                                              mode.precision, console)
+                                              precision, tool.getConsole())
                                 .moveInto(arguments))
       return error;
-
-  // Copies, since state is updated in place.
   std::vector<Tensor> given;
   for (auto [argument, tensor] :
        llvm::zip(original.getArguments(), *arguments)) {
     llvm::Expected<Tensor> copy =
-        convertFor(argument, tensor.view(), mode.precision);
+        convertFor(argument, tensor.view(), precision);
     if (!copy)
       return copy.takeError();
     given.push_back(std::move(*copy));
   }
-  Variant variant(original);
+  return given;
+}
+
+EngineOptions Subject::getEngineOptions(Precision precision) {
+  return jit.apply(
+      {.precision = precision, .reportProgress = [this](StringRef text) {
+         tool.getConsole().setActivity(text);
+       }});
+}
+
+EngineMaker Subject::getPieceEngines(bool usesReference,
+                                     std::shared_ptr<JitStore> store) {
+  EngineOptions options = getEngineOptions(Precision::Wide);
+  options.store = std::move(store);
+  // There are hundreds, and each is done sooner than a file is read or a line
+  // is printed.
+  options.usesDiskCache = false;
+  options.reportProgress = nullptr;
+  return [=](FunctionOpInterface function) {
+    return (usesReference ? createReferenceEngine : createJitEngine)(function,
+                                                                     options);
+  };
+}
+
+llvm::Expected<Values> Subject::run(ArrayRef<Value> wanted, RunMode mode,
+                                    ArrayRef<Feed> feeds) {
+  // Copies, since state is updated in place.
+  std::vector<Tensor> given;
+  if (llvm::Error error = copyArguments(mode.precision).moveInto(given))
+    return error;
+  Variant variant(graph->getFunction());
   variant.dropResults();
   for (const auto &[value, tensor] : feeds) {
     // What the type cannot hold differs from our result, and is not passed on.
@@ -119,14 +188,11 @@ llvm::Expected<Values> Subject::run(ArrayRef<Value> wanted, RunMode mode,
   for (auto [index, value] : llvm::enumerate(wanted))
     variant.addResult("wanted" + std::to_string(index), value);
 
-  EngineOptions options = jit.apply(
-      {.precision = mode.precision,
-       .reportProgress = [&](StringRef text) { console.setActivity(text); }});
   std::vector<Tensor> results;
-  console.setActivity("running");
+  tool.getConsole().setActivity("running");
   if (llvm::Error error =
-          (mode.usesReference ? createReferenceEngine
-                              : createJitEngine)(variant.finish(), options)
+          (mode.usesReference ? createReferenceEngine : createJitEngine)(
+              variant.finish(), getEngineOptions(mode.precision))
               ->run(given, results))
     return error;
   Values values;

@@ -3,11 +3,13 @@
 #ifndef MPS_TOOLS_MPS_DEBUG_SUBJECT_H
 #define MPS_TOOLS_MPS_DEBUG_SUBJECT_H
 
+#include "dialect/Model/Deferral.h"
 #include "tools/Common/Loading.h"
 #include "tools/Common/Running/Inputs.h"
 #include "tools/Common/Running/JitOptions.h"
 #include "tools/Common/Timeout.h"
 #include "tools/mps-debug/Graph.h"
+#include "tools/mps-debug/Stepping/Piece.h"
 
 namespace mps::debug {
 
@@ -39,10 +41,18 @@ public:
   void addSelectionOption(llvm::StringRef help);
 
   llvm::Error load(llvm::ArrayRef<std::string> positional);
+  /// Another model, with the options of this one and the inputs that it has
+  /// read.
+  llvm::Expected<std::unique_ptr<Subject>> loadTwin(const std::string &path);
+  const InputOptions &getInputs() const { return inputs; }
+  /// Then other inputs make a new graph.
+  bool isConvertedPerShape() const { return entry && isDeferred(entry); }
+  llvm::Error setInputs(InputOptions others);
   const Graph &getGraph() const { return *graph; }
   bool hasSelection() const { return !patterns.empty(); }
-  llvm::Expected<llvm::SmallVector<mlir::Value>> getSelection() const {
-    return graph->select(patterns);
+  llvm::Expected<llvm::SmallVector<mlir::Value>>
+  getSelection(bool takesWholeLayers = false) const {
+    return graph->select(patterns, takesWholeLayers);
   }
   bool hasGivenInputs() const {
     return inputs.hasInputs() || graph->getFunction().getNumArguments() == 0;
@@ -54,13 +64,20 @@ public:
   /// Compiles once, runs on the inputs, and gives the `wanted` values.
   llvm::Expected<Values> run(llvm::ArrayRef<mlir::Value> wanted, RunMode mode,
                              llvm::ArrayRef<Feed> feeds = {});
-  /// The inputs, once there has been a run.
-  llvm::ArrayRef<Tensor> getArguments() const { return *arguments; }
+  /// Copies of the inputs, in the types that the engine takes.
+  llvm::Expected<std::vector<Tensor>> copyArguments(Precision precision);
+  EngineOptions getEngineOptions(Precision precision);
+  /// For a Stepper. They share `store`.
+  EngineMaker getPieceEngines(bool usesReference,
+                              std::shared_ptr<JitStore> store);
 
 private:
+  struct Unregistered {};
+  Subject(const Subject &original, Unregistered);
+
+  llvm::Error open();
   /// Converts a deferred function for the shapes of the inputs.
-  llvm::Expected<mlir::FunctionOpInterface>
-  bindShapes(mlir::FunctionOpInterface function);
+  llvm::Error buildGraph();
 
   Tool &tool;
   LoadOptions loading;
@@ -72,6 +89,8 @@ private:
 
   std::string modelPath;
   std::optional<Model> model;
+  mlir::FunctionOpInterface entry;
+  BoundFunction bound;
   std::optional<Graph> graph;
   std::optional<std::vector<Tensor>> arguments;
 };

@@ -17,6 +17,9 @@ public:
     parser.addString("-o", "FILE", "the .npz or .safetensors to write",
                      outputPath);
     subject.addSelectionOption("only these, such as 7,20:30,v41_add,matmul");
+    parser.addFlag("--layers",
+                   "leave out the steps inside each layer of the source model",
+                   skipsInnerSteps);
     subject.addRunOptions();
     addEngineOption(parser, mode.usesReference);
     addPrecisionOption(parser, mode.precision);
@@ -29,6 +32,7 @@ private:
   Subject subject;
   RunMode mode;
   std::string outputPath;
+  bool skipsInnerSteps = false;
 };
 
 } // namespace
@@ -41,6 +45,9 @@ llvm::Expected<Status> Trace::run(ArrayRef<std::string> positional) {
   llvm::Expected<SmallVector<Value>> chosen = subject.getSelection();
   if (!chosen)
     return chosen.takeError();
+  llvm::erase_if(*chosen, [&](Value value) {
+    return skipsInnerSteps && !leavesLayer(value);
+  });
   if (llvm::Error error = subject.checkWritable(outputPath))
     return error;
   const Graph &graph = subject.getGraph();
@@ -62,7 +69,7 @@ llvm::Expected<Status> Trace::run(ArrayRef<std::string> positional) {
   for (auto [value, saved] : llvm::zip(*chosen, views)) {
     tool.out() << graph.describe(value) << ": " << saved.view.getSpec().str()
                << "\n";
-    llvm::json::Object entry = graph.toJSON(value);
+    llvm::json::Object entry = toJSON(graph.getPlace(value));
     entry["type"] = saved.view.getSpec().str();
     described.push_back(std::move(entry));
   }

@@ -26,6 +26,9 @@ public:
 
   /// Completes the changes.
   mlir::FunctionOpInterface finish();
+  mlir::Operation *getCopy(mlir::Operation *op) const {
+    return copies.lookup(op);
+  }
   mlir::Operation *getRoot() const { return root.get(); }
 
 private:

@@ -5,9 +5,7 @@ mps_add_room(mps-run
   USES kernels/Base runtime/Io runtime/Api dialect/Support dialect/IR
        lowering/Driver tools/Common
   SOURCES
-    Cases.cpp
     CompiledEngine.cpp
     Inspection.cpp
-    JUnit.cpp
     Main.cpp
     RunCommand.cpp)

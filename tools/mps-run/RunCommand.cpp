@@ -6,16 +6,12 @@
 #include "dialect/Support/Spelling.h"
 #include "kernels/Base/Threads.h"
 #include "runtime/Api/Load.h"
-#include "runtime/Io/PendingFile.h"
 #include "tools/Common/FatalErrors.h"
+#include "tools/Common/ImageFile.h"
 #include "tools/Common/Running/EngineChoice.h"
 #include "tools/Common/Running/Report.h"
 #include "tools/Common/TensorFile.h"
 #include "tools/mps-run/Inspection.h"
-
-#include "tools/Common/ImageFile.h"
-#include <filesystem>
-#include <set>
 
 using namespace llvm;
 
@@ -32,6 +28,7 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
                    outputPath);
   expect.addTo(parser);
   tolerances.addTo(parser);
+  tolerances.addMeasuresTo(parser);
   parser.addString("--junit", "FILE", "write the comparisons as JUnit XML",
                    junitPath);
   addEngineOption(parser, usesReference);
@@ -54,7 +51,8 @@ RunCommand::RunCommand(Tool &tool, Engines engines)
 
 Error RunCommand::checkOptions() const {
   if (!expect.expectsResults() && !tolerances.isEmpty())
-    return makeInputError("--atol, --rtol and --ulps need --expect");
+    return makeInputError("--atol, --rtol, --ulps, --min-psnr, --min-cosine "
+                          "and --top-k need --expect");
   if (!expect.expectsResults() && !junitPath.empty())
     return makeInputError("--junit needs --expect");
   if (expect.isList() && (!outputPath.empty() || benchmarkRuns))
@@ -70,24 +68,6 @@ static void protectInputs(const std::string &modelPath, ArrayRef<Case> cases) {
     for_each(given.inputs.getPaths(), protectInput);
     protectInput(given.expectedPath);
   }
-}
-
-Error RunCommand::checkWrittenPaths() const {
-  std::set<std::filesystem::path> written;
-  for (const std::string &path : {outputPath, junitPath, jit.tracePath}) {
-    if (path.empty())
-      continue;
-    if (Error error = checkReplaceable(path))
-      return error;
-    // A link may lead to a file that does not exist yet.
-    Destination destination = Destination::find(path);
-    if (!written
-             .insert(weakly_canonical(std::filesystem::absolute(
-                 destination.isStream() ? path : destination.path)))
-             .second)
-      return makeInputError(path + ": two outputs would overwrite each other");
-  }
-  return Error::success();
 }
 
 Error RunCommand::checkShapes(const Signature &signature,
@@ -246,21 +226,6 @@ Expected<Status> RunCommand::runCases(const Signature &signature,
   return worst;
 }
 
-/// An error is written too, so that no earlier report can pass for this run's.
-Expected<Status> RunCommand::writeJUnit(Expected<Status> status) {
-  exitAfter(0, "");
-  if (status) {
-    if (Error error = junit.write(junitPath))
-      return error;
-    return status;
-  }
-  Error error = status.takeError();
-  junit.addError(toStringWithoutConsuming(error));
-  if (Error unwritten = junit.write(junitPath))
-    tool.getConsole().error(toString(std::move(unwritten)));
-  return error;
-}
-
 Expected<std::unique_ptr<CompiledEngine>>
 RunCommand::loadCompiled(StringRef path) {
   EngineOptions given = jit.apply({});
@@ -339,11 +304,11 @@ Expected<Status> RunCommand::run(ArrayRef<std::string> positional) {
   if (Error error = expect.getCases(inputs).moveInto(cases))
     return error;
   protectInputs(path, cases);
-  if (Error error = checkWrittenPaths())
+  if (Error error = checkAllReplaceable({outputPath, junitPath, jit.tracePath}))
     return error;
   Expected<Status> status = loadAndRun(path);
   tool.getReport()["timing"] = toJSON(timing);
-  return junitPath.empty() ? std::move(status) : writeJUnit(std::move(status));
+  return junit.write(junitPath, std::move(status), tool);
 }
 
 } // namespace mps

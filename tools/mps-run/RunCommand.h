@@ -4,14 +4,14 @@
 #define MPS_TOOLS_MPS_RUN_RUNCOMMAND_H
 
 #include "tools/Common/Loading.h"
+#include "tools/Common/Running/Cases.h"
 #include "tools/Common/Running/Comparison.h"
 #include "tools/Common/Running/Execution.h"
 #include "tools/Common/Running/Inputs.h"
+#include "tools/Common/Running/JUnit.h"
 #include "tools/Common/Running/JitOptions.h"
 #include "tools/Common/Timeout.h"
-#include "tools/mps-run/Cases.h"
 #include "tools/mps-run/CompiledEngine.h"
-#include "tools/mps-run/JUnit.h"
 
 namespace mps {
 
@@ -38,7 +38,6 @@ private:
   llvm::Expected<Status> runCase(const Case &given, const Signature &signature,
                                  Engine &engine);
   llvm::Error checkOptions() const;
-  llvm::Error checkWrittenPaths() const;
   llvm::Error checkShapes(const Signature &signature,
                           llvm::ArrayRef<Tensor> arguments);
   llvm::Error writeOutputs(llvm::ArrayRef<Port> ports,
@@ -46,7 +45,6 @@ private:
   Status report(const Case &given, llvm::ArrayRef<Port> ports,
                 llvm::ArrayRef<NamedView> outputs,
                 llvm::ArrayRef<NamedTensor> expected);
-  llvm::Expected<Status> writeJUnit(llvm::Expected<Status> status);
 
   Tool &tool;
   Engines engines;

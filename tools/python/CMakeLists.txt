@@ -18,6 +18,7 @@ set(package ${PROJECT_BINARY_DIR}/python/mps_cpu)
 set_target_properties(mps_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
 file(MAKE_DIRECTORY ${package})
+file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${package}/bin SYMBOLIC)
 file(GLOB sources CONFIGURE_DEPENDS mps_cpu/*.py mps_cpu/*.pyi mps_cpu/py.typed)
 foreach(source IN LISTS sources)
   configure_file(${source} ${package}/ COPYONLY)

@@ -174,7 +174,7 @@ static Bytes unpack(StringRef packed, uint64_t count, unsigned width) {
     (*bytes)[i] =
         static_cast<char>((window >> (i * width % 8)) & llvm::maxUIntN(width));
   }
-  return {*bytes, bytes};
+  return {.data = *bytes, .owner = bytes, .packedSize = packed.size()};
 }
 
 Term ConstantReader::readPacked(const ValueProto &value,

@@ -1,4 +1,5 @@
 #include "dialect/Import/CoreML/Scope.h"
+#include "dialect/Support/Layers.h"
 
 using namespace mlir;
 
@@ -39,7 +40,7 @@ Terms invoke(Source &source, StringRef type, ArrayRef<Parameter> parameters,
 void convertNamed(GraphBuilder &builder, StringRef kind, StringRef name,
                   function_ref<void()> convert) {
   Location outer = builder.getLoc();
-  builder.setLoc(NameLoc::get(builder.getStringAttr(name)));
+  builder.setLoc(getLayerLocation(builder, name, kind));
   try {
     convert();
   } catch (BuildFailure &failure) {

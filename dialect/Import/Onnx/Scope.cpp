@@ -2,6 +2,7 @@
 
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Import/Onnx/NodeOrder.h"
+#include "dialect/Support/Layers.h"
 
 using namespace mlir;
 
@@ -193,7 +194,7 @@ void Scope::convert(const Repeated<NodeProto> &nodes) {
     const std::string &name = node.name().empty() && node.output_size() > 0
                                   ? node.output(0)
                                   : node.name();
-    builder.setLoc(NameLoc::get(builder.getStringAttr(name)));
+    builder.setLoc(getLayerLocation(builder, name, node.op_type()));
     try {
       convert(node);
     } catch (BuildFailure &failure) {
@@ -209,8 +210,12 @@ Terms Scope::convert(const GraphProto &graph) {
     for (const ValueInfoProto &info : *infos)
       if (const auto &type = info.type().tensor_type(); type.has_shape())
         declaredRanks[info.name()] = type.shape().dim_size();
-  for (const TensorProto &initializer : graph.initializer())
-    define(initializer.name(), source.read(initializer));
+  for (const TensorProto &initializer : graph.initializer()) {
+    Term weight = source.read(initializer);
+    weight.getValue().setLoc(
+        getLayerLocation(source.builder, initializer.name(), "initializer"));
+    define(initializer.name(), weight);
+  }
   convert(graph.node());
   Terms results;
   for (const ValueInfoProto &output : graph.output()) {

@@ -1,10 +1,5 @@
 #include "tools/Common/Running/Comparison.h"
 
-#include "dialect/Support/Errors.h"
-#include "dialect/Support/Files.h"
-#include "dialect/Support/Spelling.h"
-#include "tools/Common/TensorFile.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
@@ -47,6 +42,8 @@ static Number getMagnitude(ComplexNumber value) {
   return std::hypot(finite(value.real()), finite(value.imag()));
 }
 
+static double square(Number x) { return static_cast<double>(x * x); }
+
 /// To three digits, so that what is printed can be given as a tolerance.
 static double roundUp(Number value) {
   if (value <= 0 || !std::isfinite(static_cast<double>(value)))
@@ -73,15 +70,25 @@ static Number getPercentile(std::vector<double> &errors, size_t count,
   return *place;
 }
 
+bool Comparison::passed() const {
+  return shapesAgree && nonFiniteCount == 0 &&
+         (mismatchCount == 0 || !tolerance.checksElements) &&
+         distance.getPsnr() >= tolerance.leastPsnr.value_or(-INFINITY) &&
+         distance.getCosine() >= tolerance.leastCosine.value_or(-1) &&
+         topAgreement == 1;
+}
+
 Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
                    std::optional<ElementType> unit) {
   want = resolveOpaque(want, got.type);
   Comparison result{.tolerance = tolerance,
                     .expectedType = want.getSpec().str(),
                     .shapesAgree = equal(got.shape, want.shape)};
-  if (!result.shapesAgree ||
-      (got.type == want.type && got.getBytes() == want.getBytes()))
+  if (!result.shapesAgree)
     return result;
+  if (tolerance.topCount)
+    result.topAgreement =
+        getTopAgreement(got, want, static_cast<size_t>(*tolerance.topCount));
 
   std::vector<double> errors;
   Number absolute = 0, relative = 0, ulps = 0;
@@ -93,10 +100,14 @@ Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
     Number error = getDistance(actual.real(), wanted.real());
     if (actual.imag() != wanted.imag())
       error = std::hypot(error, getDistance(actual.imag(), wanted.imag()));
+    Number magnitude = getMagnitude(wanted);
+    result.sharedNanCount += error == 0 && std::isnan(actual.real());
+    if (std::isfinite(error))
+      result.distance += {square(error), square(getMagnitude(actual)),
+                          square(magnitude), static_cast<double>(magnitude), 1};
     if (error == 0)
       continue;
-    Number magnitude = getMagnitude(wanted),
-           ulp = getUlp(unit.value_or(got.type), magnitude);
+    Number ulp = getUlp(unit.value_or(got.type), magnitude);
     Number bound = tolerance.absolute + (tolerance.relative * magnitude) +
                    (tolerance.ulps * ulp);
     Number excess = error - bound;
@@ -120,6 +131,9 @@ Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
       ++result.nonFiniteCount;
     }
   }
+  result.distance.strayCount = result.nonFiniteCount;
+  if (result.nonFiniteCount > 0 && result.nonFiniteCount == got.size())
+    result.maxAbsoluteError = INFINITY;
   for (auto [percent, value] :
        zip(Comparison::percents, result.errorPercentiles))
     value = getPercentile(errors, got.size() - result.nonFiniteCount, percent);
@@ -129,94 +143,6 @@ Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
     result.worst = {getPosition(worstIndex, got.shape),
                     getElement(got, worstIndex), getElement(want, worstIndex)};
   return result;
-}
-
-static OptionParser::Handler
-parseToleranceInto(std::map<std::string, double> &values) {
-  return [&values](StringRef text) -> Error {
-    auto [name, number] =
-        text.contains('=') ? text.rsplit('=') : std::pair(StringRef(), text);
-    double value = 0;
-    if (number.empty() || !to_float(number, value) || !std::isfinite(value) ||
-        value < 0)
-      return makeInputError("expected a finite number that is not negative");
-    values[name.str()] = value;
-    return Error::success();
-  };
-}
-
-void ToleranceOptions::addTo(OptionParser &parser) {
-  parser.addList("--atol", "[NAME=]X",
-                 "pass where |got - want| <= atol + rtol * |want|",
-                 parseToleranceInto(absolute));
-  parser.addList("--rtol", "[NAME=]X",
-                 "the defaults of both depend on the element type",
-                 parseToleranceInto(relative));
-  parser.addList("--ulps", "[NAME=]N",
-                 "allow N steps of the type, in place of those defaults",
-                 parseToleranceInto(ulps));
-}
-
-Tolerance ToleranceOptions::apply(Tolerance defaults, const std::string &name,
-                                  ElementType type) const {
-  auto find = [&](const std::map<std::string, double> &values)
-      -> std::optional<double> {
-    if (values.contains(name))
-      return values.at(name);
-    // What is meant for logits must not let a wrong token through.
-    if (values.contains("") && isFloat(type))
-      return values.at("");
-    return std::nullopt;
-  };
-  if (find(ulps))
-    defaults = {.ulps = *find(ulps)};
-  return {find(absolute).value_or(defaults.absolute),
-          find(relative).value_or(defaults.relative), defaults.ulps};
-}
-
-static Error checkResultName(StringRef name, ArrayRef<std::string> known) {
-  if (is_contained(known, name))
-    return Error::success();
-  return makeInputError("the model has no result '" + name + "'" +
-                        offerNames(name, known));
-}
-
-void ToleranceOptions::renameResult(const std::string &from,
-                                    const std::string &to) {
-  for (auto *values : {&absolute, &relative, &ulps})
-    if (auto entry = values->extract(from))
-      (*values)[to] = entry.mapped();
-}
-
-Error ToleranceOptions::checkNames(ArrayRef<std::string> known) const {
-  for (const auto *values : {&absolute, &relative, &ulps})
-    for (const std::string &name : make_first_range(*values))
-      if (Error error =
-              name.empty() ? Error::success() : checkResultName(name, known))
-        return prefixError("--atol, --rtol or --ulps", std::move(error));
-  return Error::success();
-}
-
-Expected<std::vector<NamedTensor>>
-readExpected(StringRef path, ArrayRef<std::string> resultNames,
-             ArrayRef<Port> ports) {
-  Expected<std::vector<NamedTensor>> expected = readTensorFile(path);
-  if (!expected)
-    return expected;
-  if (expected->empty())
-    return makeInputError(path + ": there is nothing to compare with");
-  for (NamedTensor &array : *expected) {
-    if (array.name.empty() && resultNames.size() != 1)
-      return makeInputError(
-          path + ": a .npy has no name, and the model's results are " +
-          quoteNames(resultNames) + "; use .npz or .safetensors");
-    if (array.name.empty())
-      array.name = resultNames.front();
-    array.name = resolveAlias(ports, array.name);
-    if (Error error = checkResultName(array.name, resultNames))
-      return prefixError(path, std::move(error));
-  }
-  return expected;
 }
 
 } // namespace mps

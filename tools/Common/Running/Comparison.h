@@ -3,10 +3,11 @@
 #ifndef MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
 #define MPS_TOOLS_COMMON_RUNNING_COMPARISON_H
 
+#include "dialect/IR/Signature.h"
 #include "runtime/Io/Elements.h"
 #include "tools/Common/Options.h"
+#include "tools/Common/Running/Distance.h"
 
-#include "dialect/IR/Signature.h"
 #include <map>
 
 namespace mps {
@@ -18,10 +19,15 @@ struct Tolerance {
   static Tolerance getDefault(ElementType type);
 
   bool isExact() const { return absolute == 0 && relative == 0 && ulps == 0; }
+  bool hasMeasures() const { return leastPsnr || leastCosine || topCount; }
 
   double absolute = 0;
   double relative = 0;
   double ulps = 0;
+  /// What the whole tensor must meet; see Distance.h.
+  std::optional<double> leastPsnr, leastCosine, topCount;
+  /// False where those take the place of the first three.
+  bool checksElements = true;
 };
 
 struct Comparison {
@@ -32,7 +38,7 @@ struct Comparison {
   };
   static constexpr std::array percents{50, 90, 99};
 
-  bool passed() const { return shapesAgree && mismatchCount == 0; }
+  bool passed() const;
 
   Tolerance tolerance;
   std::string expectedType;
@@ -40,7 +46,12 @@ struct Comparison {
   size_t mismatchCount = 0;
   /// The mismatches in which a NaN or an infinity takes part.
   size_t nonFiniteCount = 0;
-  /// Over the other elements, as are the percentiles.
+  /// The elements that are NaN on both sides, and so match.
+  size_t sharedNanCount = 0;
+  Distance distance;
+  double topAgreement = 1;
+  /// Over the finite elements, as are the percentiles. Infinite if there is
+  /// none.
   Number maxAbsoluteError = 0;
   std::array<Number, percents.size()> errorPercentiles{};
   /// Each field is the least that passes if the other two stay as they are,
@@ -59,9 +70,14 @@ Comparison compare(TensorView got, TensorView want, Tolerance tolerance,
 struct ToleranceOptions {
   /// Adds --atol, --rtol and --ulps.
   void addTo(OptionParser &parser);
+  /// Adds --min-psnr, --min-cosine and --top-k.
+  void addMeasuresTo(OptionParser &parser);
   bool isEmpty() const {
-    return absolute.empty() && relative.empty() && ulps.empty();
+    return absolute.empty() && relative.empty() && ulps.empty() &&
+           psnr.empty() && cosine.empty() && topCount.empty();
   }
+  /// The results that the options name.
+  std::vector<std::string> getNames() const;
   void renameResult(const std::string &from, const std::string &to);
   llvm::Error checkNames(llvm::ArrayRef<std::string> known) const;
 
@@ -74,7 +90,8 @@ struct ToleranceOptions {
   }
 
   /// By result name. The empty name stands for all others.
-  std::map<std::string, double> absolute, relative, ulps;
+  std::map<std::string, double> absolute, relative, ulps, psnr, cosine,
+      topCount;
 };
 
 /// Reads expected results, and checks that there are some and that the model

@@ -38,21 +38,46 @@ static void printRemedies(const Comparison &comparison, raw_ostream &os) {
   os << format(", or ulps %g\n", least.ulps);
 }
 
+static void printMeasures(const Comparison &comparison, raw_ostream &os) {
+  const Tolerance &tolerance = comparison.tolerance;
+  if (tolerance.leastPsnr)
+    os << format("  PSNR %.2f dB (at least %g)\n",
+                 comparison.distance.getPsnr(), *tolerance.leastPsnr);
+  if (tolerance.leastCosine)
+    os << format("  cosine %.9g (at least %.9g)\n",
+                 comparison.distance.getCosine(), *tolerance.leastCosine);
+  if (tolerance.topCount)
+    os << format(
+        "  the expected class is in the top %.0f in %.6g%% of the rows\n",
+        *tolerance.topCount, 100 * comparison.topAgreement);
+}
+
 void print(const Comparison &comparison, TensorView value, raw_ostream &os) {
   if (!comparison.shapesAgree) {
     os << "  MISMATCH: expected the shape of " << comparison.expectedType
        << "\n";
     return;
   }
-  if (comparison.passed())
-    os << "  matches";
+  const Tolerance &tolerance = comparison.tolerance;
+  os << (comparison.passed() ? "  matches" : "  MISMATCH");
+  if (size_t count = tolerance.checksElements ? comparison.mismatchCount
+                                              : comparison.nonFiniteCount)
+    os << " in " << count << " of " << value.size() << " elements";
+  os << ": ";
+  if (comparison.nonFiniteCount > 0)
+    os << comparison.nonFiniteCount << " with a NaN or an infinity; ";
+  if (comparison.sharedNanCount > 0)
+    os << comparison.sharedNanCount << " are NaN on both sides; ";
+  if (size_t count = comparison.nonFiniteCount + comparison.sharedNanCount;
+      count > 0 && count == value.size())
+    os << "no error can be measured";
   else
-    os << "  MISMATCH in " << comparison.mismatchCount << " of " << value.size()
-       << " elements";
-  os << format(": max error %.3Lg (", comparison.maxAbsoluteError)
-     << describe(comparison.tolerance) << ")\n";
+    os << format(count > 0 ? "of the rest, max error %.3Lg" : "max error %.3Lg",
+                 comparison.maxAbsoluteError);
+  os << (tolerance.checksElements ? " (" + describe(tolerance) + ")\n" : "\n");
+  printMeasures(comparison, os);
   const auto &worst = comparison.worst;
-  if (!worst)
+  if (!worst || !tolerance.checksElements)
     return;
   os << "  worst at " << interleaved_array(worst->position) << ": got "
      << formatNumber(worst->got, value.type, exactDigits) << ", expected "
@@ -140,6 +165,10 @@ static json::Value toJSON(ComplexNumber element, ElementType type) {
   return number;
 }
 
+json::Value figureToJSON(double figure) {
+  return toJSON(figure, ElementType::F32);
+}
+
 /// Null for a limit that no number reaches.
 static json::Value toJSON(double limit) {
   return std::isfinite(limit) ? json::Value(limit) : nullptr;
@@ -156,6 +185,10 @@ json::Value toJSON(const Comparison &comparison, ElementType type) {
     object["max_abs_error"] =
         toJSON(comparison.maxAbsoluteError, ElementType::F32);
     object["non_finite_mismatches"] = comparison.nonFiniteCount;
+    object["psnr_db"] = figureToJSON(comparison.distance.getPsnr());
+    object["cosine"] = comparison.distance.getCosine();
+    if (comparison.tolerance.topCount)
+      object["top_k_agreement"] = comparison.topAgreement;
     json::Object percentiles;
     for (auto [percent, error] :
          zip(Comparison::percents, comparison.errorPercentiles))

@@ -24,6 +24,8 @@ void print(const Comparison &comparison, TensorView value,
 void print(const OutputReport &output, llvm::raw_ostream &os);
 void print(const Timing &timing, llvm::raw_ostream &os);
 
+/// A number, or "nan", "inf" or "-inf".
+llvm::json::Value figureToJSON(double figure);
 llvm::json::Value toJSON(const Comparison &comparison, ElementType type);
 llvm::json::Value toJSON(const OutputReport &output);
 llvm::json::Value toJSON(const Timing &timing);

@@ -5,6 +5,7 @@ results = model(x)
 mps_cpu.assert_close(results, np.load("expected.npz"))
 """
 
+from mps_cpu import debug
 from mps_cpu._comparison import Comparison, Comparisons, assert_close, compare
 from mps_cpu._errors import ConversionWarning, Error, InvalidError, ShapeWarning, UnsupportedError
 from mps_cpu._features import Feature
@@ -25,5 +26,6 @@ __all__ = [
     "UnsupportedError",
     "assert_close",
     "compare",
+    "debug",
     "load",
 ]

@@ -4,8 +4,7 @@ import warnings
 import weakref
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from pathlib import Path
-from typing import Any, Literal, Protocol, cast, runtime_checkable
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -13,9 +12,8 @@ from mps_cpu import _native
 from mps_cpu._arrays import DTYPES, NUMPY_DEFAULTS, Array, convert, to_array
 from mps_cpu._errors import ConversionWarning, InvalidError, ShapeWarning
 from mps_cpu._features import Feature, read_features
+from mps_cpu._files import CoreMLModel, PathLike, save_model
 from mps_cpu._host import ForkSafeLock
-
-PathLike = str | os.PathLike[str]
 
 _WIDE_TYPES = {
     DTYPES["f16"]: DTYPES["f32"],
@@ -34,16 +32,6 @@ class Port:
     shape: tuple[int | None, ...] | None
     is_state: bool
     feature: Feature = field(default=Feature(), compare=False, repr=False)
-
-
-@runtime_checkable
-class CoreMLModel(Protocol):
-    """What `load` uses of coremltools' MLModel."""
-
-    function_name: str | None
-    is_package: bool
-
-    def save(self, path: str, /) -> None: ...
 
 
 class _Results(dict[str, Array]):
@@ -226,9 +214,7 @@ def load(
     folder = None
     if isinstance(path, CoreMLModel):
         folder = tempfile.TemporaryDirectory()
-        source, function = path, function or path.function_name
-        path = Path(folder.name, "model.mlpackage" if source.is_package else "model.mlmodel")
-        source.save(str(path))
+        path, function = save_model(path, folder.name), function or path.function_name
     native = _native.Model(
         _encode(path) or b"",
         _encode(weights),

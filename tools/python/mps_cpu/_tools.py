@@ -6,6 +6,10 @@ from pathlib import Path
 from typing import NoReturn
 
 
+def find_program(name: str) -> Path:
+    return Path(__file__).parent / "bin" / name
+
+
 def main() -> NoReturn:
-    program = Path(__file__).parent / "bin" / Path(sys.argv[0]).name
+    program = find_program(Path(sys.argv[0]).name)
     os.execv(program, [str(program), *sys.argv[1:]])

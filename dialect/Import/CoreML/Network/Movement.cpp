@@ -136,9 +136,14 @@ static Terms convertReverse(Layer &layer) {
 
 static Terms convertSplit(Layer &layer) {
   const LayerProto::Split &proto = layer.proto.split();
-  Term sizes = proto.sizes().empty()
-                   ? Term()
-                   : layer.builder.ints(toShape(proto.sizes()));
+  Term sizes = layer.builder.ints(toShape(proto.sizes()));
+  if (proto.sizes().empty()) {
+    // As in np.array_split, the first parts take what is left over.
+    Shape shares = axesBetween(0, layer.proto.outputs_size());
+    std::ranges::reverse(shares);
+    sizes = (layer.builder.ints(shares) + layer.cargo().dim(proto.axis())) /
+            static_cast<double>(shares.size());
+  }
   return layer.callAll(
       "split",
       {{"x", layer.cargo()}, {"axis", proto.axis()}, {"split_sizes", sizes}});

@@ -40,7 +40,9 @@ static Term readCodes(Source &source, StringRef packed, ArrayRef<int64_t> shape,
     (*codes)[i] = static_cast<char>(window >> (16 - width - i * width % 8) &
                                     llvm::maxUIntN(width));
   }
-  return makeWeight(source, {*codes, codes}, shape, byte);
+  return makeWeight(
+      source, {.data = *codes, .owner = codes, .packedSize = packed.size()},
+      shape, byte);
 }
 
 Term Layer::readWeights(Source &source, const WeightsProto &weights,

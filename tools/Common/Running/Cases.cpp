@@ -1,4 +1,4 @@
-#include "tools/mps-run/Cases.h"
+#include "tools/Common/Running/Cases.h"
 
 #include "dialect/Support/Errors.h"
 #include "llvm/Support/FileSystem.h"
@@ -30,8 +30,8 @@ static Expected<std::string> findTensorFile(StringRef folder, StringRef stem) {
                         ".safetensors");
 }
 
-static Expected<std::vector<Case>> listCases(StringRef folder,
-                                             const InputOptions &shared) {
+Expected<std::vector<Case>>
+listCases(StringRef folder, const InputOptions &shared, bool needsExpected) {
   std::vector<std::string> paths;
   std::error_code code;
   for (sys::fs::directory_iterator entry(folder, code), end;
@@ -52,6 +52,9 @@ static Expected<std::vector<Case>> listCases(StringRef folder,
     if (Error error = findTensorFile(path, "inputs")
                           .moveInto(entry.inputs.files.emplace_back()))
       return error;
+    entry.folder = path;
+    if (!needsExpected)
+      continue;
     if (Error error =
             findTensorFile(path, "expected").moveInto(entry.expectedPath))
       return error;
@@ -64,7 +67,7 @@ CaseOptions::getCases(const InputOptions &inputs) const {
   if (!folder.empty()) {
     if (!expectedPaths.empty())
       return makeInputError("--cases cannot go with --expect");
-    return listCases(folder, inputs);
+    return listCases(folder, inputs, /*needsExpected=*/true);
   }
   if (expectedPaths.size() <= 1)
     return std::vector<Case>{

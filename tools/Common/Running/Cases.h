@@ -1,7 +1,7 @@
-// The sets of inputs and expected results that one call of mps-run checks.
+// The sets of inputs and expected results that one call of a tool checks.
 
-#ifndef MPS_TOOLS_MPS_RUN_CASES_H
-#define MPS_TOOLS_MPS_RUN_CASES_H
+#ifndef MPS_TOOLS_COMMON_RUNNING_CASES_H
+#define MPS_TOOLS_COMMON_RUNNING_CASES_H
 
 #include "tools/Common/Running/Inputs.h"
 
@@ -11,7 +11,14 @@ struct Case {
   InputOptions inputs;
   /// Empty if nothing is expected.
   std::string expectedPath;
+  /// Empty unless the case is from a folder of them.
+  std::string folder;
 };
+
+/// One for each folder in `folder`, in order. All get the `shared` inputs too.
+llvm::Expected<std::vector<Case>> listCases(llvm::StringRef folder,
+                                            const InputOptions &shared,
+                                            bool needsExpected);
 
 class CaseOptions {
 public:
@@ -33,4 +40,4 @@ private:
 
 } // namespace mps
 
-#endif // MPS_TOOLS_MPS_RUN_CASES_H
+#endif // MPS_TOOLS_COMMON_RUNNING_CASES_H
