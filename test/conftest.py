@@ -5,8 +5,8 @@ import pytest
 
 from support.tools import BIN_DIR, SHARED_DIR, run_tool
 
-# Each builds things of its own, and has a flag of `./dev test` and a marker.
-SUITES_APART = ("arm", "packages", "runtime")
+# Each builds or installs things of its own, and has a flag of `./dev test` and a marker.
+SUITES_APART = ("arm", "browser", "packages", "runtime")
 
 sys.path.insert(0, str(BIN_DIR.parent / "python"))
 

@@ -1,11 +1,9 @@
 """The commands of mps-debug, on graphs small enough to work out by hand."""
 
-import json
-from html.parser import HTMLParser
-
 import numpy as np
 import pytest
 
+from support.debugging import debug
 from support.tools import run_tool
 
 # The multiply and the divide cancel, and the JIT fuses all four ops.
@@ -61,10 +59,6 @@ MIXED_VALUES = {
     "v5_split_1": TOTAL[2:],
     "v6_if": np.float32([8, 15]),
 }
-
-
-def debug(*arguments, status=0):
-    return json.loads(run_tool("mps-debug", *arguments, "--json", status=status).stdout)
 
 
 def assert_holds(path, expected):
@@ -184,38 +178,6 @@ def test_headroom_and_added_error(chain):
     error = np.linalg.norm(2 * x * K - exact) / np.linalg.norm(exact)
     assert result["most_error"][0]["value"] == "v1_multiply"
     assert result["most_error"][0]["added_error"] == pytest.approx(error)
-
-
-@pytest.mark.parametrize(
-    ("op", "constant", "kind"),
-    [("add", "0xFF800000", None), ("multiply", "0xFF800000", "nan"), ("divide", "0.0", "infinity")],
-)
-def test_a_mask_is_no_fault(write_model, op, constant, kind):
-    model = write_model(f"""!t = tensor<2xf32>
-    func.func @main(%x: !t) -> !t {{
-      %k = "mps.constant"() <{{value = dense<{constant}> : !t}}> : () -> !t
-      %0 = "mps.{op}"(%x, %k) : (!t, !t) -> !t
-      %1 = "mps.negative"(%0) : (!t) -> !t
-      return %1 : !t
-    }}""")
-    result = debug("audit", model, "--input=2xf32=0,1", status=1 if kind else 0)
-    assert [value.get("kind") for value in result["values"]] == [kind, None]
-
-
-def test_names_stay_text_in_the_page(chain, tmp_path):
-    debug("audit", chain[0], "--input=4xf16=1,2,3.3,100", "--html", tmp_path / "a.html", status=1)
-    tags, texts = [], []
-    parser = HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
-    parser.handle_data = texts.append
-    parser.feed((tmp_path / "a.html").read_text())
-    names = [tag for tag, _ in tags]
-    assert (names.count("script"), names.count("svg"), names.count("tr")) == (1, 2, 5)
-    assert HOSTILE_NAME in texts
-    assert "model.py:7:3" in texts
-    for _, attributes in tags:
-        assert "src" not in attributes
-        assert attributes.get("href", "#").startswith("#")
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,10 @@
 """mps-debug on the language model, whose several hundred values include a KV cache."""
 
-import json
-
 import numpy as np
 import pytest
 
 from support.cases import stage
-from support.tools import run_tool
-
-
-def debug(*arguments, status=0):
-    return json.loads(run_tool("mps-debug", *arguments, "--json", status=status).stdout)
+from support.debugging import debug
 
 
 @pytest.fixture(scope="module")

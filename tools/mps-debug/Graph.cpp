@@ -50,7 +50,7 @@ void Graph::nameOp(Operation *op, const std::string &stem, size_t index) {
     opsByKey[getNameKey(name)].push_back(op);
   }
   // A module holds the ops of those inside it.
-  std::string key = getNameKey(modules.lookup(op));
+  std::string key = getNameKey(modules.lookup(op).path);
   for (StringRef path = key; !path.empty();
        path = path.take_front(path.contains('_') ? path.rfind('_') : 0))
     opsByModule[path].push_back(op);
@@ -223,7 +223,8 @@ Place Graph::getPlace(Value value) const {
           getSource(op),
           getLocationName(op->getLoc()),
           getLayerKind(op->getLoc()).str(),
-          modules.lookup(op)};
+          modules.lookup(op).path,
+          modules.lookup(op).isGuessed};
 }
 
 std::string Graph::describe(Value value, bool isBrief) const {

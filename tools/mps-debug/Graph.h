@@ -76,7 +76,7 @@ private:
   llvm::DenseMap<mlir::Value, std::string> names;
   llvm::StringMap<mlir::Value> valuesByName;
   llvm::StringSet<> argumentNames;
-  llvm::DenseMap<mlir::Operation *, std::string> modules;
+  llvm::DenseMap<mlir::Operation *, SourceModule> modules;
   /// By a layer's name, and by the key of that or of a module.
   llvm::StringMap<llvm::SmallVector<mlir::Operation *>> opsByName, opsByKey,
       opsByModule;

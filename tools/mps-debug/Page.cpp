@@ -30,7 +30,8 @@ input { font: inherit; width: 22rem; max-width: 90%; margin: .4rem 0; padding: .
 details { overflow-x: auto; } summary { cursor: pointer; padding: .2rem 0; } summary.bad b, summary.warn b { color: var(--tone); }
 table { border-collapse: collapse; table-layout: fixed; width: 100%; min-width: 56rem; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: .2rem .5rem; text-align: right; border-bottom: 1px solid #8883; }
-th:nth-child(-n+2), td:nth-child(-n+2) { text-align: left; width: 23%; } td small { display: block; opacity: .7; }
+th:nth-child(-n+2), td:nth-child(-n+2) { text-align: left; width: 20%; } th:nth-child(2) { width: 27%; } th:nth-child(3) { width: 12%; }
+td small { display: block; opacity: .7; }
 tr { scroll-margin-top: 5rem; } tr:target { outline: 2px solid var(--ink); outline-offset: -2px; }
 tr.bad { background: #d6322e26; } tr.warn { background: #c77c0026; }
 </style>
@@ -109,8 +110,8 @@ void Page::writeEntry(Tone tone, StringRef lead, ArrayRef<const Place *> places,
   }
   if (places.size() > maxLinks)
     os << " and " << places.size() - maxLinks << " more";
-  if (places.size() == 1 && !places.front()->module.empty())
-    os << " in " << escapeMarkup(places.front()->module);
+  if (places.size() == 1)
+    os << escapeMarkup(places.front()->getSurroundings());
   os << "<br>" << escapeMarkup(text) << "</p>\n";
 }
 
@@ -221,9 +222,10 @@ void Page::writeGroup(StringRef name, ArrayRef<size_t> members,
        << escapeMarkup(place.sourceOp.empty() ? place.op : place.sourceOp)
        << (place.name.empty() ? "" : ", " + escapeMarkup(place.value))
        << "</small></td><td>"
-       << escapeMarkup(place.module.empty() && place.location != place.name
-                           ? place.location
-                           : place.module)
+       << escapeMarkup(
+              place.module.empty()
+                  ? (place.location == place.name ? "" : place.location)
+                  : (place.isModuleGuessed ? "near " : "") + place.module)
        << "</td>";
     for (const std::string &cell : cells)
       os << "<td>" << escapeMarkup(cell) << "</td>";

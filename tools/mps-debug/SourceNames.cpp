@@ -16,6 +16,12 @@ std::string Place::getLabel() const {
       (name.empty() && !location.empty() ? " at " + location : "") + ")");
 }
 
+std::string Place::getSurroundings() const {
+  return module.empty()
+             ? ""
+             : (isModuleGuessed ? " near " : " in ") + makePrintable(module);
+}
+
 std::string getNameKey(StringRef name) {
   // Those of coremltools, PyTorch's exporter and ONNX Runtime's quantiser.
   for (StringRef suffix : {"_cast_fp16", "_cast_int16", "_cast_uint16",
@@ -56,7 +62,7 @@ static std::optional<std::string> getModuleOfWeight(Operation *op,
   return std::nullopt;
 }
 
-DenseMap<Operation *, std::string> findModules(Operation *root) {
+DenseMap<Operation *, SourceModule> findModules(Operation *root) {
   // Of the weights, and of what is computed from constants alone.
   DenseMap<Operation *, std::optional<std::string>> constants;
   SmallVector<std::pair<Operation *, std::optional<std::string>>> users;
@@ -79,7 +85,7 @@ DenseMap<Operation *, std::string> findModules(Operation *root) {
       constants[op] = module;
   });
 
-  DenseMap<Operation *, std::string> modules;
+  DenseMap<Operation *, SourceModule> modules;
   // All the ops of a layer are in the module of the first weight that it uses.
   DenseMap<Location, std::string> weighted;
   for (const auto &[op, module] : users)
@@ -90,7 +96,9 @@ DenseMap<Operation *, std::string> findModules(Operation *root) {
     if (auto found = weighted.find(op->getLoc()); found != weighted.end())
       next = found->second;
     std::string name = getLocationName(op->getLoc());
-    modules[op] = StringRef(name).contains('/') ? getModuleInPath(name) : next;
+    modules[op] = StringRef(name).contains('/')
+                      ? SourceModule{getModuleInPath(name)}
+                      : SourceModule{next, !weighted.contains(op->getLoc())};
   }
   return modules;
 }

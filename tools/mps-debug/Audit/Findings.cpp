@@ -8,7 +8,6 @@ using namespace mlir;
 
 namespace mps::debug {
 
-static constexpr size_t maxListed = 10;
 /// What coremltools adds to the name of each op that it converts to f16.
 static constexpr StringLiteral castSuffix = "_cast_fp16";
 
@@ -74,11 +73,9 @@ std::vector<const Measurement *> Findings::getLittleHeadroom() const {
 }
 
 std::vector<const Measurement *> Findings::getMostError() const {
-  auto listed = list(
+  return list(
       *this, [](const Measurement &value) { return value.addedError > 0; },
       [](const Measurement *value) { return -value->addedError; });
-  listed.resize(std::min(listed.size(), maxListed));
-  return listed;
 }
 
 const Measurement *Findings::getFirstNonFinite() const {

@@ -15,7 +15,8 @@ struct Measurement {
   /// How many times larger the value could be before it overflows.
   double getHeadroom() const { return limit / largest; }
   bool hasLittleHeadroom() const {
-    return raisesRange && fault.empty() && getHeadroom() < 8;
+    return raisesRange && fault.empty() && getHeadroom() >= 1 &&
+           getHeadroom() < 8;
   }
   void merge(const Measurement &other);
 

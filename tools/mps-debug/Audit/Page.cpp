@@ -15,7 +15,9 @@ static Tone getTone(Severity severity) {
 static std::vector<Row> makeRows(const Findings &findings) {
   std::vector<Row> rows;
   for (const auto &[name, value] : findings.values) {
-    Row row{value.place, value.hasLittleHeadroom() ? Tone::Warn : Tone::Fine};
+    Row row{value.place, value.hasLittleHeadroom() || std::isinf(value.error)
+                             ? Tone::Warn
+                             : Tone::Fine};
     SmallVector<StringRef> kinds(value.hasLittleHeadroom(), "little headroom");
     for (auto entry = findings.found.lower_bound({name, ""});
          entry != findings.found.end() && entry->first.first == name; ++entry) {
@@ -57,7 +59,8 @@ void writeAuditPage(raw_ostream &os, StringRef modelPath,
 
   Chart range{"Range",
               "The largest magnitude that each value needs. Masks are left "
-              "out. Red points are faults, and orange ones warnings or within "
+              "out. Red points are faults, and orange ones follow a fault, "
+              "have a warning, or are within "
               "8 times of overflow.",
               findings.values.empty() ? "The model computes no floats."
                                       : "Every value is 0 for these inputs."};

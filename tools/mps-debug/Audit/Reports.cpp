@@ -39,8 +39,8 @@ static void printFindings(const Findings &findings, raw_ostream &os) {
       os << separator << finding->place.getLabel();
     if (group.size() > shown)
       os << " and " << group.size() - shown << " more";
-    if (group.size() == 1 && !first.place.module.empty())
-      os << " in " << makePrintable(first.place.module);
+    if (group.size() == 1)
+      os << first.place.getSurroundings();
     if (!first.caseName.empty())
       os << ", in the case " << makePrintable(first.caseName);
     os << "\n  " << makePrintable(first.cause) << "\n";
@@ -137,7 +137,8 @@ void addToJSON(const Findings &findings, llvm::json::Object &fields) {
   fields["values"] = list(llvm::map_range(
       findings.values, [](const auto &entry) { return &entry.second; }));
   fields["little_headroom"] = list(findings.getLittleHeadroom());
-  fields["most_error"] = list(findings.getMostError());
+  fields["most_error"] =
+      list(ArrayRef(findings.getMostError()).take_front(2 * maxListed));
   if (const Measurement *first = findings.getFirstNonFinite())
     fields["first_non_finite"] = toJSON(first);
   fields["kept_ops"] = llvm::json::Array(findings.getKeptOps());

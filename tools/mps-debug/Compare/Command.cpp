@@ -95,8 +95,7 @@ std::string Compare::getVerdict() const {
   return makePrintable(
       llvm::formatv(
           "worst of {0} layers: {1}{2} adds an error of {3} by itself",
-          layers.size(), worst.place.getLabel(),
-          worst.place.module.empty() ? "" : " in " + worst.place.module,
+          layers.size(), worst.place.getLabel(), worst.place.getSurroundings(),
           formatFigure(worst.own.getError()))
           .str());
 }
@@ -125,8 +124,7 @@ void Compare::report() {
     os << llvm::format("  %-9.2e %-9.2e %-10.7f %6.1f   ", layer.own.getError(),
                        layer.total.getError(), layer.total.getCosine(),
                        layer.total.getPsnr())
-       << layer.place.getLabel() << (layer.place.module.empty() ? "" : " in ")
-       << makePrintable(layer.place.module) << "\n";
+       << layer.place.getLabel() << layer.place.getSurroundings() << "\n";
   };
   os << getVerdict() << "\n";
   if (ranked.empty())

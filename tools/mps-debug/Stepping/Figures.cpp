@@ -107,6 +107,7 @@ static void measureBlock(Block &block, size_t count, const Format &format,
     others += (isMasked & 1) + (isSubnormal & 1 << 8) +
               (isSubnormal & (size < lostLevel) & 1 << 16) +
               (isStray & 1 << 24);
+    size = overflows ? size : near;
     largest =
         ((size > largest) & (size <= FLT_MAX) & ~isMasked) ? size : largest;
     peak = ((guideSize > peak) & (guideSize <= FLT_MAX) & ~isMasked) ? guideSize
