@@ -46,9 +46,9 @@ def measure(name: str, threads: int, rounds: int) -> str:
             ratios.append(1000 * (all_cases - once) / (CASE_COUNT - 1) / run_ms)
     error = max(float(result["error"]) for result in report["results"])
     return (
-        f"{name}: a run takes {run_ms:.0f} ms, and an audit {statistics.median(ratios):.1f} times that; "
-        f"from opening the file {once:.2f} s against {first:.2f}; peak {audit_peak:.0f} MB against {peak:.0f}; "
-        f"error {error:.2g}"
+        f"{name}: a run takes {run_ms:.0f} ms, and an audit {statistics.median(ratios):.1f} times "
+        f"that; from opening the file {once:.2f} s against {first:.2f}; "
+        f"peak {audit_peak:.0f} MB against {peak:.0f}; error {error:.2g}"
     )
 
 

@@ -1,6 +1,7 @@
 #include "dialect/Builder/GraphBuilder.h"
 #include "dialect/IR/ComplexOps.h"
 #include "dialect/IR/ElementwiseOps.h"
+#include "dialect/IR/IndexingOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "lowering/Sched/Passes.h"
 
@@ -38,11 +39,15 @@ struct WidenPrecision final : impl::WidenPrecisionPassBase<WidenPrecision> {
       // The bits that these give or take must keep their meaning.
       if (isa<ConstantOp, ReinterpretCastOp>(op))
         continue;
+      // Only the rows that are picked from an embedding table are widened.
+      if (isa<GatherOp>(op) && op.getOperand(0).getDefiningOp<ConstantOp>())
+        continue;
       // Inputs and weights stay narrow. Widening one just before its use keeps
-      // the wide copy short-lived.
+      // the wide copy short-lived. A second cast would hide from a primitive
+      // that its weights are narrow.
       GraphBuilder builder(&op);
       for (OpOperand &operand : op.getOpOperands())
-        if (isNarrow(operand.get()))
+        if (isNarrow(operand.get()) && !isa<CastOp>(op))
           operand.set(builder.widen(operand.get()));
       llvm::for_each(op.getResults(), widen);
       if (auto castOp = dyn_cast<CastOp>(op))

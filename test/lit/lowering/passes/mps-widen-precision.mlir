@@ -37,3 +37,18 @@ func.func @bits(%x: tensor<4xf16>) -> tensor<4xsi16> {
   %2 = "mps.negative"(%1) : (tensor<4xsi16>) -> tensor<4xsi16>
   return %2 : tensor<4xsi16>
 }
+
+// No wide copy of a whole table is made, and a weight keeps its one cast.
+// CHECK-LABEL: func.func @weights
+// CHECK-NEXT: %[[W:.*]] = "mps.constant"
+// CHECK: %[[ROWS:.*]] = "mps.gather"(%[[W]], {{.*}} -> tensor<2xf16>
+// CHECK-NEXT: %[[WIDE:.*]] = "mps.cast"(%[[W]])
+// CHECK-NEXT: %[[WIDE_ROWS:.*]] = "mps.cast"(%[[ROWS]])
+// CHECK-NEXT: return %[[WIDE_ROWS]], %[[WIDE]]
+func.func @weights(%i: tensor<2xsi32>) -> (tensor<2xf16>, tensor<4xf32>) {
+  %w = "mps.constant"() <{value = dense<0.5> : tensor<4xf16>}> : () -> tensor<4xf16>
+  %axis = "mps.constant"() <{value = dense<0> : tensor<si32>}> : () -> tensor<si32>
+  %rows = "mps.gather"(%w, %i, %axis) : (tensor<4xf16>, tensor<2xsi32>, tensor<si32>) -> tensor<2xf16>
+  %wide = "mps.cast"(%w) <{resultElementType = f32}> : (tensor<4xf16>) -> tensor<4xf32>
+  return %rows, %wide : tensor<2xf16>, tensor<4xf32>
+}
