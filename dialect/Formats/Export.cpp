@@ -8,8 +8,10 @@
 #include "dialect/Formats/Versioning.h"
 #include "dialect/Formats/WeightBinding.h"
 #include "dialect/IR/Dialect.h"
+#include "dialect/IR/Feature.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 
@@ -41,6 +43,21 @@ static std::vector<PackagedWeight> collectWeights(Operation *root) {
   return weights;
 }
 
+/// They came from a file beside Apple's graph, which is written back as it was.
+static void dropAliases(FunctionOpInterface function) {
+  auto isAlias = [](Attribute attribute) {
+    auto fields = dyn_cast_or_null<DictionaryAttr>(attribute);
+    return fields && fields.size() == 1 && fields.contains("alias");
+  };
+  auto name = StringAttr::get(function.getContext(), Feature::attrName);
+  for (unsigned i : llvm::seq(function.getNumArguments()))
+    if (isAlias(function.getArgAttr(i, name)))
+      function.removeArgAttr(i, name);
+  for (unsigned i : llvm::seq(function.getNumResults()))
+    if (isAlias(function.getResultAttr(i, name)))
+      function.removeResultAttr(i, name);
+}
+
 static llvm::Error exportPackage(Operation *root, StringRef path,
                                  Version version) {
   outlineLargeConstants(root);
@@ -56,6 +73,7 @@ static llvm::Error exportPackage(Operation *root, StringRef path,
 
 llvm::Error exportModel(Operation *root, StringRef path, ModelFormat format,
                         Version version) {
+  root->walk(dropAliases);
   OwningOpRef<Operation *> portable = makePortableCopy(root);
   if (llvm::Error error = downgradeGraph(*portable, version))
     return error;

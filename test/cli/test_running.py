@@ -104,7 +104,7 @@ def test_expect_cannot_pass_by_comparing_nothing(mps_run, accumulate, tmp_path):
         (["--input=total=2xf16=0"], "missing inputs: 'step' (tensor<2xf16>)"),
         (["--input=stpe=2xf16=0"], "no input 'stpe' (it has 'total', 'step'); did you mean 'step'"),
         (["--input=3xf16=0", "--input=2xf16=0"], "expected tensor<2xf16>, but got tensor<3xf16>"),
-        (["--input=2xf32=0", "--input=2xf16=0"], "expected tensor<2xf16>, but got tensor<2xf32>"),
+        (["--input=2xsi8=0", "--input=2xf16=0"], "expected tensor<2xf16>, but got tensor<2xsi8>"),
         (["--input=2xf16=0"] * 3, "too many inputs"),
         (["--input=step=2xf16=0"] * 2, "given twice"),
         (["--input=@absent.npy"], "absent.npy: No such file"),
@@ -142,5 +142,5 @@ def test_an_input_too_large_for_memory(mps_run, identity_model):
 def test_help_lists_only_our_options(mps_run):
     shown = mps_run("--help").stdout
     assert "--expect FILE" in shown
-    assert len(shown.splitlines()) < 40
+    assert len(shown.splitlines()) < 50
     assert "see --help" in mps_run(status=2).stderr

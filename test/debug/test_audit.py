@@ -235,3 +235,8 @@ def test_figures_agree_with_numpy(write_model, tmp_path, element, dtype, scale):
     assert value["max_abs_wide"] == want.max()
     error = np.linalg.norm(got - want) / (np.linalg.norm(np.float64(want)) or 1)
     assert float(value["error"]) == pytest.approx(error, rel=1e-5)
+
+
+def test_a_nan_that_both_models_have_is_no_difference(write_model):
+    path = write_model(spell_graph("y = square_root(x)"))
+    assert debug("compare", path, path, "--input=4xf16=-1,1,2,3")["worst"] is None

@@ -84,6 +84,19 @@ def test_t5_is_mended_by_the_printed_selector(tmp_path, load):
         mps_cpu.assert_close(result, module(*map(torch.tensor, inputs.values())), atol=5e-3, rtol=0)
 
 
+def test_layers_that_coremltools_numbers_anew_are_not_confused():
+    model, optimize = make_tiny_t5().eval(), ct.optimize.coreml
+    module, inputs = (
+        adapt(model, lambda ids: model(ids).last_hidden_state),
+        {"ids": np.int32([[5, 6, 7, 8]])},
+    )
+    first = convert(module, inputs, ct.precision.FLOAT32)
+    config = optimize.OptimizationConfig(optimize.OpLinearQuantizerConfig(weight_threshold=500))
+    second = optimize.linear_quantize_weights(first, config)
+    layers = mps_cpu.debug.compare(first, second, inputs).layers
+    assert {layer.source_op for layer in layers if layer.added_error > 1e-5} == {"gather", "linear"}
+
+
 def test_the_selector_from_python():
     module, inputs = (
         adapt(torch.nn.Identity(), lambda x: (x * x).sqrt() + 1),

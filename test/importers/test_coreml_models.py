@@ -35,7 +35,7 @@ def package(original, tmp_path):
 def test_names_are_kept_and_weights_stay_out_of_the_graph(package, mps_convert, tmp_path):
     mps_convert(package, "-o", tmp_path / "m.mlir")
     text = (tmp_path / "m.mlir").read_text()
-    for part in ('mps.arg0 = "x"', 'mps.output0 = "y0"', 'loc("dense")', "#mps.buffer_tensor"):
+    for part in ('mps.arg0 = "x"', 'mps.output0 = "y0"', 'loc("dense"(', "#mps.buffer_tensor"):
         assert part in text
 
 
@@ -131,7 +131,8 @@ def test_indices_are_validated(mps_run, compile_model, tmp_path, engine):
     run += ["--input", "x=3xf32=5,6,7", "--input"]
     assert "[7, 5]" in mps_run(*run, "i=2xi32=2,0").stdout
     for wrong in ("i=2xi32=3,0", "i=2xi32=0,-1"):
-        assert "'validate_indices'" in mps_run(*run, wrong, status=2).stderr
+        message = "not compiled for" if engine == "compiled" else "'validate_indices'"
+        assert message in mps_run(*run, wrong, status=2).stderr
 
 
 def test_image_classifier(mps_run, tmp_path):
@@ -193,7 +194,7 @@ def set_shape(*shape):
     ("change", "status", "message"),
     [
         (rename_bias, 3, "linear 'dense': unsupported: the parameter 'novel'"),
-        (lambda spec, _: spec.neuralNetwork.SetInParent(), 3, "no ML Program"),
+        (lambda spec, _: spec.neuralNetwork.SetInParent(), 2, "nothing gives 'y0'"),
         (lambda spec, _: setattr(spec.mlProgram.functions["main"], "opset", "CoreML99"), 3, "ML99"),
         (lambda _, ops: ops["linear"].inputs.pop("weight"), 2, "'weight' is missing"),
         (lambda _, ops: ops["linear"].outputs.pop(), 2, "has too few outputs"),

@@ -157,7 +157,7 @@ def test_external_data_stays_inside_its_folder_and_file(key, mps_run, tmp_path):
 def test_names_are_kept_and_weights_stay_out_of_the_graph(mps_convert, tmp_path):
     mps_convert(save_model(make_dense_layer(), tmp_path), "-o", tmp_path / "m.mlir")
     text = (tmp_path / "m.mlir").read_text()
-    for part in ('mps.arg0 = "x"', 'mps.output0 = "y"', 'loc("dense")', "#mps.buffer_tensor"):
+    for part in ('mps.arg0 = "x"', 'mps.output0 = "y"', 'loc("dense"(', "#mps.buffer_tensor"):
         assert part in text
 
 

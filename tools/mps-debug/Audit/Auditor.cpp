@@ -63,7 +63,8 @@ Measurement Auditor::describe(Value value, const Pair &pair,
   result.largestWide = figures.distance.peak;
   result.nanCount = figures.nanCount;
   result.infinityCount = figures.infinityCount;
-  result.error = history.error = figures.distance.getError();
+  result.error = history.error =
+      figures.nanCount > 0 ? INFINITY : figures.distance.getError();
   if (isFloat(type)) {
     result.limit = static_cast<double>(getLargestFinite(getFacts(type).part));
     history.headroom = result.limit / figures.largest;
@@ -282,8 +283,7 @@ bool Auditor::judgeNonFinite(Suspect &suspect) {
                            : figures.infinityCount,
                    pair.own->view().size()));
     // What wide precision has too is no fault of the type's.
-    if (figures.nanCount > figures.guideNanCount ||
-        figures.distance.strayCount > figures.guideNanCount) {
+    if (figures.distance.strayCount > 0) {
       accuse(finding, value);
       for (const History *operand : getHistories(step))
         accuse(finding, operand->value);

@@ -81,6 +81,9 @@ void Judge::judgeCase() {
                         " against wide precision, and the limit is " +
                         formatFigure(findings.maxError);
   }
+  for (Outcome &outcome : outcomes)
+    if (outcome.nonFiniteCount > 0)
+      outcome.error = INFINITY;
   declared.clear();
   judgeTinyConstants(wide, outcomes);
   llvm::append_range(findings.outcomes, outcomes);
@@ -107,9 +110,7 @@ void Judge::judgeTinyConstants(const Tensors &wide,
            runPlainly(restoredEngine, restored->finish(), Precision::Wide))) {
     Outcome moved;
     measureOutcome(*got, *want, moved);
-    // What is NaN either way does not depend on them.
-    if (moved.error <= findings.maxError ||
-        (moved.nonFiniteCount > 0 && measure(*want, *want).nanCount > 0))
+    if (moved.error <= findings.maxError)
       continue;
     matters = true;
     if (outcome.problem.empty())

@@ -24,7 +24,19 @@ struct Candidates {
 
 } // namespace
 
-/// Converters add and number casts as they please, and weights are no layers.
+/// Converters add these as they please, and number them anew each time, so one
+/// name may stand for two things.
+static bool onlyMoves(Operation *op) {
+  StringRef kind = getLayerKind(op->getLoc());
+  std::string name =
+      (kind.empty() ? op->getName().stripDialect() : kind).lower();
+  return llvm::is_contained<StringRef>({"cast", "expand_dims", "identity",
+                                        "permute", "reshape", "squeeze",
+                                        "transpose", "unsqueeze"},
+                                       name);
+}
+
+/// Weights are no layers.
 Candidates::Candidates(const Graph &graph) {
   DenseSet<Operation *> constants;
   for (Operation *op : graph.getNodes()) {
@@ -36,9 +48,7 @@ Candidates::Candidates(const Graph &graph) {
       constants.insert(op);
       continue;
     }
-    StringRef kind = getLayerKind(op->getLoc());
-    if ((kind.empty() ? op->getName().stripDialect() : kind)
-            .equals_insensitive("cast"))
+    if (onlyMoves(op))
       continue;
     std::string name = getLocationName(op->getLoc());
     for (Value result : op->getResults())

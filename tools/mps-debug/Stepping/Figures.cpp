@@ -100,7 +100,7 @@ static void measureBlock(Block &block, size_t count, const Format &format,
     Ints isMasked = (guide <= mask) & (own <= mask), isNan = own != own,
          isGuideNan = guide != guide;
     Ints counts = (near <= FLT_MAX) & (guideSize <= FLT_MAX) & ~isMasked;
-    Ints isStray = ~(counts | isMasked | (own == guide));
+    Ints isStray = ~(counts | isMasked | (own == guide) | (isNan & isGuideNan));
     isSubnormal &= size > 0;
     faults += (isNan & 1) + ((near == INFINITY) & ~isMasked & 1 << 8) +
               (overflows & ~isMasked & 1 << 16) + (isGuideNan & 1 << 24);
