@@ -46,6 +46,26 @@ InferredTypes inferQuantization(Operation *op, int64_t axis,
   return inferredAs(op, shape, type);
 }
 
+bool hasPlainCodes(Operation *op) {
+  if (!isa<DequantizeOp, DequantizeLUTOp>(op))
+    return false;
+  constexpr int64_t maxPlainRank = 6;
+  Type codes = elementTypeOf(op->getOperand(0));
+  Value first = op->getOperand(1);
+  if (!codes.isInteger() || codes.getIntOrFloatBitWidth() > 8 ||
+      !getWideType(elementTypeOf(op->getResult(0))).isF32() ||
+      rankOf(op->getResult(0)) > maxPlainRank || !extentsOf(first).isConstant())
+    return false;
+  bool isStatic = extentsOf(op->getOperand(0)).isConstant();
+  if (auto lookUp = dyn_cast<DequantizeLUTOp>(op))
+    return isStatic && !lookUp.getAxis() && sizeOf(first) != 0;
+  auto affine = cast<DequantizeOp>(op);
+  Value zero = affine.getZeroPoint();
+  return !affine.getMinimum() && !codes.isInteger(1) &&
+         (isStatic || sizeOf(first) == 1) &&
+         (!zero || sizeOf(zero) == 1 || extentsOf(zero) == extentsOf(first));
+}
+
 Extents DequantizeLUTOp::getFullTableShape() {
   Extents shape = extentsOf(getTable());
   int64_t rank = rankOf(getIndices());

@@ -64,6 +64,7 @@ mps_add_room(MPSDialect
     Onnx/NodeOrder.cpp
     Onnx/Normalization.cpp
     Onnx/Quantization.cpp
+    Onnx/QuantizedContrib.cpp
     Onnx/Recurrent.cpp
     Onnx/Reduction.cpp
     Onnx/Resampling.cpp

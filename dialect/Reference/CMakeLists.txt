@@ -10,4 +10,5 @@ mps_add_room(MPSDialect
     Grid.cpp
     GridBytes.cpp
     Interpreter.cpp
+    Products.cpp
     ${families})

@@ -61,16 +61,34 @@ Element Element::to(Type type) const {
   return value & llvm::maskTrailingOnes<uint64_t>(integer.getWidth());
 }
 
-static double roundDouble(double x, FloatType type) {
+Rounding::Rounding(FloatType type)
+    : semantics(&type.getFloatSemantics()),
+      smallestNormal(
+          APFloat::getSmallestNormalized(*semantics).convertToDouble()),
+      largest(APFloat::getLargest(*semantics).convertToDouble()),
+      spacingRatio(std::ldexp(
+          1, 53 - static_cast<int>(APFloat::semanticsPrecision(*semantics)))) {}
+
+double Rounding::operator()(double x) const {
   if (std::isnan(x))
     return x;
-  if (type.isF32())
-    return static_cast<float>(x);
+  if (double size = std::abs(x); size <= largest) {
+    // Next to `shift`, doubles lie as far apart as the type's numbers do at x.
+    constexpr uint64_t exponentBits = 0x7FFULL << 52;
+    double shift = spacingRatio *
+                   std::bit_cast<double>(
+                       std::bit_cast<uint64_t>(std::max(size, smallestNormal)) &
+                       exponentBits);
+    return std::copysign((size + shift) - shift, x);
+  }
   APFloat value(x);
   bool isInexact = false;
-  value.convert(type.getFloatSemantics(), APFloat::rmNearestTiesToEven,
-                &isInexact);
+  value.convert(*semantics, APFloat::rmNearestTiesToEven, &isInexact);
   return value.convertToDouble();
+}
+
+static double roundDouble(double x, FloatType type) {
+  return Rounding(type)(x);
 }
 
 Element Element::roundTo(Type type) const {

@@ -3,7 +3,7 @@
 #ifndef MPS_DIALECT_REFERENCE_ELEMENT_H
 #define MPS_DIALECT_REFERENCE_ELEMENT_H
 
-#include "mlir/IR/Types.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 #include <complex>
 
@@ -64,6 +64,17 @@ private:
   Kind kind;
   uint64_t bits = 0;
   Complex number;
+};
+
+/// To the nearest value of a float type, with ties to even.
+class Rounding {
+public:
+  explicit Rounding(mlir::FloatType type);
+  double operator()(double x) const;
+
+private:
+  const llvm::fltSemantics *semantics;
+  double smallestNormal, largest, spacingRatio;
 };
 
 /// These give NaN if either operand is NaN, and put -0 below +0.

@@ -23,13 +23,13 @@ void EvaluatorTable::addElementwise(StringRef mnemonic, Formula formula) {
     SmallVector<Grid> operands = llvm::map_to_vector(
         op->getOperands(), [&](Value operand) { return in.at(operand); });
     Type type = elementTypeOf(op->getOperands().back());
-    SmallVector<Element, 3> elements;
-    return Results{generate(op->getResult(0), [&](const Index &index) {
-      elements.clear();
-      for (const Grid &operand : operands)
-        elements.push_back(operand.at(index));
-      return formula(elements, type);
-    })};
+    return Results{
+        generateInParallel(op->getResult(0), [&](const Index &index) {
+          SmallVector<Element, 3> elements;
+          for (const Grid &operand : operands)
+            elements.push_back(operand.at(index));
+          return formula(elements, type);
+        })};
   };
 }
 

@@ -1,6 +1,7 @@
 #include "dialect/Reference/Grid.h"
 
 #include "dialect/Reference/Interpreter.h"
+#include "kernels/Base/Threads.h"
 
 using namespace mlir;
 
@@ -12,17 +13,35 @@ static std::atomic<void (*)(size_t)> memoryCheck;
 
 void setMemoryCheck(void (*check)(size_t)) { memoryCheck = check; }
 
+static void advance(Index &index, ArrayRef<int64_t> shape) {
+  for (size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];)
+    index[axis] = 0;
+}
+
 void forEachIndex(ArrayRef<int64_t> shape,
                   function_ref<void(const Index &)> visit) {
   Index index(shape.size(), 0);
-  for (int64_t left = ShapedType::getNumElements(shape); left > 0; --left) {
+  for (int64_t left = ShapedType::getNumElements(shape); left > 0;
+       --left, advance(index, shape))
     visit(index);
-    for (size_t axis = shape.size(); axis-- > 0;) {
-      if (++index[axis] < shape[axis])
-        break;
-      index[axis] = 0;
-    }
-  }
+}
+
+Index getIndexAt(ArrayRef<int64_t> shape, int64_t offset) {
+  Index index(shape.size());
+  for (size_t axis = shape.size(); axis-- > 0; offset /= shape[axis])
+    index[axis] = offset % shape[axis];
+  return index;
+}
+
+void shareTasks(int64_t count, int64_t costEach,
+                function_ref<void(int64_t, int64_t)> work) {
+  constexpr double stepsPerThread = 100'000;
+  if (count > 0)
+    shareOut(count,
+             chooseThreadCount(static_cast<double>(count) *
+                                   static_cast<double>(costEach),
+                               stepsPerThread),
+             [&](int64_t begin, int64_t end, int) { work(begin, end); });
 }
 
 Grid::Grid(Type tensorType)
@@ -102,9 +121,24 @@ Grid Grid::roundTo(Type elementType) const {
   if (integers)
     return *this;
   Grid result(RankedTensorType::get(getShape(), elementType));
-  for (int64_t offset = 0, count = size(); offset < count; ++offset)
-    result.setAtOffset(offset, atOffset(offset).roundTo(elementType));
+  Rounding round(cast<FloatType>(getPartType(elementType)));
+  shareTasks(std::ssize(*reals), 4, [&](int64_t begin, int64_t end) {
+    std::transform(reals->begin() + begin, reals->begin() + end,
+                   result.reals->begin() + begin, round);
+  });
   return result;
+}
+
+Grid generateInParallel(Value result,
+                        function_ref<Element(const Index &)> element) {
+  Grid grid(result.getType());
+  ArrayRef<int64_t> shape = grid.getShape();
+  shareTasks(grid.size(), 30, [&](int64_t begin, int64_t end) {
+    Index index = getIndexAt(shape, begin);
+    for (int64_t offset = begin; offset < end; ++offset, advance(index, shape))
+      grid.setAtOffset(offset, element(index));
+  });
+  return grid;
 }
 
 Grid generate(Value result, function_ref<Element(const Index &)> element) {

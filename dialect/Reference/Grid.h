@@ -15,6 +15,14 @@ using Index = llvm::SmallVector<int64_t, 8>;
 void forEachIndex(llvm::ArrayRef<int64_t> shape,
                   llvm::function_ref<void(const Index &)> visit);
 
+/// Calls `work(begin, end)` on runs of `count` tasks, on several threads if the
+/// tasks cost about `costEach` steps.
+void shareTasks(int64_t count, int64_t costEach,
+                llvm::function_ref<void(int64_t, int64_t)> work);
+
+/// The position of the element at `offset`.
+Index getIndexAt(llvm::ArrayRef<int64_t> shape, int64_t offset);
+
 /// Copies are cheap: they share their elements until one is written to.
 class Grid {
 public:
@@ -46,6 +54,9 @@ public:
   /// The elements of a real float tensor, for the inner loops of contractions.
   llvm::ArrayRef<double> getReals() const { return *reals; }
 
+  /// For a tensor that shares its elements with no other.
+  llvm::MutableArrayRef<double> getWritableReals() { return *reals; }
+
   /// Converts as Element::to does.
   void set(llvm::ArrayRef<int64_t> index, Element value) {
     setAtOffset(getOffset(index), value);
@@ -68,6 +79,11 @@ private:
 /// A tensor of the type of `result`, from a rule for each of its elements.
 Grid generate(mlir::Value result,
               llvm::function_ref<Element(const Index &)> element);
+
+/// The same on several threads, for a rule that changes nothing and cannot
+/// fail.
+Grid generateInParallel(mlir::Value result,
+                        llvm::function_ref<Element(const Index &)> element);
 
 } // namespace mps
 

@@ -27,6 +27,12 @@ static uint32_t encodeF32(double value) {
 static double decodeFloat(uint64_t bits, FloatType type) {
   if (type.isF32())
     return decodeF32(bits);
+  // Large weights are mostly normal numbers of f16, whose fields need only
+  // move.
+  if (uint64_t exponent = bits >> 10 & 0x1F;
+      exponent != 0 && exponent != 0x1F && type.isF16())
+    return std::bit_cast<double>(
+        bits >> 15 << 63 | (exponent + 1023 - 15) << 52 | (bits & 0x3FF) << 42);
   return APFloat(type.getFloatSemantics(), APInt(type.getWidth(), bits))
       .convertToDouble();
 }
@@ -48,17 +54,19 @@ Grid Grid::fromBytes(Type tensorType, ArrayRef<char> bytes) {
   size_t count = grid.reals ? grid.reals->size() : grid.integers->size();
   size_t byteWidth = llvm::divideCeil(width, 8);
   bool isPacked = bytes.size() < count;
-  for (size_t i = 0; i < count; ++i) {
-    uint64_t bits = 0;
-    if (isPacked)
-      bits = static_cast<uint8_t>(bytes[i * width / 8]) >> (i * width % 8);
-    else
-      std::memcpy(&bits, &bytes[i * byteWidth], byteWidth);
-    if (grid.reals)
-      (*grid.reals)[i] = decodeFloat(bits, cast<FloatType>(type));
-    else
-      (*grid.integers)[i] = Element(bits).to(type).getBits();
-  }
+  shareTasks(static_cast<int64_t>(count), 10, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      uint64_t bits = 0;
+      if (isPacked)
+        bits = static_cast<uint8_t>(bytes[i * width / 8]) >> (i * width % 8);
+      else
+        std::memcpy(&bits, &bytes[i * byteWidth], byteWidth);
+      if (grid.reals)
+        (*grid.reals)[i] = decodeFloat(bits, cast<FloatType>(type));
+      else
+        (*grid.integers)[i] = Element(bits).to(type).getBits();
+    }
+  });
   return grid;
 }
 

@@ -12,7 +12,7 @@ static Grid evaluateReshape(const Operands &in, ReshapeOp op) {
 static Grid evaluatePermute(const Operands &in, PermuteOp op) {
   Shape order = *getAxes(op, op.getPermutation(), rankOf(op));
   const Grid &input = in.at(op.getInput());
-  return generate(op, [&](const Index &index) {
+  return generateInParallel(op, [&](const Index &index) {
     Index source(index.size());
     for (auto [axis, position] : llvm::zip(order, index))
       source[axis] = position;
@@ -22,7 +22,8 @@ static Grid evaluatePermute(const Operands &in, PermuteOp op) {
 
 static Grid evaluateBroadcastTo(const Operands &in, BroadcastToOp op) {
   const Grid &input = in.at(op.getInput());
-  return generate(op, [&](const Index &index) { return input.at(index); });
+  return generateInParallel(
+      op, [&](const Index &index) { return input.at(index); });
 }
 
 static Grid evaluateShape(const Operands &, ShapeOp op) {

@@ -34,7 +34,7 @@ static Index findPosition(const SliceGeometry &geometry, const Index &index) {
 static Grid evaluateSlice(const Operands &in, StridedSliceOp op) {
   SliceGeometry geometry = getGeometry(in, op);
   const Grid &input = in.at(op.getInput());
-  return generate(op, [&](const Index &index) {
+  return generateInParallel(op, [&](const Index &index) {
     return input.atOrZero(findPosition(geometry, index));
   });
 }

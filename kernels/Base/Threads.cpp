@@ -2,6 +2,7 @@
 
 #include "kernels/Base/ControlGroups.h"
 #include "kernels/Base/FloatMode.h"
+#include "kernels/Base/Layout.h"
 
 #include <algorithm>
 #include <climits>
@@ -90,6 +91,11 @@ int getThreadCount() {
   return std::min({omp_get_max_threads(), omp_get_thread_limit(), quota});
 }
 
+int chooseThreadCount(double work, double workPerThread) {
+  return static_cast<int>(
+      std::clamp<double>(work / workPerThread, 1, getThreadCount()));
+}
+
 void startOpenMp() { omp_get_thread_limit(); }
 
 ScopedThreadCount::ScopedThreadCount(int count) : previous(chosenCount) {
@@ -100,7 +106,10 @@ ScopedThreadCount::~ScopedThreadCount() { chosenCount = previous; }
 
 void shareOut(int64_t count, int threadCount, ShareFunction work,
               const void *context) {
-  if (count == 1 || threadCount == 1) {
+  if (count > 0)
+    threadCount =
+        static_cast<int>(divideUp(count, divideUp(count, threadCount)));
+  if (threadCount == 1) {
     work(context, 0, count, 0);
     return;
   }

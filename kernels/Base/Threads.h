@@ -39,16 +39,21 @@ private:
   int previous;
 };
 
+/// As many threads as get `workPerThread` each, from 1 to the present count.
+/// Waking one for less costs more than it saves.
+int chooseThreadCount(double work, double workPerThread);
+
 using ShareFunction = void (*)(const void *context, int64_t begin, int64_t end,
                                int thread);
 void shareOut(int64_t count, int threadCount, ShareFunction work,
               const void *context);
 
 /// Calls `work(begin, end, thread)` on up to `threadCount` threads, each with a
-/// run of the `count` tasks. Consecutive steps over the same rows then find
-/// them in the same core's cache. If OpenMP gives fewer threads, each takes
-/// several turns, so `work` must never wait for another call of itself. Every
-/// thread works in the default floating-point mode if the caller does.
+/// run of the `count` tasks. It uses the fewest that finish as soon.
+/// Consecutive steps over the same rows then find them in the same core's
+/// cache. If OpenMP gives fewer threads, each takes several turns, so `work`
+/// must never wait for another call of itself. Every thread works in the
+/// default floating-point mode if the caller does.
 template <typename Work>
 void shareOut(int64_t count, int threadCount, const Work &work) {
   shareOut(

@@ -4,6 +4,7 @@
 #include "kernels/Convolution/TapSum.h"
 #include "kernels/Convolution/Unfolding.h"
 #include "kernels/Convolution/Winograd.h"
+#include "kernels/Matmul/IntegerGemm.h"
 #include "kernels/OneDnn/OneDnnChoice.h"
 #include "kernels/OneDnn/OneDnnConvolution.h"
 #include "kernels/Primitive/Operations.h"
@@ -30,14 +31,26 @@ static bool suitsOverlapAdd(const ConvolutionShape &shape) {
          shape.getSourceCells() <= 2 * shape.getResultCells();
 }
 
-/// Where unfolding would copy mostly zeros, or little else.
-static bool isFasterInOneDnn(const ConvolutionShape &shape) {
+static std::optional<KernelCase> classify(const ConvolutionShape &shape) {
   constexpr int64_t minGroupColumns = 16;
   if (shape.isTransposed &&
       multiplyAll(shape.collect(&ConvolutionAxis::stride)) > 1)
-    return true;
-  return shape.groups > 1 &&
-         shape.getResultChannels() / shape.groups < minGroupColumns;
+    return KernelCase::StridedTransposed;
+  if (shape.groups > 1 &&
+      shape.getResultChannels() / shape.groups < minGroupColumns)
+    return KernelCase::UnevenGroups;
+  return std::nullopt;
+}
+
+/// Whether each channel reads only those in its own part of a vector.
+static bool suitsTapSum(const ConvolutionShape &shape) {
+  int64_t size = shape.inputChannels / shape.groups;
+  if (shape.groups == 1 || shape.inputChannels != shape.outputChannels)
+    return false;
+  // Deterministic results keep the order of the GEMM's sums.
+  return size == 1 || (!shape.isTransposed && 8 % size == 0 &&
+                       shape.inputChannels % simd::fixedLanes == 0 &&
+                       size * shape.getTapCount() <= depthBlock);
 }
 
 static std::unique_ptr<WeightedKernel>
@@ -47,16 +60,21 @@ createKernel(const ConvolutionSpec &spec, const ConvolutionShape &shape,
   auto useOneDnn = [&] {
     return widenWeightsFor(createOneDnnConvolution(shape), weights, limits);
   };
+  if (spec.contraction.coding) {
+    require(shape.groups == 1 && !shape.isTransposed,
+            "one matrix of coded weights");
+    return createAnyGemm(
+        getUnfoldedProduct(shape, weights, spec.contraction.coding), limits);
+  }
   if (mustUseOneDnn(limits))
     return useOneDnn();
 
   const simd::Routines &routines = getRoutines(limits);
-  if (shape.groups > 1 && shape.groups == shape.inputChannels &&
-      shape.groups == shape.outputChannels)
+  if (suitsTapSum(shape))
     return widenWeightsFor(createDepthwise(shape, routines), weights, limits);
   if (suitsOverlapAdd(shape))
     return createOverlapAdd(shape, weights, routines);
-  if (mayUseOneDnn(limits) && isFasterInOneDnn(shape))
+  if (choosesOneDnn(classify(shape), limits))
     return useOneDnn();
 
   auto direct = createGemm(getUnfoldedProduct(shape, weights), routines);

@@ -101,7 +101,7 @@ public:
             .rowScratchBytes = getPieceBytes()};
   }
 
-  /// The weights are [tap, channel].
+  /// The weights are [tap, member of the group, channel].
   void run(const float *source, const void *weights, const Output &output,
            void *scratch) const override;
   void runRows(const float *source, const void *weights, const Output &output,
@@ -109,7 +109,7 @@ public:
 
 protected:
   const simd::Routines &routines;
-  int64_t channels;
+  int64_t channels, groupSize;
 
 private:
   size_t getPieceBytes() const {
@@ -132,7 +132,7 @@ private:
 TapSum::TapSum(const ConvolutionShape &shape, bool hasWeights,
                const simd::Routines &routines)
     : routines(routines), channels(shape.getResultChannels()),
-      batch(shape.batch) {
+      groupSize(hasWeights ? channels / shape.groups : 1), batch(shape.batch) {
   constexpr int64_t floatsPerPiece = 2048, minPieceCells = 4;
   pieceCells =
       divideUp(floatsPerPiece, channels * minPieceCells) * minPieceCells;
@@ -140,7 +140,7 @@ TapSum::TapSum(const ConvolutionShape &shape, bool hasWeights,
     walks[walks.size() - shape.axes.size() + i] = {shape.axes[i],
                                                    shape.isTransposed};
   int64_t cellStride = hasWeights ? channels : channels * shape.getTapCount();
-  int64_t tapStride = channels;
+  int64_t tapStride = channels * groupSize;
   for (size_t i = walks.size(); i-- > 0;) {
     cellStrides[i] = cellStride;
     tapStrides[i] = hasWeights ? simd::TapOffset{0, tapStride}
@@ -202,7 +202,8 @@ void TapSum::runRows(const float *source, const void *weights,
     sumPiece({.source = source,
               .weights = static_cast<const float *>(weights),
               .channels = channels,
-              .sums = sums},
+              .sums = sums,
+              .groupSize = groupSize},
              cell / width, first, first + count);
     if (!output.matrix)
       output.deliver(sums, channels, cell, count, 0, channels);
@@ -228,20 +229,25 @@ public:
         taps(shape.getTapCount()) {}
 
   std::string describe() const override {
-    return TapSum::describe() + " depthwise";
+    return TapSum::describe() +
+           (groupSize == 1 ? " depthwise" : " small groups");
   }
   std::string getPackedForm() const override {
-    return "depthwise " + std::to_string(channels) + " " + std::to_string(taps);
+    return "depthwise " + std::to_string(channels) + " " +
+           std::to_string(taps) + " " + std::to_string(groupSize);
   }
   Footprint getFootprint() const override {
     Footprint footprint = TapSum::getFootprint();
-    footprint.packedWeightBytes = floatBytes(channels * taps);
+    footprint.packedWeightBytes = floatBytes(channels * taps * groupSize);
     return footprint;
   }
 
   void packWeights(const void *weights, void *packed, void *) const override {
-    routines.copyMatrix(
-        {weights, 1, taps, taps, channels, packed, channels, sizeof(float)});
+    for (int64_t member = 0; member < groupSize; ++member)
+      routines.copyMatrix({static_cast<const float *>(weights) + member * taps,
+                           1, taps * groupSize, taps, channels,
+                           static_cast<float *>(packed) + member * channels,
+                           channels * groupSize, sizeof(float)});
   }
 
 private:

@@ -9,7 +9,8 @@ namespace mps {
 /// A convolution in either direction as one product for each group. Each row of
 /// the left matrix is a result cell's window, unfolded a block at a time.
 GemmProblem getUnfoldedProduct(const ConvolutionShape &shape,
-                               const ContractionInput &weights);
+                               const ContractionInput &weights,
+                               const WeightCoding &coding = {});
 
 } // namespace mps
 

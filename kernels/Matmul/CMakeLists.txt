@@ -1,5 +1,9 @@
 mps_add_room(MPSKernels
   USES kernels/Base kernels/Simd kernels/Primitive kernels/OneDnn
   SOURCES
+    CodeStrips.cpp
     Gemm.cpp
+    GemmTasks.cpp
+    IntegerGemm.cpp
+    RowGemm.cpp
     Matmul.cpp)

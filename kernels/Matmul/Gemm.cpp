@@ -4,18 +4,13 @@
 #include "kernels/Matmul/Gemm.h"
 
 #include "kernels/Base/Threads.h"
+#include "kernels/Matmul/CodeStrips.h"
+#include "kernels/Matmul/GemmTasks.h"
 #include "kernels/Matmul/PanelProduct.h"
+
 #include <bit>
 
 namespace mps {
-
-/// Sums restart after this many terms and are then added up, which bounds their
-/// error and keeps a panel's block in the cache. Changing it changes the bits
-/// of deterministic results.
-static constexpr int64_t depthBlock = 512;
-
-/// Below this many multiply-adds, waking a thread costs more than it saves.
-static constexpr double minParallelWork = 300'000;
 
 /// Enough rows to pay for fetching a panel, and few enough for their sums.
 static constexpr int64_t minBlockRows = 128, maxBlockRows = 384;
@@ -27,13 +22,19 @@ public:
   Gemm(GemmProblem problem, const simd::Routines &routines);
 
   std::string describe() const override {
-    return std::string(routines.name) + " gemm";
+    return std::string(routines.name) + (codes ? " gemm, coded" : " gemm");
   }
 
   Footprint getFootprint() const override {
-    return {.packedWeightBytes =
-                problem.packsRhs ? matrixCount * getMatrixBytes() : 0,
-            .runScratchBytes = threadCount * getThreadScratchBytes(),
+    return {.packedWeightBytes = codes ? codes->getBytes()
+                                 : problem.packsRhs
+                                     ? matrixCount * getMatrixBytes()
+                                     : 0,
+            .runScratchBytes =
+                threadCount * getThreadScratchBytes() +
+                (splitsDepth ? floatBytes(divideUp(problem.depth, depthBlock) *
+                                          problem.rows * problem.columns)
+                             : 0),
             .rowScratchBytes = productCount == 1 ? getThreadScratchBytes() : 0};
   }
 
@@ -63,6 +64,8 @@ private:
   struct RowBlock {
     const float *data = nullptr;
     int64_t stride = 0, first = 0, count = 0, depth = 0;
+    /// The sums are of the steps from this one up to `depth`.
+    int64_t firstStep = 0;
   };
 
   void chooseBlocks();
@@ -74,6 +77,8 @@ private:
                 const GemmPlace &place, int64_t panel, const Output &output,
                 void *scratch) const;
 
+  void runSplit(const float *input, const void *weights, const Output &output,
+                void *scratch) const;
   void multiplyRow(const RowBlock &row, const void *weights,
                    const GemmPlace &place, int64_t panel,
                    const Output &output) const;
@@ -102,8 +107,8 @@ private:
     return floatBytes(blockRows * routines.panelWidth);
   }
   size_t getPanelScratchBytes() const {
-    return alignScratch(
-        wholePanel.getPanelBytes(std::min(problem.depth, depthBlock)));
+    return alignScratch(wholePanel.getPanelBytes(
+        std::min(codes ? codes->getPaddedDepth() : problem.depth, depthBlock)));
   }
   size_t getThreadScratchBytes() const {
     return getSumsBytes() + getPanelScratchBytes() +
@@ -120,6 +125,11 @@ private:
   int64_t productCount = 1, matrixCount = 1;
   int64_t blockCount = 1, blockRows = 1;
   int threadCount = 1;
+  /// There are too few panels and rows for the threads.
+  bool splitsDepth = false;
+  /// Each block of a panel is widened from these when it is needed.
+  std::optional<CodeStrips> codes;
+  simd::CodeFunction widenCodes = nullptr;
 };
 
 } // namespace
@@ -128,12 +138,20 @@ Gemm::Gemm(GemmProblem given, const simd::Routines &routines)
     : problem(std::move(given)), routines(routines),
       panelCount(divideUp(problem.columns, routines.panelWidth)),
       wholePanel(routines, problem.rhsType, routines.panelWidth),
-      lastPanel(routines, problem.rhsType, getColumnCount(panelCount - 1)),
+      lastPanel(routines, problem.rhsType,
+                problem.coding ? divideUp(getColumnCount(panelCount - 1),
+                                          simd::stripColumns) *
+                                     simd::stripColumns
+                               : getColumnCount(panelCount - 1)),
       rhsElementBytes(getByteWidth(problem.rhsType)) {
   for (const GemmBatchAxis &axis : problem.batch) {
     productCount *= axis.extent;
     matrixCount *= axis.rhsStride == 0 ? 1 : axis.extent;
   }
+  if (problem.coding)
+    widenCodes = routines.getCodeFunction(
+        codes.emplace(problem.coding, problem.depth, problem.columns)
+            .getFormat());
   chooseBlocks();
 }
 
@@ -142,29 +160,28 @@ void Gemm::chooseBlocks() {
   double work = static_cast<double>(productCount) * problem.depth *
                 std::max<int64_t>(problem.rows, 4) *
                 std::max(problem.columns, routines.lanes);
-  threadCount = work < minParallelWork ? 1 : getThreadCount();
+  threadCount = chooseThreadCount(work, gemmWorkPerThread);
 
   int64_t fitting = getL2Bytes() / 2 / floatBytes(problem.depth);
   // Rows that are copied out are written as well as read.
   int64_t wanted = copiesRows()
                        ? std::clamp(fitting / 4, minBlockRows / 2, maxBlockRows)
                        : std::clamp(fitting, minBlockRows, maxBlockRows);
-  blockCount = divideUp(problem.rows, wanted);
   // Threads share out the larger operand, so that each reads only its part.
-  if (productCount == 1 &&
-      (problem.rows > problem.columns || blockCount > threadCount))
-    blockCount = divideUp(blockCount, threadCount) * threadCount;
-  auto isUneven = [&] {
-    int64_t tasks = productCount * blockCount * panelCount;
-    return divideUp(tasks, threadCount) * threadCount * 16 > tasks * 17;
-  };
-  while (isUneven() && problem.rows / (blockCount + 1) >= 6)
-    ++blockCount;
-  blockCount = std::min(blockCount, problem.rows);
+  bool sharesRows = productCount == 1 && (problem.rows > problem.columns ||
+                                          problem.rows > wanted * threadCount);
+  blockCount = chooseBlockCount(problem.rows, wanted, productCount * panelCount,
+                                sharesRows, threadCount);
+  splitsDepth =
+      productCount * blockCount == 1 && problem.depth > depthBlock &&
+      !copiesRows() &&
+      divideUp(panelCount, threadCount) * threadCount * 8 > panelCount * 9;
   blockRows = divideUp(problem.rows, blockCount);
 }
 
 std::string Gemm::getPackedForm() const {
+  if (codes)
+    return codes->getForm();
   std::string form = describe() + " " + std::string(getName(problem.rhsType));
   auto append = [&](std::initializer_list<int64_t> numbers) {
     for (int64_t number : numbers)
@@ -246,6 +263,10 @@ void Gemm::packPanel(const void *weights, int64_t offset, int64_t panel,
 }
 
 void Gemm::packWeights(const void *weights, void *packed, void *) const {
+  if (codes) {
+    codes->pack(weights, packed);
+    return;
+  }
   shareOut(matrixCount * panelCount, getThreadCount(),
            [&](int64_t begin, int64_t end, int) {
              for (int64_t i = begin; i < end; ++i) {
@@ -254,12 +275,6 @@ void Gemm::packWeights(const void *weights, void *packed, void *) const {
                          advanceBytes(packed, getPanelOffset(matrix, panel)));
              }
            });
-}
-
-/// One of `count` nearly equal parts.
-static RowRange getPart(RowRange rows, int64_t index, int64_t count) {
-  return {rows.begin + rows.size() * index / count,
-          rows.begin + rows.size() * (index + 1) / count};
 }
 
 Gemm::RowBlock Gemm::getRows(const float *input, RowRange rows,
@@ -286,7 +301,7 @@ void Gemm::multiply(const RowBlock &rows, const void *weights,
   int64_t firstRow = place.row + rows.first;
   int64_t firstColumn = place.column + panel * routines.panelWidth;
   int64_t columns = getColumnCount(panel);
-  bool isOneBlock = rows.depth <= depthBlock;
+  bool isOneBlock = rows.depth - rows.firstStep <= depthBlock;
   bool isDirect = output.matrix && columns == product.getWidth() && isOneBlock;
 
   simd::TileProduct tile{
@@ -294,11 +309,18 @@ void Gemm::multiply(const RowBlock &rows, const void *weights,
       .sums = isDirect ? output.matrix + firstRow * output.columns + firstColumn
                        : static_cast<float *>(scratch),
       .sumsStride = isDirect ? output.columns : product.getWidth()};
-  for (int64_t k = 0; k < rows.depth; k += depthBlock) {
+  for (int64_t k = rows.firstStep; k < rows.depth; k += depthBlock) {
     tile.lhs = rows.data + k;
     tile.depth = std::min(depthBlock, rows.depth - k);
-    tile.accumulates = k > 0;
-    if (problem.packsRhs) {
+    tile.accumulates = k > rows.firstStep;
+    if (codes) {
+      auto *block =
+          reinterpret_cast<float *>(advanceBytes(scratch, getSumsBytes()));
+      int64_t count = routines.panelWidth / simd::stripColumns;
+      widenCodes({codes->get(weights, panel * count, count), k, tile.depth,
+                  nullptr, block, product.getWidth()});
+      tile.panel = block;
+    } else if (problem.packsRhs) {
       tile.panel = static_cast<const std::byte *>(weights) +
                    getPanelOffset(place.matrix, panel) +
                    product.getPanelBytes(k);
@@ -335,8 +357,38 @@ void Gemm::multiplyRow(const RowBlock &row, const void *weights,
                  place.column + panel * routines.panelWidth, columns);
 }
 
+/// The sums of the blocks of depth are added in their usual order, so the bits
+/// stay the same.
+void Gemm::runSplit(const float *input, const void *weights,
+                    const Output &output, void *scratch) const {
+  int64_t count = divideUp(problem.depth, depthBlock),
+          size = problem.rows * problem.columns;
+  auto *sums = reinterpret_cast<float *>(
+      advanceBytes(scratch, threadCount * getThreadScratchBytes()));
+  shareOut(panelCount * count, threadCount,
+           [&](int64_t begin, int64_t end, int thread) {
+             std::byte *own =
+                 advanceBytes(scratch, thread * getThreadScratchBytes());
+             RowBlock rows = getRows(input, {0, problem.rows}, own);
+             for (int64_t task = begin; task < end; ++task) {
+               rows.firstStep = task % count * depthBlock;
+               rows.depth =
+                   std::min(rows.firstStep + depthBlock, problem.depth);
+               multiply(rows, weights, GemmPlace(), task / count,
+                        {problem.columns, sums + task % count * size}, own);
+             }
+           });
+  for (int64_t block = 1; block < count; ++block)
+    std::transform(sums, sums + size, sums + block * size, sums, std::plus());
+  output.deliver(sums, problem.columns, 0, problem.rows, 0, problem.columns);
+}
+
 void Gemm::run(const float *input, const void *weights, const Output &output,
                void *scratch) const {
+  if (splitsDepth) {
+    runSplit(input, weights, output, scratch);
+    return;
+  }
   int64_t rowPanels = simd::rowVectors * routines.lanes / routines.panelWidth;
   shareOut(productCount * blockCount * panelCount, threadCount,
            [&](int64_t begin, int64_t end, int thread) {
@@ -353,7 +405,7 @@ void Gemm::run(const float *input, const void *weights, const Output &output,
                      getPart({0, problem.rows}, block % blockCount, blockCount),
                      own);
                }
-               if (problem.rows == 1 && problem.packsRhs &&
+               if (problem.rows == 1 && problem.packsRhs && !codes &&
                    task + rowPanels <= end &&
                    (panel + rowPanels) * routines.panelWidth <=
                        problem.columns) {

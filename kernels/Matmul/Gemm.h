@@ -44,8 +44,8 @@ struct GemmProblem {
 
   /// Writes `count` rows of the left matrix. If this is null, that matrix lies
   /// in the input with the strides below.
-  std::function<void(const float *input, int64_t first, int64_t count,
-                     float *rows, int64_t stride)>
+  std::function<void(const void *input, int64_t first, int64_t count,
+                     void *rows, int64_t stride)>
       makeRows;
   int64_t lhsRowStride = depth, lhsDepthStride = 1;
 
@@ -55,7 +55,15 @@ struct GemmProblem {
   bool packsRhs = false;
   /// As in a MatmulSpec.
   float rhsScale = 1;
+  /// With one, the right matrix is as that says, and its type and strides mean
+  /// nothing.
+  WeightCoding coding;
 };
+
+/// Sums restart after this many terms and are then added up, which bounds their
+/// error and keeps a panel's block in the cache. Changing it changes the bits
+/// of deterministic results.
+inline constexpr int64_t depthBlock = 512;
 
 /// With matrices that share a right operand folded into one taller matrix.
 GemmProblem getGemmProblem(const MatmulSpec &spec);
@@ -73,6 +81,12 @@ public:
 /// threads or the vector width.
 std::unique_ptr<GemmKernel> createGemm(GemmProblem problem,
                                        const simd::Routines &routines);
+
+/// For a single row, if its right matrix is coded, or is large and lies in rows
+/// that are not packed. It is read once, where it lies, and the bits are those
+/// of createGemm. Null for any other problem.
+std::unique_ptr<WeightedKernel> createRowGemm(const GemmProblem &problem,
+                                              const simd::Routines &routines);
 
 } // namespace mps
 

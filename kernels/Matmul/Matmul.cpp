@@ -1,4 +1,4 @@
-#include "kernels/Matmul/Gemm.h"
+#include "kernels/Matmul/IntegerGemm.h"
 #include "kernels/OneDnn/OneDnnChoice.h"
 #include "kernels/OneDnn/OneDnnMatmul.h"
 #include "kernels/Primitive/Operations.h"
@@ -92,43 +92,48 @@ GemmProblem getGemmProblem(const MatmulSpec &spec) {
   auto [batch, product] = foldBatch(spec);
   GemmProblem problem =
       getGemmProblem(batch, product, spec.contraction.weights.type);
+  if ((problem.coding = spec.contraction.coding)) {
+    require(batch.empty(), "one matrix of coded weights");
+    problem.rhsType = ElementType::F32;
+  }
   require(spec.rhsScale == 1 || problem.rhsType == ElementType::F32,
           "weights of f32 to scale");
   problem.rhsScale = static_cast<float>(spec.rhsScale);
   return problem;
 }
 
-static bool isFasterInOneDnn(const MatrixProduct &product, ElementType rhsType,
-                             const simd::Routines &routines) {
+static std::optional<KernelCase> classify(const MatrixProduct &product,
+                                          ElementType rhsType) {
+  constexpr int64_t minDepth = 64, minElements = 1 << 18;
   if (product.packRhs || rhsType != ElementType::F32)
-    return false;
-  // Our vectors run along the columns, and oneDNN's can run along the depth.
-  constexpr int64_t minDepth = 64;
+    return std::nullopt;
   if (product.columns == 1)
-    return product.depth >= minDepth;
-  // A narrow panel takes one cache line from each row of a large matrix.
-  constexpr int64_t minElements = 1 << 18, widePanel = 64;
-  return routines.panelWidth < widePanel &&
-         product.depth * product.columns >= minElements;
+    return product.depth >= minDepth ? std::optional(KernelCase::OneColumn)
+                                     : std::nullopt;
+  if (product.depth * product.columns >= minElements &&
+      (product.rows > 1 || product.transposeRhs))
+    return KernelCase::LargeUnpacked;
+  return std::nullopt;
 }
 
 std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits) {
   const Contraction &contraction = spec.contraction;
   auto [batch, product] = foldBatch(spec);
   ElementType rhsType = contraction.weights.type;
-  bool usesOneDnn = mustUseOneDnn(limits) ||
-                    (mayUseOneDnn(limits) && batch.empty() &&
-                     isFasterInOneDnn(product, rhsType, getRoutines(limits)));
+  bool usesOneDnn =
+      !contraction.coding &&
+      choosesOneDnn(batch.empty() ? classify(product, rhsType) : std::nullopt,
+                    limits);
   std::optional<RowMap> rowMap;
   if (batch.empty() && !product.transposeLhs)
     rowMap = RowMap::pointwise(product.rows, product.depth, product.columns);
-  return makePrimitive(
-      contraction,
-      usesOneDnn && spec.rhsScale == 1
-          ? widenWeightsFor(createOneDnnMatmul(batch, product),
-                            contraction.weights, limits)
-          : createGemm(getGemmProblem(spec), getRoutines(limits)),
-      multiplyAll(contraction.sumsShape) * product.depth, rowMap);
+  return makePrimitive(contraction,
+                       usesOneDnn && spec.rhsScale == 1
+                           ? widenWeightsFor(createOneDnnMatmul(batch, product),
+                                             contraction.weights, limits)
+                           : createAnyGemm(getGemmProblem(spec), limits),
+                       multiplyAll(contraction.sumsShape) * product.depth,
+                       rowMap);
 }
 
 } // namespace mps

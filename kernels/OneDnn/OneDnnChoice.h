@@ -2,6 +2,7 @@
 #define MPS_KERNELS_ONEDNN_ONEDNNCHOICE_H
 
 #include "kernels/Primitive/Primitive.h"
+#include <optional>
 
 namespace mps {
 
@@ -10,6 +11,21 @@ bool mayUseOneDnn(CodeLimits limits);
 
 /// Whether it also has been asked for, with MPS_KERNELS=onednn.
 bool mustUseOneDnn(CodeLimits limits);
+
+/// The shapes on which oneDNN is faster with some instruction set.
+enum class KernelCase : uint8_t {
+  /// A matrix times one column, neither of them constant.
+  OneColumn,
+  /// A right matrix of f32, of 1 MB or more, that is not constant.
+  LargeUnpacked,
+  StridedTransposed,
+  /// Of under 16 output channels, which our kernel for small groups does not
+  /// take.
+  UnevenGroups,
+};
+
+/// By the one table of such choices, unless oneDNN must or may not be used.
+bool choosesOneDnn(std::optional<KernelCase> shape, CodeLimits limits);
 
 } // namespace mps
 

@@ -35,11 +35,14 @@ const Contraction *getContraction(const PrimitiveSpec &spec) {
 }
 
 size_t getPackedBytes(const PrimitiveSpec &spec) {
-  size_t bytes = 0;
-  if (const Contraction *contraction = getContraction(spec))
-    for (const auto *input : {&contraction->input, &contraction->weights})
-      bytes += input->isPacked ? input->getByteCount() : 0;
-  return bytes;
+  const Contraction *contraction = getContraction(spec);
+  if (!contraction)
+    return 0;
+  auto count = [](const ContractionInput &input) {
+    return input.isPacked ? input.getByteCount() : 0;
+  };
+  return count(contraction->input) +
+         count(contraction->weights) * contraction->coding.bits / 8;
 }
 
 } // namespace mps

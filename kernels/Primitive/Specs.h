@@ -23,21 +23,60 @@ struct ContractionInput {
   MPS_FIELDS(type, shape, isPacked)
 };
 
+/// Weights that are held as codes. The operand then has a byte for each, as
+/// [column, depth], and a convolution's depth is [spatial..., channel].
+/// Parameters of f32 follow them.
+struct WeightCoding {
+  enum class Kind : uint8_t {
+    None,
+    /// A weight is scale * (code - zero), rounded. The parameters are the
+    /// scales [column, block], and then any zeros likewise.
+    Affine,
+    /// The parameters are [palette, entry].
+    Palette,
+    /// As Affine, but each block of an input row is first rounded to multiples
+    /// of 1/127 of its largest magnitude. The codes have 4 bits, and nothing
+    /// else is rounded.
+    Blocks,
+    /// The input is ui8, and the sums are the si32 of (input - zero) * (code -
+    /// its column's zero). The parameters are the latter zeros.
+    Integer,
+  };
+
+  Kind kind = Kind::None;
+  /// 4 or 8.
+  int64_t bits = 8;
+  /// The steps of depth that share a scale: all, or a multiple of 8. Or the
+  /// columns that share a palette.
+  int64_t blockSize = 1;
+  int64_t paletteSize = 0;
+  ElementType rounding = ElementType::F32;
+  bool hasZeros = false;
+  /// That of all codes unless `hasZeros`, or that of an integer input.
+  int64_t zero = 0;
+
+  explicit operator bool() const { return kind != Kind::None; }
+  MPS_FIELDS(kind, bits, blockSize, paletteSize, rounding, hasZeros, zero)
+};
+
 /// What a matmul and a convolution share. The operands are the input, the
 /// weights, and either the f32 sums or an EpilogueFunction and its operands.
 struct Contraction {
   static constexpr size_t epiloguePosition = 2;
 
-  /// Of f32.
+  /// Of f32, unless the coding says otherwise.
   ContractionInput input;
-  /// Of f32, f16 or bf16.
+  /// Of f32, f16 or bf16, or with a coding of ui8.
   ContractionInput weights;
   std::vector<int64_t> sumsShape;
   /// 0 without an epilogue.
   size_t epilogueOperandCount = 0;
+  /// Only for one matrix of weights: no batch, no groups and no transposed
+  /// convolution.
+  WeightCoding coding;
 
   size_t getOperandCount() const { return 3 + epilogueOperandCount; }
-  MPS_FIELDS(input, weights, sumsShape, epilogueOperandCount)
+  MPS_FIELDS(input, weights, sumsShape, epilogueOperandCount, coding)
 };
 
 /// The shapes have one rank, and batch axes broadcast from 1 on either side.

@@ -46,8 +46,7 @@ private:
 
 } // namespace
 
-/// On fewer elements than this, waking a thread costs more than it saves.
-static constexpr int64_t minParallelElements = 8192;
+static constexpr double elementsPerThread = 4096;
 
 static int64_t countElements(const std::vector<int64_t> &shape) {
   require(std::ranges::all_of(shape, [](int64_t n) { return n > 0; }),
@@ -83,7 +82,8 @@ std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
                                            CodeLimits limits) {
   if (std::unique_ptr<Primitive> standIn = createIfEmpty(spec))
     return standIn;
-  if (const Contraction *contraction = getContraction(spec)) {
+  if (const Contraction *contraction = getContraction(spec);
+      contraction && !contraction->coding) {
     using enum ElementType;
     ElementType weights = contraction->weights.type;
     require(contraction->input.type == F32 &&
@@ -92,8 +92,8 @@ std::unique_ptr<Primitive> createPrimitive(const PrimitiveSpec &spec,
   }
   return std::visit(
       [&](const auto &typed) {
-        int threadCount =
-            countWork(typed) < minParallelElements ? 1 : getThreadCount();
+        int threadCount = chooseThreadCount(
+            static_cast<double>(countWork(typed)), elementsPerThread);
         ScopedThreadCount threads(threadCount);
         return std::make_unique<FixedThreads>(create(typed, limits),
                                               threadCount);

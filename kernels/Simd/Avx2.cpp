@@ -1,4 +1,5 @@
 #include "kernels/Simd/Table.h"
+#include "kernels/Simd/X86Dots.h"
 
 namespace mps::simd {
 
@@ -12,8 +13,21 @@ struct Avx2 {
   static constexpr bool convertsHalves = true;
 };
 
+struct Avx2Unit {
+  using Register = __m256i;
+  static constexpr int rows = 4, strips = 1;
+  static Register addHalfPairs(Register a, Register b) {
+    return _mm256_madd_epi16(a, b);
+  }
+  static Register addBytePairs(Register a, Register b) {
+    return _mm256_maddubs_epi16(a, b);
+  }
+};
+
 } // namespace
 
 const Routines avx2Routines = makeRoutines<Avx2>("avx2");
+const IntegerRoutines avx2IntegerRoutines =
+    makeIntegerRoutines<PairDots<Avx2Unit>>("avx2");
 
 } // namespace mps::simd

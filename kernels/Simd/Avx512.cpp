@@ -1,4 +1,5 @@
 #include "kernels/Simd/Table.h"
+#include "kernels/Simd/X86Dots.h"
 
 namespace mps::simd {
 
@@ -12,8 +13,21 @@ struct Avx512 {
   static constexpr bool convertsHalves = true;
 };
 
+struct Avx512Unit {
+  using Register = __m512i;
+  static constexpr int rows = 4, strips = 4;
+  static Register addHalfPairs(Register a, Register b) {
+    return _mm512_madd_epi16(a, b);
+  }
+  static Register addBytePairs(Register a, Register b) {
+    return _mm512_maddubs_epi16(a, b);
+  }
+};
+
 } // namespace
 
 const Routines avx512Routines = makeRoutines<Avx512>("avx512");
+const IntegerRoutines avx512IntegerRoutines =
+    makeIntegerRoutines<PairDots<Avx512Unit>>("avx512");
 
 } // namespace mps::simd

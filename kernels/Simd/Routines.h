@@ -4,8 +4,7 @@
 #ifndef MPS_KERNELS_SIMD_ROUTINES_H
 #define MPS_KERNELS_SIMD_ROUTINES_H
 
-#include "kernels/Base/ElementType.h"
-#include "kernels/Base/InstructionSet.h"
+#include "kernels/Simd/CodeRoutines.h"
 
 namespace mps::simd {
 
@@ -41,6 +40,16 @@ struct RowProduct {
 
 inline constexpr int rowVectors = 8;
 
+/// sums = lhs * rhs, for one row and a matrix that is read a row at a time,
+/// where it lies.
+struct RowSweep {
+  const float *lhs;
+  const void *rhs;
+  /// The columns fill whole vectors.
+  int64_t rhsStride, depth, columns;
+  float *sums;
+};
+
 /// Copies a matrix with any strides into rows. Strides count elements.
 struct MatrixCopy {
   const void *source;
@@ -68,6 +77,10 @@ struct TapRun {
   /// [cells, channels].
   float *sums;
   int64_t sumsStride;
+  /// Above 1, each channel sums all those of its group, and a tap has a row of
+  /// weights for each of them. It is 2, 4 or 8, and the channels fill
+  /// `fixedLanes`.
+  int64_t groupSize = 1;
 };
 
 /// One tile of a Winograd convolution, whose side is 2 more than its output's.
@@ -114,6 +127,8 @@ struct Routines {
   TileFunction (*getTileFunction)(ElementType panelType, int64_t rows,
                                   int64_t vectors);
   void (*multiplyRow)(ElementType panelType, const RowProduct &);
+  void (*sweepRows)(ElementType rhsType, const RowSweep &);
+  CodeFunction (*getCodeFunction)(CodeFormat);
   void (*copyMatrix)(const MatrixCopy &);
   /// Copies past the cache, which spares reading the target first. Other
   /// threads see the bytes only after a fence.

@@ -1,6 +1,7 @@
 #ifndef MPS_KERNELS_SIMD_TABLE_H
 #define MPS_KERNELS_SIMD_TABLE_H
 
+#include "kernels/Simd/Codes.h"
 #include "kernels/Simd/Copy.h"
 #include "kernels/Simd/SoftmaxLoops.h"
 #include "kernels/Simd/Taps.h"
@@ -17,6 +18,8 @@ consteval Routines makeRoutines(const char *name) {
           getMaxTileRows<Target>,
           getTileFunction<Target>,
           multiplyRow<Target>,
+          sweepRows<Target>,
+          getCodeFunction<Target>,
           copyMatrix<Target>,
           stream<Target>,
           widen<Target>,

@@ -113,6 +113,44 @@ void multiplyRow(ElementType type, const RowProduct &row) {
     multiplyRowOf<Target, F32>(row);
 }
 
+template <typename Target, typename Format, int Steps>
+void sweepSteps(const RowSweep &sweep, int64_t k) {
+  constexpr int lanes = Target::lanes;
+  for (; k + Steps <= sweep.depth; k += Steps) {
+    const auto *rows =
+        static_cast<const Format::Bits *>(sweep.rhs) + k * sweep.rhsStride;
+    Floats<lanes> factors[Steps];
+#pragma unroll
+    for (int i = 0; i < Steps; ++i)
+      factors[i] = load<float>(sweep.lhs + k + i);
+    for (int64_t column = 0, stride = sweep.rhsStride; column < sweep.columns;
+         column += lanes) {
+      auto sums = load<Floats<lanes>>(sweep.sums + column);
+#pragma unroll
+      for (int i = 0; i < Steps; ++i)
+        sums = multiplyAdd<Target>(
+            factors[i],
+            loadWidened<Target, lanes>(Format(), rows + i * stride + column),
+            sums);
+      store(sweep.sums + column, sums);
+    }
+  }
+  if constexpr (Steps > 1)
+    sweepSteps<Target, Format, 1>(sweep, k);
+}
+
+template <typename Target>
+void sweepRows(ElementType type, const RowSweep &sweep) {
+  constexpr int steps = 4;
+  __builtin_memset(sweep.sums, 0, sweep.columns * sizeof(float));
+  if (type == ElementType::F16)
+    sweepSteps<Target, F16, steps>(sweep, 0);
+  else if (type == ElementType::BF16)
+    sweepSteps<Target, BF16, steps>(sweep, 0);
+  else
+    sweepSteps<Target, F32, steps>(sweep, 0);
+}
+
 } // namespace mps::simd
 
 #endif // MPS_KERNELS_SIMD_TILE_H

@@ -17,6 +17,11 @@ using Vector [[clang::ext_vector_type(Lanes)]] = Element;
 template <int Lanes>
 using Floats = Vector<float, Lanes>;
 
+/// One lane for each column of a strip; see CodeRoutines.h.
+using StripFloats = Floats<16>;
+using StripWords = Vector<uint32_t, 16>;
+using StripInts = Vector<int32_t, 16>;
+
 enum class Fma : uint8_t { Native, Emulated, Unfused };
 
 /// Tags for the formats that weights are stored in.

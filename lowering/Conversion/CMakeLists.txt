@@ -5,6 +5,8 @@ mps_add_room(MPSLowering
   USES dialect/Support dialect/IR lowering/Sched
   SOURCES
     Boundary.cpp
+    CodedProducts.cpp
+    Codes.cpp
     Combiners.cpp
     ComplexScalar.cpp
     ConvertToLinalg.cpp

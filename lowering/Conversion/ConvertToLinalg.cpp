@@ -1,7 +1,7 @@
 #include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "dialect/Support/Errors.h"
-#include "lowering/Conversion/Lowerings.h"
+#include "lowering/Conversion/CodedProducts.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -148,6 +148,10 @@ static LogicalResult convert(func::FuncOp function) {
         converted.map(result,
                       builder.empty(extentsOf(result),
                                     getSignless(elementTypeOf(result))));
+      continue;
+    }
+    if (Value product = lowerCodedProduct(builder, op)) {
+      converted.map(op->getResult(0), product);
       continue;
     }
     const LoweringTable::Lowering *lower = table.find(op);

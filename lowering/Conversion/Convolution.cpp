@@ -5,7 +5,7 @@
 #include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/MovementOps.h"
 #include "lowering/Conversion/Boundary.h"
-#include "lowering/Conversion/Lowerings.h"
+#include "lowering/Conversion/CodedProducts.h"
 #include "lowering/Sched/Ops.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -66,19 +66,44 @@ static bool becomesIntegers(Value value) {
   return false;
 }
 
+static sched::ConvolutionAttr getPrimitive(Builder &builder,
+                                           const ConvolutionGeometry &geometry,
+                                           bool isExact,
+                                           sched::CodingAttr coding) {
+  auto list = [&](int64_t WindowAxis::*field) {
+    return builder.getDenseI64ArrayAttr(collect(geometry.window, field));
+  };
+  return builder.getAttr<sched::ConvolutionAttr>(
+      list(&WindowAxis::stride), list(&WindowAxis::dilation),
+      collect(geometry.window, &WindowAxis::padBefore),
+      collect(geometry.window, &WindowAxis::padAfter), geometry.groups,
+      /*transposed=*/!geometry.input, isExact, coding);
+}
+
+Value convolveCodes(LoweringBuilder &builder,
+                    const ConvolutionGeometry &geometry, Value data,
+                    Value weights, sched::CodingAttr coding, Type sumType) {
+  Value sums = builder.callPrimitive(
+      getPrimitive(builder, geometry, /*isExact=*/false, coding),
+      {getChannelsLast(builder, data, geometry), weights},
+      getTensorType(getChannelsLast(geometry.outputShape, geometry), sumType));
+  return restoreOrder(builder, sums, geometry.outputShape, geometry.dataOrder);
+}
+
+std::optional<ConvolutionGeometry> findForwardGeometry(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<ConvolutionGeometry>>(op)
+      .Case<Conv2DOp, Conv3DOp>(
+          [](auto convolution) { return *convolution.getGeometry(); })
+      .Default([](Operation *) { return std::nullopt; });
+}
+
 /// Takes the input to the output, or the output's gradient to the input's.
 static Value convolve(LoweringBuilder &builder, Value data, Value output,
                       const ConvolutionGeometry &geometry) {
   Extents resultShape = extentsOf(output);
-  auto list = [&](int64_t WindowAxis::*field) {
-    return builder.getDenseI64ArrayAttr(collect(geometry.window, field));
-  };
-  auto primitive = builder.getAttr<sched::ConvolutionAttr>(
-      list(&WindowAxis::stride), list(&WindowAxis::dilation),
-      collect(geometry.window, &WindowAxis::padBefore),
-      collect(geometry.window, &WindowAxis::padAfter), geometry.groups,
-      /*transposed=*/!geometry.input,
-      /*exact=*/holdsIntegers(data) || becomesIntegers(output));
+  auto primitive = getPrimitive(builder, geometry,
+                                holdsIntegers(data) || becomesIntegers(output),
+                                /*coding=*/nullptr);
   int64_t channelAxis = geometry.dataOrder.back();
   Extents filters = {
       geometry.outputShape[channelAxis],
@@ -140,7 +165,7 @@ static Value findWeightsGradient(LoweringBuilder &builder,
   Value result =
       builder.contract(builder.getAttr<sched::MatmulAttr>(
                            /*transpose_lhs=*/false, /*transpose_rhs=*/true,
-                           /*rhsScale=*/nullptr),
+                           /*rhsScale=*/nullptr, /*coding=*/nullptr),
                        gradient, windows, {groups, filterCount, filterSize},
                        elementTypeOf(gradient));
   return restoreOrder(builder, result, geometry.weightsShape,

@@ -88,11 +88,11 @@ static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
     std::tie(transposeLhs, transposeRhs) =
         std::pair(!transposeRhs, !transposeLhs);
   }
-  Value product = builder.contract(builder.getAttr<sched::MatmulAttr>(
-                                       transposeLhs, transposeRhs, right.scale),
-                                   builder.raiseRank(lhs, rankOf(op)),
-                                   builder.raiseRank(rhs, rankOf(op)),
-                                   extentsOf(op).pick(order), type);
+  Value product = builder.contract(
+      builder.getAttr<sched::MatmulAttr>(transposeLhs, transposeRhs,
+                                         right.scale, /*coding=*/nullptr),
+      builder.raiseRank(lhs, rankOf(op)), builder.raiseRank(rhs, rankOf(op)),
+      extentsOf(op).pick(order), type);
   return builder.permute(product, order);
 }
 

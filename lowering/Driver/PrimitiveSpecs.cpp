@@ -1,5 +1,6 @@
 #include "lowering/Driver/PrimitiveSpecs.h"
 
+#include "dialect/IR/ElementTypes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
@@ -16,18 +17,42 @@ static ContractionInput getInput(sched::PrimitiveOp op, unsigned index,
   return {tensor.type, tensor.shape, op.getPacked()[index]};
 }
 
-static Contraction getContraction(sched::PrimitiveOp op, SizeEncoder &sizes) {
+static void addCoding(sched::CodingAttr attr, Contraction &contraction) {
+  using enum WeightCoding::Kind;
+  contraction.weights.type = ElementType::UI8;
+  contraction.weights.shape = attr.getShape().asArrayRef().vec();
+  contraction.coding = {llvm::StringSwitch<WeightCoding::Kind>(attr.getKind())
+                            .Case("palette", Palette)
+                            .Case("blocks", Blocks)
+                            .Case("integer", Integer)
+                            .Default(Affine),
+                        attr.getBits(),
+                        attr.getBlockSize(),
+                        attr.getPaletteSize(),
+                        toElementType(attr.getRounding()),
+                        attr.getHasZeros(),
+                        attr.getZero()};
+}
+
+static Contraction getContraction(sched::PrimitiveOp op,
+                                  sched::CodingAttr coding,
+                                  SizeEncoder &sizes) {
   FunctionType signature = op.getSignature();
   Extents sums = extentsOf(op.getSumsType().value_or(signature.getResult(0)));
   // An epilogue takes the inputs after these two, and the result.
-  return {getInput(op, 0, sizes), getInput(op, 1, sizes), sizes.encode(sums),
-          op.getEpilogue() ? signature.getNumInputs() - 2 + 1 : 0};
+  Contraction contraction{
+      getInput(op, 0, sizes), getInput(op, 1, sizes), sizes.encode(sums),
+      op.getEpilogue() ? signature.getNumInputs() - 2 + 1 : 0};
+  if (coding)
+    addCoding(coding, contraction);
+  return contraction;
 }
 
 static ConvolutionSpec getConvolution(sched::PrimitiveOp op,
                                       sched::ConvolutionAttr attr,
                                       SizeEncoder &sizes) {
-  ConvolutionSpec spec{.contraction = getContraction(op, sizes),
+  ConvolutionSpec spec{.contraction =
+                           getContraction(op, attr.getCoding(), sizes),
                        .groups = attr.getGroups(),
                        .isTransposed = attr.getTransposed(),
                        .isExact = attr.getExact()};
@@ -71,8 +96,9 @@ PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
   auto getLines = [&] { return Lines{input[0], input[1], input[2]}; };
   return TypeSwitch<Attribute, PrimitiveSpec>(op.getPrimitive())
       .Case([&](sched::MatmulAttr attr) {
-        return MatmulSpec{getContraction(op, sizes), attr.getTransposeLhs(),
-                          attr.getTransposeRhs(), getScale(attr.getRhsScale())};
+        return MatmulSpec{getContraction(op, attr.getCoding(), sizes),
+                          attr.getTransposeLhs(), attr.getTransposeRhs(),
+                          getScale(attr.getRhsScale())};
       })
       .Case([&](sched::ConvolutionAttr attr) {
         return getConvolution(op, attr, sizes);

@@ -1,4 +1,5 @@
 #include "dialect/Builder/FoldIntegers.h"
+#include "dialect/IR/QuantizationOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
@@ -48,7 +49,7 @@ static LogicalResult bindResults(Operation *op) {
 
 static FailureOr<SmallVector<Value>> expandComposite(Operation *op) {
   SmallVector<Value> values;
-  if (!DecompositionTable::get().isComposite(op))
+  if (!DecompositionTable::get().isComposite(op) || hasPlainCodes(op))
     return values;
   if (!hasOnlyEmptyResults(op))
     return DecompositionTable::get().expand(op);

@@ -2,6 +2,7 @@
 #include "dialect/IR/ComplexOps.h"
 #include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/IndexingOps.h"
+#include "dialect/IR/QuantizationOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "lowering/Sched/Passes.h"
 
@@ -52,6 +53,8 @@ struct WidenPrecision final : impl::WidenPrecisionPassBase<WidenPrecision> {
       llvm::for_each(op.getResults(), widen);
       if (auto castOp = dyn_cast<CastOp>(op))
         castOp.setResultElementType(elementTypeOf(castOp));
+      if (auto dequantize = dyn_cast<DequantizeOp>(op))
+        dequantize.setDtype(elementTypeOf(dequantize));
     }
     for (auto [op, type] : reinterpreted)
       op.getInputMutable().assign(

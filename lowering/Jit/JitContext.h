@@ -19,7 +19,6 @@ struct JitStore {
   /// context.
   std::mutex mutex;
   SetupTimes times;
-  uint64_t useCount = 0;
   KernelLoader kernels;
   PreparedPool prepared;
 };

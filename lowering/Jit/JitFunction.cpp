@@ -46,18 +46,36 @@ void JitFunction::run(std::span<Tensor *const> arguments,
       key += llvm::toStringRef(getBytes(*tensor));
   }
 
-  std::unique_lock lock(context.store->mutex);
-  Specialization code;
-  if (auto known = specializations.find(key); known != specializations.end()) {
-    known->second.lastUse = ++context.store->useCount;
-    code = known->second.code;
-  } else {
+  std::unique_lock lock(context.store->mutex, std::defer_lock);
+  std::optional<Specialization> code = findReady(key);
+  if (!code || context.options.profile)
+    lock.lock();
+  // Another thread may have compiled it meanwhile.
+  if (!code && !(code = findReady(key))) {
     code = specialize(key, arguments);
+    std::scoped_lock tableLock(tableMutex);
+    if (bindings.size() == maxSpecializations)
+      bindings.clear();
+    if (!specializations.contains(key))
+      bindings[key] = {code->form, code->executable};
   }
   // A profile takes one run at a time.
-  if (!context.options.profile)
+  if (lock && !context.options.profile)
     lock.unlock();
-  code.run(arguments, results, *context.store->workspaces.borrow());
+  code->run(arguments, results, *context.store->workspaces.borrow());
+}
+
+std::optional<Specialization> JitFunction::findReady(StringRef key) {
+  std::scoped_lock lock(tableMutex);
+  if (auto known = specializations.find(key); known != specializations.end()) {
+    known->second.lastUse = ++useCount;
+    return known->second.code;
+  }
+  if (auto known = bindings.find(key); known != bindings.end())
+    if (std::shared_ptr<const Executable> executable =
+            known->second.second.lock())
+      return Specialization{known->second.first, executable};
+  return std::nullopt;
 }
 
 void JitFunction::report(StringRef activity) const {
@@ -139,8 +157,9 @@ Specialization JitFunction::compileFixed(StringRef key,
     code.reportTo(*profile, std::move(labels));
   report("running");
 
+  std::scoped_lock lock(tableMutex);
   evictStale();
-  specializations[key] = {code, ++context.store->useCount};
+  specializations[key] = {code, ++useCount};
   return code;
 }
 

@@ -23,7 +23,6 @@ private:
   /// Code for one set of shapes.
   struct Entry {
     Specialization code;
-    /// On a clock that the context keeps.
     uint64_t lastUse = 0;
   };
 
@@ -54,6 +53,7 @@ private:
                                        const OpenSizes *open,
                                        std::vector<StepLabel> *labels);
   void evictStale();
+  std::optional<Specialization> findReady(llvm::StringRef key);
   void report(llvm::StringRef activity) const;
 
   mlir::FunctionOpInterface function;
@@ -62,6 +62,14 @@ private:
   llvm::BitVector shapeArguments;
   /// Empty until the disk cache needs it.
   std::string fingerprint;
+  /// Guards the next three, and is never held for long, so that shapes that are
+  /// known can run while others are compiled.
+  std::mutex tableMutex;
+  uint64_t useCount = 0;
+  /// Bindings of the code for any size, while their binders keep them.
+  llvm::StringMap<
+      std::pair<std::shared_ptr<LoadedForm>, std::weak_ptr<const Executable>>>
+      bindings;
   /// A run holds its own, so one may be evicted while it runs.
   llvm::StringMap<Entry> specializations;
   llvm::StringMap<Family> families;

@@ -7,6 +7,7 @@
 #include "runtime/Core/Walker.h"
 
 #include <list>
+#include <set>
 
 using namespace mlir;
 
@@ -34,17 +35,32 @@ public:
 
   void run(std::span<Tensor *const> arguments,
            std::vector<Tensor> &results) override {
-    {
-      std::scoped_lock lock(context.store->mutex);
-      throwIfFailed(checkArguments(declared, ArrayRef<Tensor *>(arguments),
-                                   context.options.precision));
-    }
+    check(arguments);
     walker->run(arguments, results);
   }
 
   void resetVariables() override { walker->resetVariables(); }
 
 private:
+  /// Checking uses the MLIR context, and so would wait for any compile.
+  void check(std::span<Tensor *const> arguments) {
+    constexpr size_t maxAccepted = 256;
+    std::vector<TensorSpec> specs;
+    for (const Tensor *tensor : arguments)
+      specs.push_back(tensor->getSpec());
+    if (std::scoped_lock lock(mutex); accepted.contains(specs))
+      return;
+    std::scoped_lock compilerLock(context.store->mutex);
+    throwIfFailed(checkArguments(declared, ArrayRef<Tensor *>(arguments),
+                                 context.options.precision));
+    std::scoped_lock lock(mutex);
+    if (accepted.size() == maxAccepted)
+      accepted.clear();
+    accepted.insert(std::move(specs));
+  }
+
+  std::mutex mutex;
+  std::set<std::vector<TensorSpec>> accepted;
   FunctionOpInterface declared;
   JitContext &context;
   OwningOpRef<ModuleOp> module;

@@ -21,11 +21,18 @@ defvar Real = "::mlir::FloatAttr";
 
 def Scale : OptionalParameter<Real>;
 
+// A WeightCoding, whose kind is a word. The weights are then bytes, and `shape` is the one that they stand for.
+def CodingAttr : Primitive<"Coding", "coding",
+    (ins StringRefParameter<>:$kind, Integers:$shape, "int64_t":$bits, "int64_t":$block_size,
+         "int64_t":$palette_size, "::mlir::Type":$rounding, Flag:$has_zeros, "int64_t":$zero)>;
+def Coding : OptionalParameter<"CodingAttr">;
+
 def MatmulAttr : Primitive<"Matmul", "matmul",
-  (ins Flag:$transpose_lhs, Flag:$transpose_rhs, Scale:$rhs_scale)>;
+  (ins Flag:$transpose_lhs, Flag:$transpose_rhs, Scale:$rhs_scale, Coding:$coding)>;
 def ConvolutionAttr : Primitive<"Convolution", "convolution",
     (ins Integers:$strides, Integers:$dilations, ExtentList:$pad_before,
-         ExtentList:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact)>;
+         ExtentList:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact,
+         Coding:$coding)>;
 // Its inputs are the queries, the keys, the values, and those of each epilogue.
 def Epilogue : OptionalParameter<"::mlir::FlatSymbolRefAttr">;
 def AttentionAttr : Primitive<"Attention", "attention",

@@ -42,7 +42,7 @@ static std::optional<Match> match(sched::PrimitiveCallOp context,
   // Constant weights are better packed once.
   auto isPlainMatmul = [&](sched::PrimitiveCallOp call) {
     auto attr = dyn_cast<sched::MatmulAttr>(call.getPrimitive());
-    return attr && !attr.getTransposeLhs() &&
+    return attr && !attr.getTransposeLhs() && !attr.getCoding() &&
            usesArguments.contains(call.getInputs()[1]);
   };
   if (!isPlainMatmul(context) ||

@@ -20,7 +20,10 @@ call(KernelFunction kernel, void *const *operands, int64_t begin, int64_t end) {
 static void launch(KernelFunction kernel, void *const *operands,
                    const Step &step) {
   bool isSerial = step.count == 1 || step.work < minParallelKernelWork;
-  shareOut(step.count, isSerial ? 1 : getThreadCount(),
+  shareOut(step.count,
+           isSerial ? 1
+                    : chooseThreadCount(static_cast<double>(step.work),
+                                        minParallelKernelWork / 2.0),
            [&](int64_t begin, int64_t end, int) {
              call(kernel, operands, begin, end);
            });

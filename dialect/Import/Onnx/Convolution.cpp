@@ -99,7 +99,7 @@ static Terms pool(Node &node, StringRef mnemonic, Term x, Attributes extra = {},
   return results;
 }
 
-static Terms convertAveragePool(Node &node) {
+Term averagePool(Node &node, Term input) {
   bool countsPadding = node.getFlag("count_include_pad");
   // ONNX's tests and ONNX Runtime disagree on the last window's divisor.
   if (countsPadding && node.getFlag("ceil_mode") &&
@@ -109,9 +109,9 @@ static Terms convertAveragePool(Node &node) {
   // mps would count the cells past the padding too, and ONNX does not.
   bool padsFirst = countsPadding && roundsUp(node);
   return pool(
-      node, "pooling_average", node.input(0),
+      node, "pooling_average", input,
       node.builder.flag("include_zero_padding", countsPadding && !padsFirst),
-      {}, padsFirst);
+      {}, padsFirst)[0];
 }
 
 static Terms convertMaxPool(Node &node) {
@@ -155,7 +155,9 @@ static Term takeNorm(Node &node, function_ref<Term(Term)> euclidean) {
 }
 
 void addConvolutions(ConversionTable &table) {
-  table["AveragePool"] = convertAveragePool;
+  table["AveragePool"] = [](Node &node) {
+    return averagePool(node, node.input(0));
+  };
   table["CausalConvWithState"] = convertCausalConvWithState;
   table["Conv"] = [](Node &node) {
     auto [x, weights, bias] = readWidened(node);

@@ -14,6 +14,15 @@ std::array<Term, 3> readWidened(Node &node);
 /// A convolution without bias, under the node's attributes.
 Term convolve(Node &node, Term input, Term weights);
 
+Term averagePool(Node &node, Term input);
+
+/// Rounds ties to even, adds any zero point, and saturates.
+Term roundTo(mlir::Type type, Term scaled, Term zeroPoint);
+/// The exact si32 product of two matrices of bytes, each less any zero point.
+Term multiplyIntegers(Term a, Term aZero, Term b, Term bZero);
+/// Gives the bytes, their scale and their zero point.
+Terms quantizeDynamically(Term x);
+
 /// The weight of a cell at this distance, under Keys's cubic kernel.
 Term weighCubic(Term distance, double a);
 

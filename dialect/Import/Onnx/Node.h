@@ -93,6 +93,8 @@ void addLinearAlgebra(ConversionTable &table);
 void addMovement(ConversionTable &table);
 void addNormalization(ConversionTable &table);
 void addQuantization(ConversionTable &table);
+/// Those of the domain com.microsoft, as "com.microsoft::Op".
+void addQuantizedContrib(ConversionTable &table);
 void addRecurrent(ConversionTable &table);
 void addReductions(ConversionTable &table);
 void addResampling(ConversionTable &table);

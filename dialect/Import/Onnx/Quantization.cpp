@@ -24,8 +24,7 @@ static Term subtractZeroPoint(Term x, Term zeroPoint, int64_t axis,
              : x.cast(si32);
 }
 
-/// Rounds ties to even, and saturates.
-static Term roundTo(Type type, Term scaled, Term zeroPoint) {
+Term roundTo(Type type, Term scaled, Term zeroPoint) {
   unsigned width = getBitWidth(type);
   require(isa<IntegerType>(type) && width > 1 && width <= 32,
           "cannot quantise to this type");
@@ -55,18 +54,60 @@ static Terms convertQuantizeLinear(Node &node) {
                  zeroPoint ? spread(zeroPoint, x, axis, blockSize) : Term());
 }
 
+/// Whether mps.dequantize means the same. The compiler keeps its codes as they
+/// are.
+static bool suitsDequantize(Term x, Term scale, Term zero, int64_t axis,
+                            int64_t blockSize) {
+  auto isStatic = [](Term t) {
+    return t.hasRank() && !llvm::is_contained(t.shape(), dynamic) &&
+           !llvm::is_contained(t.shape(), 0);
+  };
+  if (!x.type().isInteger() || getBitWidth(x.type()) > 8 ||
+      x.type().isInteger(1) || !x.hasRank() || !isStatic(scale) ||
+      !getWideType(scale.type()).isF32() ||
+      (zero && (!isStatic(zero) || zero.shape() != scale.shape() ||
+                zero.type() != x.type())))
+    return false;
+  if (blockSize == 0 && scale.rank() <= 1 &&
+      multiplyExtents(scale.shape()) == 1)
+    return true;
+  if (!isStatic(x))
+    return false;
+  if (blockSize <= 0)
+    return scale.rank() == 1 && scale.extent(0) == x.extent(axis);
+  Shape blocks(x.shape());
+  blocks[x.normalize(axis)] /= blockSize;
+  return x.extent(axis) % blockSize == 0 && scale.shape() == ArrayRef(blocks);
+}
+
 static Terms convertDequantizeLinear(Node &node) {
   Term x = node.input(0), scale = node.input(1);
   int64_t axis = node.getInt("axis", 1),
           blockSize = node.getInt("block_size", 0);
-  return (subtractZeroPoint(x, node.optional(2), axis, blockSize).toF32() *
-          spread(scale, x, axis, blockSize).toF32())
-      .cast(node.getType("output_dtype", scale.type()));
+  Term zero = node.optional(2);
+  Type type = node.getType("output_dtype", scale.type());
+  if (!suitsDequantize(x, scale, zero, axis, blockSize))
+    return (subtractZeroPoint(x, zero, axis, blockSize).toF32() *
+            spread(scale, x, axis, blockSize).toF32())
+        .cast(type);
+  if (blockSize == 0) {
+    scale = spread(scale, x, axis);
+    zero = zero ? spread(zero, x, axis) : zero;
+  }
+  // `along` leaves out the leading axes.
+  auto raise = [&](Term parameter) {
+    return parameter && parameter.rank() > 0
+               ? parameter.unsqueeze(
+                     axesBetween(0, x.rank() - parameter.rank()))
+               : parameter;
+  };
+  return node.builder.emit(
+      "dequantize", {x, raise(scale), raise(zero), {}},
+      node.builder.getNamedAttr("dtype", TypeAttr::get(type)), type);
 }
 
-static Terms convertDynamicQuantizeLinear(Node &node) {
-  Term x = node.input(0);
-  Type type = node.builder.getIntegerType(8, /*isSigned=*/false);
+Terms quantizeDynamically(Term x) {
+  Type type = x.getBuilder().getIntegerType(8, /*isSigned=*/false);
   Term low = minimum(x.apply("reduction_min"), x.constant(0));
   Term span = atLeast(x.apply("reduction_max"), 0) - low;
   Term scale = select(span != 0, span / 255, 1);
@@ -84,8 +125,9 @@ static Term readFactor(Term x, Term zeroPoint, int64_t axis) {
 }
 
 /// Applies a sum of products that only takes floats to integers of 9 bits, and
-/// exactly. One operand goes in digits so small that no sum of `termCount`
-/// products can leave the integers that f32 holds.
+/// exactly. The compiler knows this form, and multiplies the bytes themselves.
+/// One operand goes in digits so small that no sum of `termCount` products can
+/// leave the integers that f32 holds.
 static Term contractExactly(Term x, Term y, int64_t termCount,
                             function_ref<Term(Term, Term)> contract) {
   if (termCount == dynamic)
@@ -96,10 +138,10 @@ static Term contractExactly(Term x, Term y, int64_t termCount,
   int64_t base = 2;
   while (base < 256 && (2 * base - 1) * 255 * termCount <= (1 << 24))
     base *= 2;
-  Term sum;
+  Term sum, weights = y.toF32();
   for (int64_t place = 1; place < 256; place *= base) {
     Term part =
-        contract((x / place % base).toF32(), y.toF32()).castLike(x) * place;
+        contract((x / place % base).toF32(), weights).castLike(x) * place;
     sum = sum ? sum + part : part;
   }
   return sum;
@@ -125,7 +167,7 @@ static Term multiplyInBlocks(Term a, Term b) {
       .squeeze(-3);
 }
 
-static Term multiplyIntegers(Term a, Term aZero, Term b, Term bZero) {
+Term multiplyIntegers(Term a, Term aZero, Term b, Term bZero) {
   int64_t depth = std::max(a.extent(-1), b.extent(b.rank() == 1 ? 0 : -2));
   a = readFactor(a, aZero, -2);
   b = readFactor(b, bZero, -1);
@@ -167,7 +209,9 @@ void addQuantization(ConversionTable &table) {
                             node.input(1), node.optional(3));
   };
   table["DequantizeLinear"] = convertDequantizeLinear;
-  table["DynamicQuantizeLinear"] = convertDynamicQuantizeLinear;
+  table["DynamicQuantizeLinear"] = [](Node &node) {
+    return quantizeDynamically(node.input(0));
+  };
   table["MatMulInteger"] = [](Node &node) {
     return multiplyIntegers(node.input(0), node.optional(2), node.input(1),
                             node.optional(3));
@@ -180,6 +224,8 @@ void addQuantization(ConversionTable &table) {
                       -2, -1);
   };
   table["QuantizeLinear"] = convertQuantizeLinear;
+  table["com.microsoft::DequantizeLinear"] = convertDequantizeLinear;
+  table["com.microsoft::QuantizeLinear"] = convertQuantizeLinear;
 }
 
 } // namespace mps::onnx

@@ -27,14 +27,17 @@ const Conversion *findConversion(const NodeProto &node) {
          {addActivations, addAttention, addControlFlow, addConvolutions,
           addDetection, addElementwise, addGenerators, addGridSampling,
           addIndexing, addLinearAlgebra, addMovement, addNormalization,
-          addQuantization, addRecurrent, addReductions, addResampling,
-          addSignal})
+          addQuantization, addQuantizedContrib, addRecurrent, addReductions,
+          addResampling, addSignal})
       add(all);
     return all;
   }();
-  auto found = table.find(node.op_type());
-  return isDefaultDomain(node.domain()) && found != table.end() ? &found->second
-                                                                : nullptr;
+  auto found = table.find(isDefaultDomain(node.domain())
+                              ? node.op_type()
+                              : node.domain() + "::" + node.op_type());
+  return found != table.end() && !StringRef(node.op_type()).contains("::")
+             ? &found->second
+             : nullptr;
 }
 
 const FunctionProto *findFunction(const ModelProto &model,
