@@ -2,45 +2,19 @@
 // by oneDNN alone.
 
 #include "bench/Benchmarks.h"
-#include "kernels/Base/Buffer.h"
-#include "kernels/Base/Layout.h"
+#include "bench/Cases.h"
 #include "kernels/Primitive/Primitive.h"
 #include "kernels/Registry/Registry.h"
 
-#include <algorithm>
-#include <random>
-
 using namespace mps;
-
-/// Numbers of both signs between 1/2 and 1, in f32 or f16.
-static Buffer makeRandom(const ContractionInput &operand) {
-  size_t words = divideUp(operand.getByteCount(), 4);
-  Buffer buffer(words * 4);
-  bool isHalf = operand.type == ElementType::F16;
-  std::mt19937 random;
-  std::generate_n(reinterpret_cast<uint32_t *>(buffer.data()), words, [&] {
-    return isHalf ? (random() & 0x83ff83ff) | 0x38003800
-                  : (random() & 0x807fffff) | 0x3f000000;
-  });
-  return buffer;
-}
-
-static std::vector<ContractionInput> getOperands(const PrimitiveSpec &spec) {
-  if (const Contraction *contraction = getContraction(spec))
-    return {contraction->input,
-            contraction->weights,
-            {.shape = contraction->sumsShape}};
-  auto [outer, length, inner] = std::get<SoftmaxSpec>(spec).lines;
-  return {2, {.shape = {outer, length, inner}}};
-}
 
 static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
                           bool usesOneDnn) {
   std::vector<Buffer> buffers;
   std::vector<void *> packed, live;
   size_t byteCount = 0;
-  for (const ContractionInput &operand : getOperands(spec)) {
-    void *data = buffers.emplace_back(makeRandom(operand)).data();
+  for (const ContractionInput &operand : bench::getOperands(spec)) {
+    void *data = buffers.emplace_back(bench::makeOperand(operand)).data();
     packed.push_back(operand.isPacked ? data : nullptr);
     live.push_back(operand.isPacked ? nullptr : data);
     byteCount += operand.getByteCount();
@@ -56,6 +30,9 @@ static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
   while (state.KeepRunning())
     primitive->run(live, scratch.data());
 
+  if (const Contraction *contraction = getContraction(spec);
+      contraction && contraction->coding.bits == 4)
+    byteCount -= contraction->weights.getByteCount() / 2;
   state.SetLabel(primitive->describe());
   state.SetBytesProcessed(state.iterations() * byteCount);
   if (primitive->getFlopCount() != 0)
@@ -63,100 +40,12 @@ static void timePrimitive(benchmark::State &state, const PrimitiveSpec &spec,
                                benchmark::Counter::kIsIterationInvariantRate};
 }
 
-using Shape = std::vector<int64_t>;
-
-static PrimitiveSpec linear(int64_t rows, int64_t depth, int64_t columns,
-                            ElementType type = ElementType::F32) {
-  return MatmulSpec{.contraction = {{.shape = {rows, depth}},
-                                    {type, {columns, depth}, /*isPacked=*/true},
-                                    {rows, columns}},
-                    .transposeRhs = true};
-}
-
-/// Neither operand is constant.
-static PrimitiveSpec product(int64_t batch, int64_t rows, int64_t depth,
-                             int64_t columns, bool transposeRhs = false) {
-  Shape rhs = transposeRhs ? Shape{batch, columns, depth}
-                           : Shape{batch, depth, columns};
-  return MatmulSpec{.contraction = {{.shape = {batch, rows, depth}},
-                                    {.shape = rhs},
-                                    {batch, rows, columns}},
-                    .transposeRhs = transposeRhs};
-}
-
-/// A square image and a square kernel, padded to keep the size at stride 1.
-static PrimitiveSpec image(int64_t size, int64_t inputs, int64_t outputs,
-                           int64_t kernel, int64_t stride = 1,
-                           int64_t groups = 1) {
-  WindowSpec window{
-      .stride = stride, .padBefore = kernel / 2, .padAfter = kernel / 2};
-  return ConvolutionSpec{
-      {{.shape = {1, size, size, inputs}},
-       {.shape = {outputs, inputs / groups, kernel, kernel}, .isPacked = true},
-       {1, size / stride, size / stride, outputs}},
-      {window, window},
-      groups};
-}
-
-/// The causal filter of an audio decoder.
-static PrimitiveSpec causal(int64_t length, int64_t inputs, int64_t outputs,
-                            int64_t groups = 1) {
-  constexpr int64_t kernel = 7;
-  return ConvolutionSpec{
-      {{.shape = {1, length, inputs}},
-       {.shape = {outputs, inputs / groups, kernel}, .isPacked = true},
-       {1, length, outputs}},
-      {{.padBefore = kernel - 1}},
-      groups};
-}
-
-/// The upsampling of an audio decoder, which halves the channels.
-static PrimitiveSpec upsampling(int64_t length, int64_t channels,
-                                int64_t stride) {
-  return ConvolutionSpec{
-      .contraction = {{.shape = {1, length, channels}},
-                      {.shape = {channels, channels / 2, 2 * stride},
-                       .isPacked = true},
-                      {1, (length + 1) * stride, channels / 2}},
-      .windows = {{stride}},
-      .isTransposed = true};
-}
-
 void mps::bench::registerPrimitives() {
-  constexpr auto f16 = ElementType::F16;
-  const std::vector<std::pair<std::string, PrimitiveSpec>> cases = {
-      {"gemm/1024x1024x1024", linear(1024, 1024, 1024)},
-      {"gemm/1024x1024x1024/unpacked", product(1, 1024, 1024, 1024)},
-      {"gemm/128x768x3072", linear(128, 768, 3072)},
-      {"gemm/128x3072x768", linear(128, 3072, 768)},
-      {"gemm/64x2048x8192/f16", linear(64, 2048, 8192, f16)},
-      {"gemm/204800x32x128", linear(204800, 32, 128)},
-      {"gemm/12x128x64x128/scores", product(12, 128, 64, 128, true)},
-      {"gemm/12x128x128x64/context", product(12, 128, 128, 64)},
-      {"gemv/4096x16384", linear(1, 4096, 16384)},
-      {"gemv/4096x16384/f16", linear(1, 4096, 16384, f16)},
-      {"gemv/4096x4096/unpacked", product(1, 1, 4096, 4096)},
-      {"gemv/4096x4096/column", product(1, 4096, 4096, 1)},
-      {"dense/224x3x64/7x7/stride2", image(224, 3, 64, 7, 2)},
-      {"dense/56x64x64/3x3", image(56, 64, 64, 3)},
-      {"dense/56x128x128/3x3/stride2", image(56, 128, 128, 3, 2)},
-      {"dense/14x256x256/3x3", image(14, 256, 256, 3)},
-      {"dense/7x512x512/3x3", image(7, 512, 512, 3)},
-      {"dense/56x64x256/1x1", image(56, 64, 256, 1)},
-      {"dense/56x128x128/3x3/groups32", image(56, 128, 128, 3, 1, 32)},
-      {"dense/64x64x2048/7", causal(64, 64, 2048)},
-      {"dense/204800x32x1/7", causal(204800, 32, 1)},
-      {"depthwise/56x144/3x3", image(56, 144, 144, 3, 1, 144)},
-      {"depthwise/112x96/3x3/stride2", image(112, 96, 96, 3, 2, 96)},
-      {"depthwise/204800x32/7", causal(204800, 32, 32, 32)},
-      {"transposed/64x2048/stride8", upsampling(64, 2048, 8)},
-      {"transposed/102400x64/stride2", upsampling(102400, 64, 2)},
-      {"softmax/1536x128", SoftmaxSpec{{1536, 128, 1}}},
-      {"softmax/1x151936", SoftmaxSpec{{1, 151936, 1}}},
-      {"softmax/21x65536/strided", SoftmaxSpec{{1, 21, 65536}}},
-  };
-  for (const auto &[name, spec] : cases) {
+  for (const auto &[name, spec] : getPrimitiveCases()) {
     add(name + "/default", timePrimitive, spec, /*usesOneDnn=*/false);
-    add(name + "/onednn", timePrimitive, spec, /*usesOneDnn=*/true);
+    const Contraction *contraction = getContraction(spec);
+    if (!contraction || !contraction->coding ||
+        contraction->coding.kind == WeightCoding::Kind::Integer)
+      add(name + "/onednn", timePrimitive, spec, /*usesOneDnn=*/true);
   }
 }

@@ -10,21 +10,30 @@ from pathlib import Path
 from typing import Any
 
 import chart
+import llama
 import machine
 import workloads
-from contestants import LOADERS, ONNX_RUNTIME, OURS, Contestant
+from contestants import LOADERS, ONNX_RUNTIME, OURS, UNCOMPRESSED, Contestant
 from workloads import Workload
 
 # Longer than any engine's idle threads spin.
 SETTLE_SECONDS = 0.25
 
 
-def start_contestants(work: Workload, names: list[str], threads: int) -> dict[str, Contestant]:
+def start_contestants(
+    work: Workload, names: list[str], threads: int
+) -> dict[str, Contestant | llama.Llama]:
     """ONNX Runtime starts first, since its results are the expected ones."""
     if work.onnx is None:
         names = [name for name in names if name.startswith(OURS)]
-    contestants = {}
+    if work.uncompressed is None:
+        names = [name for name in names if name != UNCOMPRESSED]
+    contestants: dict[str, Contestant | llama.Llama] = {}
     for name in sorted(names, key=lambda name: name != ONNX_RUNTIME):
+        if name == llama.NAME:
+            if (work.folder / "f16.gguf").exists():
+                contestants[name] = llama.Llama(work, threads)
+            continue
         contestant = contestants[name] = Contestant(name, work, threads)
         if contestant.failure and name.startswith((OURS, ONNX_RUNTIME)):
             sys.exit(f"{work.name}: {name}: {contestant.failure}")
@@ -61,6 +70,7 @@ def compare(work: Workload, arguments: argparse.Namespace) -> dict[str, Any]:
             "best_ms": min(times[name]),
             "rounds_ms": times[name],
             "first_results_ms": contestant.first_ms,
+            "peak_mbytes": contestant.peak_mbytes,
             "over_ours": get_ratio(times[name], times[OURS]),
             "speedup": get_ratio(times[ONNX_RUNTIME], times[name]) if work.onnx else None,
             "of_limit": None if work.changes_shapes else min(limit_times) / min(times[name]),
@@ -78,7 +88,8 @@ def print_model(name: str, model: dict[str, Any]) -> None:
     for engine, result in model["engines"].items():
         figures = result.get("failure") or (
             f"{result['best_ms']:10.4g} ms {result['over_ours']:6.2f} of our time "
-            f"first results in {result['first_results_ms'] / 1000:5.2f} s"
+            f"first results in {result['first_results_ms'] / 1000:5.2f} s, "
+            f"peak {result['peak_mbytes']:5.0f} MB"
             + (f"{result['of_limit']:6.0%} of the limit" if result["of_limit"] else "")
         )
         print(f"  {engine:24}{figures}", flush=True)
@@ -122,7 +133,8 @@ def main() -> None:
     )
     add = parser.add_argument
     add("--models", nargs="*", choices=workloads.NAMES, default=workloads.NAMES, metavar="NAME")
-    add("--engines", nargs="*", choices=LOADERS, default=list(LOADERS), metavar="NAME")
+    engines = [*LOADERS, llama.NAME]
+    add("--engines", nargs="*", choices=engines, default=engines, metavar="NAME")
     add("--kernels", default=".", metavar="REGEX", help="of mps-bench; empty for none")
     add("--threads", type=int, default=2, help="for each engine")
     add("--rounds", type=int, default=7, help="turns for each engine")

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -22,7 +23,7 @@ Inputs = dict[str, Array]
 # Binds a model to inputs. The call that it gives is all that is timed.
 Binder = Callable[[Inputs], Callable[[], Any]]
 
-OURS, ONNX_RUNTIME = "mps-cpu", "ONNX Runtime"
+OURS, UNCOMPRESSED, ONNX_RUNTIME = "mps-cpu", "mps-cpu, uncompressed", "ONNX Runtime"
 
 # The other engines hold their models meanwhile, so IREE's compiler cannot have the whole machine.
 IREE_COMPILE_BYTES, IREE_COMPILE_SECONDS = 10 << 30, 300
@@ -108,6 +109,9 @@ LOADERS: dict[str, Callable[[Workload, int], Binder]] = {
     OURS: _load_ours,
     "mps-cpu, one thread": lambda work, _: _load_ours(work, 1),
     "mps-cpu, deterministic": partial(_load_ours, deterministic=True),
+    UNCOMPRESSED: lambda work, threads: _load_ours(
+        replace(work, model=work.uncompressed or work.model), threads
+    ),
     ONNX_RUNTIME: _load_onnx_runtime,
     "PyTorch": _load_pytorch,
     "OpenVINO": _load_openvino,
@@ -171,6 +175,12 @@ def _time(call: Callable[[], Any], seconds: float) -> float:
     return 1000 * statistics.median(times)
 
 
+def _measure_peak_mbytes() -> float:
+    """getrusage would give the parent's peak, where that is higher."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
 def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
     try:
         inputs, is_peer = work.load_inputs(), not name.startswith(OURS)
@@ -184,13 +194,14 @@ def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
         timed = _choose_call(LOADERS[name](work, threads), work, inputs)
         results = _to_arrays(timed())
         first_ms = 1000 * (time.perf_counter() - start)
+        peak_mbytes = _measure_peak_mbytes()
         if name == ONNX_RUNTIME and not work.is_apples:
             np.savez(work.folder / "expected.npz", *results)
         work.check(results, is_peer)
     except Exception as error:
         pipe.send(" ".join(f"{type(error).__name__}: {error}".split())[:200])
         return
-    pipe.send(first_ms)
+    pipe.send((first_ms, peak_mbytes))
     while seconds := pipe.recv():
         pipe.send(_time(timed, seconds))
 
@@ -211,8 +222,8 @@ class Contestant:
         except EOFError:
             answer = "its process died"
         self.failure: str | None = answer if isinstance(answer, str) else None
-        # From loading to the first results.
-        self.first_ms: float = 0 if self.failure else answer
+        # From loading to the first results. The peak counts Python and NumPy too.
+        self.first_ms, self.peak_mbytes = (0.0, 0.0) if self.failure else answer
 
     def time(self, seconds: float) -> float:
         self._pipe.send(seconds)

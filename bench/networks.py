@@ -111,6 +111,54 @@ def _mobilenetv2() -> Network:
     return _classifier(calibrate(torchvision.models.mobilenet_v2(), (1, 3, 224, 224)))
 
 
+def _efficientnet() -> Network:
+    import torchvision
+
+    return _classifier(calibrate(torchvision.models.efficientnet_b0(), (1, 3, 224, 224)))
+
+
+def _decode_step() -> Network:
+    """One token through four layers of Llama 3.2 1B's widths, which attend to 256 positions.
+
+    Each matrix has 16 distinct values, so that a palette of 4 bits holds it exactly.
+    """
+    import torch
+    from torch import nn
+
+    width, hidden, shared_heads, head, positions = 2048, 8192, 8, 64, 256
+
+    def make_linear(inputs: int, outputs: int) -> nn.Module:
+        layer = nn.Linear(inputs, outputs, bias=False)
+        layer.weight.data = (torch.randint(16, (outputs, inputs)) - 7.5) / (5 * inputs**0.5)
+        return layer
+
+    kept = shared_heads * head
+    sizes = {"query": (width, width), "key": (width, kept), "value": (width, kept)}
+    sizes |= {"out": (width, width), "gate": (width, hidden), "up": (width, hidden)}
+    sizes |= {"down": (hidden, width)}
+    layers: Any = nn.ModuleList(
+        nn.ModuleDict({name: make_linear(*size) for name, size in sizes.items()}) for _ in range(4)
+    )
+
+    def normalize(x: Any) -> Any:
+        return x * torch.rsqrt((x * x).mean(-1, keepdim=True) + 1e-5)
+
+    def call(x: Any, past_keys: Any, past_values: Any) -> tuple[Any, ...]:
+        for layer in layers:
+            h = normalize(x)
+            q, k, v = (layer[part](h).view(1, shared_heads, -1, head) for part in list(sizes)[:3])
+            keys, values = torch.cat([past_keys, k], 2), torch.cat([past_values, v], 2)
+            weights = (q @ keys.transpose(2, 3) / head**0.5).softmax(-1)
+            x = x + layer.out((weights @ values).view(1, 1, width))
+            h = normalize(x)
+            x = x + layer.down(nn.functional.silu(layer.gate(h)) * layer.up(h))
+        return (x,)
+
+    keys, values = _normal(2, 1, shared_heads, positions - 1, head)
+    inputs = {"x": _normal(1, 1, width), "past_keys": keys, "past_values": values}
+    return Network(adapt(layers, call), inputs, ["y"])
+
+
 def _text_encoder(name: str) -> Network:
     from transformers import AutoModel
 
@@ -249,6 +297,8 @@ _BUILDERS: dict[str, Callable[[], Network]] = {
     "resnet18": lambda: _timm("resnet18.a1_in1k"),
     "resnet50": lambda: _timm("resnet50.a1_in1k"),
     "mobilenetv2": _mobilenetv2,
+    "efficientnet": _efficientnet,
+    "decode_step": _decode_step,
     "vit": _vit,
     "bert": lambda: _text_encoder("google-bert/bert-base-uncased"),
     "distilbert": lambda: _text_encoder("distilbert/distilbert-base-uncased"),
@@ -264,7 +314,7 @@ NAMES = tuple(_BUILDERS)
 
 
 def load(name: str) -> Network:
-    """Downloads the pretrained weights. Those of mobilenetv2, unet and lstm are seeded."""
+    """Downloads the pretrained weights. Networks that name no published model are seeded."""
     import torch
 
     torch.manual_seed(0)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+import compressed
 import networks
 import sequences
 from networks import Array
@@ -20,6 +21,8 @@ SHARED_DIR = ROOT.parent / "shared"
 CASES = networks.CACHE.with_name("cases")
 # Of the largest magnitude, as in docs/coreml.md.
 F16_TOLERANCE = 0.02
+# An activation near a boundary may round either way, and each later layer then differs more.
+INT8_TOLERANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Workload:
     token_count: int = 0
     # Each call runs this many batches of unlike shapes, cut from the inputs.
     batch_count: int = 0
+    # The form with plain weights, which we run as well.
+    uncompressed: Path | None = None
+    # The largest error, as a share of the largest magnitude.
+    tolerance: float = 1e-4
 
     @property
     def changes_shapes(self) -> bool:
@@ -61,7 +68,7 @@ class Workload:
     def check(self, results: list[Array], is_twin: bool) -> None:
         """Apple's cases have NumPy's results, and the others ONNX Runtime's."""
         name = "expected_wide" if is_twin and self.is_apples else "expected"
-        share = F16_TOLERANCE if self.is_coreml and not is_twin else 1e-4
+        share = F16_TOLERANCE if self.is_coreml and not is_twin else self.tolerance
         facts = self.folder / "case.json"
         for got, want in zip(results, np.load(self.folder / f"{name}.npz").values(), strict=True):
             tolerance = {"rtol": 0, "atol": share * np.abs(want).max() * (want.dtype.kind == "f")}
@@ -91,6 +98,26 @@ def _export(name: str, token_count: int = 0, batch_count: int = 0) -> Workload:
 def _convert(name: str, batch_count: int = 0) -> Workload:
     twin = _export(name, batch_count=batch_count)
     return replace(twin, name=f"{name}_coreml", model=networks.export_coreml(name))
+
+
+def _quantized(name: str, write: Callable[[], Path]) -> Workload:
+    folder = write()
+    model = folder / "model.onnx"
+    return Workload(name, model, model, folder, tolerance=INT8_TOLERANCE)
+
+
+def _smollm_int4() -> Workload | None:
+    script = SHARED_DIR / "tools" / "export_language_model.py"
+    if not script.exists():
+        return None
+    model = compressed.export_smollm_int4(script) / "int4.onnx"
+    return Workload("smollm_int4", model, model, model.parent, token_count=64)
+
+
+def _palettized(name: str) -> Workload:
+    plain = _convert(name)
+    model = compressed.palettize(name)
+    return replace(plain, name=f"{name}_4bit", model=model, uncompressed=plain.model)
 
 
 def _write_sequence(name: str) -> Workload:
@@ -130,6 +157,7 @@ _MAKERS: dict[str, Callable[[], Workload | None]] = {
     "lm_step": lambda: _stage("lm_step", "vibevoice_mainlm_fp16_decode_cl512"),
     "resnet50": lambda: _export("resnet50"),
     "mobilenetv2": lambda: _export("mobilenetv2"),
+    "efficientnet": lambda: _export("efficientnet"),
     "bert": lambda: _export("bert"),
     "gpt2": lambda: _export("gpt2"),
     "mlp": lambda: build_mlp("mlp", [64] * 5, rows=1),
@@ -143,12 +171,17 @@ _MAKERS: dict[str, Callable[[], Workload | None]] = {
     "unet": lambda: _export("unet"),
     "lstm": lambda: _export("lstm"),
     **{name: partial(_write_sequence, name) for name in sequences.NAMES},
+    "minilm_int8": lambda: _quantized("minilm_int8", compressed.fetch_minilm_int8),
+    "resnet50_qdq": lambda: _quantized("resnet50_qdq", compressed.quantize_resnet50),
+    "smollm_int4": _smollm_int4,
+    "decode_step_coreml": lambda: _convert("decode_step"),
+    "decode_step_4bit": lambda: _palettized("decode_step"),
 }
 NAMES = tuple(_MAKERS)
 # Reading the weights limits these, and arithmetic the others.
-STREAMED = ("lm_step",)
+STREAMED = ("lm_step", "decode_step_coreml", "decode_step_4bit")
 
 
 def prepare(name: str) -> Workload | None:
-    """None for one of Apple's packages where ../shared is absent."""
+    """None for one that needs ../shared, where that is absent."""
     return _MAKERS[name]()

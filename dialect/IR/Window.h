@@ -20,7 +20,7 @@ struct WindowAxis {
 
   /// The input cell under one tap of one window. It may lie outside the input.
   template <typename Position>
-  Position getSource(Position output, Position tap) const {
+  Position getSource(const Position &output, const Position &tap) const {
     return output * stride + tap * dilation - padBefore;
   }
 

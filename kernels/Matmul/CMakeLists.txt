@@ -5,5 +5,6 @@ mps_add_room(MPSKernels
     Gemm.cpp
     GemmTasks.cpp
     IntegerGemm.cpp
-    RowGemm.cpp
-    Matmul.cpp)
+    Matmul.cpp
+    OneDnnGemm.cpp
+    RowGemm.cpp)

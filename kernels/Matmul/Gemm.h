@@ -55,6 +55,7 @@ struct GemmProblem {
   bool packsRhs = false;
   /// As in a MatmulSpec.
   float rhsScale = 1;
+  bool holdsBF16 = false;
   /// With one, the right matrix is as that says, and its type and strides mean
   /// nothing.
   WeightCoding coding;

@@ -3,6 +3,7 @@
 #include "kernels/Base/Threads.h"
 #include "kernels/Matmul/CodeStrips.h"
 #include "kernels/Matmul/GemmTasks.h"
+#include "kernels/Matmul/OneDnnGemm.h"
 #include "kernels/Primitive/Operations.h"
 #include <algorithm>
 #include <array>
@@ -183,6 +184,8 @@ createIntegerGemm(GemmProblem problem, const simd::IntegerRoutines &routines) {
 
 std::unique_ptr<WeightedKernel> createAnyGemm(GemmProblem problem,
                                               CodeLimits limits) {
+  if (auto narrow = createOneDnnGemm(problem, limits))
+    return narrow;
   if (problem.coding.kind == WeightCoding::Kind::Integer ||
       problem.coding.kind == WeightCoding::Kind::Blocks)
     return createIntegerGemm(

@@ -12,7 +12,7 @@ namespace mps {
 std::unique_ptr<WeightedKernel>
 createIntegerGemm(GemmProblem problem, const simd::IntegerRoutines &routines);
 
-/// Whichever of our GEMMs takes the problem's coding, or its lack of one.
+/// Whichever GEMM takes the problem's coding, or its lack of one.
 std::unique_ptr<WeightedKernel> createAnyGemm(GemmProblem problem,
                                               CodeLimits limits);
 

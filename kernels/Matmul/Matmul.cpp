@@ -99,6 +99,7 @@ GemmProblem getGemmProblem(const MatmulSpec &spec) {
   require(spec.rhsScale == 1 || problem.rhsType == ElementType::F32,
           "weights of f32 to scale");
   problem.rhsScale = static_cast<float>(spec.rhsScale);
+  problem.holdsBF16 = spec.holdsBF16;
   return problem;
 }
 
@@ -121,7 +122,7 @@ std::unique_ptr<Primitive> create(const MatmulSpec &spec, CodeLimits limits) {
   auto [batch, product] = foldBatch(spec);
   ElementType rhsType = contraction.weights.type;
   bool usesOneDnn =
-      !contraction.coding &&
+      !contraction.coding && !spec.holdsBF16 &&
       choosesOneDnn(batch.empty() ? classify(product, rhsType) : std::nullopt,
                     limits);
   std::optional<RowMap> rowMap;

@@ -12,6 +12,7 @@ namespace mps::onednn {
 
 static_assert(maxRank <= DNNL_MAX_NDIMS);
 
+using DataType = dnnl::memory::data_type;
 using Descriptor = dnnl::memory::desc;
 using EarlierPlan = const dnnl::primitive_desc_base *;
 
@@ -32,12 +33,14 @@ static dnnl::primitive_attr getAttributes() {
   return attributes;
 }
 
-static Descriptor toDescriptor(const Layout &layout) {
-  return {layout.shape, dnnl::memory::data_type::f32, layout.strides};
+static Descriptor toDescriptor(const Layout &layout,
+                               DataType type = DataType::f32) {
+  return {layout.shape, type, layout.strides};
 }
 
-static Descriptor anyLayout(const std::vector<int64_t> &shape) {
-  return {shape, dnnl::memory::data_type::f32, dnnl::memory::format_tag::any};
+static Descriptor anyLayout(const std::vector<int64_t> &shape,
+                            DataType type = DataType::f32) {
+  return {shape, type, dnnl::memory::format_tag::any};
 }
 
 /// Has oneDNN choose an implementation. Version 3 takes directly the arguments
@@ -152,9 +155,11 @@ namespace {
 
 class OneDnnKernel final : public WeightedKernel {
 public:
-  OneDnnKernel(Call<3> call, const Layout &weights) : call(std::move(call)) {
-    Descriptor given = toDescriptor(weights);
-    if (given != getPackedWeights())
+  OneDnnKernel(Call<3> call, const Layout &weights,
+               DataType type = DataType::f32)
+      : call(std::move(call)) {
+    Descriptor given = toDescriptor(weights, type);
+    if (given != getPackedWeights() || type != DataType::f32)
       reorder = createReorder(given, getPackedWeights());
   }
 
@@ -209,12 +214,41 @@ std::unique_ptr<WeightedKernel> createMatmul(const Layout &lhs,
   return std::make_unique<OneDnnKernel>(Call<3>(plan, forwardRoles), rhs);
 }
 
+DotUnit getDotUnit() {
+  // Each instruction set has the bits of those that it contains.
+  auto has = [](dnnl::cpu_isa set) {
+    auto wanted = static_cast<unsigned>(set);
+    return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & wanted) ==
+           wanted;
+  };
+  if (has(dnnl::cpu_isa::avx512_core_amx))
+    return DotUnit::Amx;
+  if (has(dnnl::cpu_isa::avx512_core_bf16))
+    return DotUnit::BytesAndBF16;
+  return has(dnnl::cpu_isa::avx512_core_vnni) ? DotUnit::Bytes : DotUnit::None;
+}
+
+std::unique_ptr<WeightedKernel>
+createNarrowMatmul(ElementType lhsType, int64_t rows, const Layout &rhs) {
+  using enum DataType;
+  std::array types = lhsType == ElementType::BF16 ? std::array{bf16, bf16, f32}
+                                                  : std::array{u8, s8, s32};
+  auto plan = [&](EarlierPlan earlier) {
+    return choose<dnnl::matmul>(std::tuple(
+        toDescriptor(Layout::rowMajor({rows, rhs.shape[0]}), types[0]),
+        earlier ? earlier->weights_desc(0) : anyLayout(rhs.shape, types[1]),
+        toDescriptor(Layout::rowMajor({rows, rhs.shape[1]}), types[2])));
+  };
+  return std::make_unique<OneDnnKernel>(Call<3>(plan, forwardRoles), rhs,
+                                        types[1]);
+}
+
 static Descriptor channelsLast(int64_t batch, int64_t channels,
                                std::vector<int64_t> extents) {
   using Tag = dnnl::memory::format_tag;
   Tag tag = std::array{Tag::nwc, Tag::nhwc, Tag::ndhwc}[extents.size() - 1];
   extents.insert(extents.begin(), {batch, channels});
-  return {extents, dnnl::memory::data_type::f32, tag};
+  return {extents, DataType::f32, tag};
 }
 
 std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,

@@ -23,6 +23,15 @@ std::unique_ptr<WeightedKernel> createMatmul(const Layout &lhs,
                                              const std::vector<int64_t> &result,
                                              Packing packing);
 
+/// What the CPU has for products of narrow numbers, as oneDNN sees it.
+enum class DotUnit : uint8_t { None, Bytes, BytesAndBF16, Amx };
+DotUnit getDotUnit();
+
+/// Multiplies ui8 by si8 into si32, or bf16 by bf16 into f32, as `lhsType`
+/// says. It always packs the right matrix.
+std::unique_ptr<WeightedKernel>
+createNarrowMatmul(ElementType lhsType, int64_t rows, const Layout &rhs);
+
 /// `weights` has the axes [O, C, spatial...] for one group, and otherwise
 /// [groups, O / groups, C / groups, spatial...].
 std::unique_ptr<WeightedKernel> createConvolution(const ConvolutionShape &shape,

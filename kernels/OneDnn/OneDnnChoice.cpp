@@ -26,32 +26,49 @@ bool mustUseOneDnn(CodeLimits limits) {
 namespace {
 
 /// Whether oneDNN measured more than a quarter faster, with each instruction
-/// set.
+/// set. `bf16` is AVX-512 with its dot products of bf16. AMX was never
+/// measured: it is taken to win where it applies, since we have no code for it.
 struct Choice {
   KernelCase shape;
-  bool baseline, avx2, avx512;
+  bool baseline, avx2, avx512, bf16, amx;
 };
 
 } // namespace
 
 static constexpr Choice choices[] = {
     // Our vectors run along the columns, and oneDNN's can run along the depth.
-    {KernelCase::OneColumn, true, true, true},
+    {KernelCase::OneColumn, true, true, true, true, true},
     // A narrow panel takes one cache line from each row of a large matrix.
-    {KernelCase::LargeUnpacked, true, true, false},
+    {KernelCase::LargeUnpacked, true, true, false, false, false},
     // Unfolding would copy mostly zeros, or little else.
-    {KernelCase::StridedTransposed, true, true, true},
-    {KernelCase::UnevenGroups, true, true, true}};
+    {KernelCase::StridedTransposed, true, true, true, true, true},
+    {KernelCase::UnevenGroups, true, true, true, true, true},
+    {KernelCase::Integers, false, false, false, false, true},
+    {KernelCase::BF16, false, false, false, true, true}};
+
+static bool winsOnThisCpu(const Choice &choice) {
+  if (onednn::getDotUnit() == onednn::DotUnit::Amx)
+    return choice.amx;
+  if (onednn::getDotUnit() == onednn::DotUnit::BytesAndBF16)
+    return choice.bf16;
+  if (getHostInstructionSet() == InstructionSet::Avx512)
+    return choice.avx512;
+  return getHostInstructionSet() == InstructionSet::Avx2 ? choice.avx2
+                                                         : choice.baseline;
+}
 
 bool choosesOneDnn(std::optional<KernelCase> shape, CodeLimits limits) {
+  if (!mayUseOneDnn(limits))
+    return false;
+  // Without VNNI, its sums of bytes saturate.
+  if ((shape == KernelCase::Integers &&
+       onednn::getDotUnit() < onednn::DotUnit::Bytes) ||
+      (shape == KernelCase::BF16 &&
+       onednn::getDotUnit() < onednn::DotUnit::BytesAndBF16))
+    return false;
   const Choice *choice = std::ranges::find(choices, shape, &Choice::shape);
-  if (choice == std::end(choices) || !mayUseOneDnn(limits))
-    return mustUseOneDnn(limits);
-  InstructionSet level = getHostInstructionSet();
   return mustUseOneDnn(limits) ||
-         (level == InstructionSet::Avx512 ? choice->avx512
-          : level == InstructionSet::Avx2 ? choice->avx2
-                                          : choice->baseline);
+         (choice != std::end(choices) && winsOnThisCpu(*choice));
 }
 
 } // namespace mps

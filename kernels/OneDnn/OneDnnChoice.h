@@ -22,6 +22,10 @@ enum class KernelCase : uint8_t {
   /// Of under 16 output channels, which our kernel for small groups does not
   /// take.
   UnevenGroups,
+  /// At least 16 rows of bytes, times constant bytes.
+  Integers,
+  /// At least 16 rows of bf16, times constant bf16.
+  BF16,
 };
 
 /// By the one table of such choices, unless oneDNN must or may not be used.

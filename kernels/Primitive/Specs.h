@@ -86,8 +86,10 @@ struct MatmulSpec {
   bool transposeRhs = false;
   /// An f32, by which each element of f32 weights is multiplied first.
   double rhsScale = 1;
+  /// Each element of the input was widened from bf16.
+  bool holdsBF16 = false;
 
-  MPS_FIELDS(contraction, transposeLhs, transposeRhs, rhsScale)
+  MPS_FIELDS(contraction, transposeLhs, transposeRhs, rhsScale, holdsBF16)
 };
 
 /// How the forward convolution's window moves along one spatial axis.

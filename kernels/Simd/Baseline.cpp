@@ -56,7 +56,7 @@ struct Neon {
 struct NeonPairs {
   static constexpr int rows = 2, strips = 1, codeOffset = 128;
 
-  static MPS_INLINE StripWords addPairs(StripWords a, StripWords b) {
+  MPS_INLINE static StripWords addPairs(StripWords a, StripWords b) {
     auto widen = [](StripWords pairs) {
       return convert<int32_t>(__builtin_bit_cast(Vector<int16_t, 32>, pairs));
     };
@@ -64,11 +64,11 @@ struct NeonPairs {
     return __builtin_bit_cast(StripWords,
                               StripInts(products.even + products.odd));
   }
-  static MPS_INLINE StripWords dot(StripWords sums, StripWords bytes,
+  MPS_INLINE static StripWords dot(StripWords sums, StripWords bytes,
                                    StripWords codes) {
     return dotInHalves<NeonPairs>(sums, bytes, codes);
   }
-  static MPS_INLINE StripWords dotNibbles(StripWords sums, StripWords low,
+  MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
                                           StripWords first, StripWords high,
                                           StripWords second) {
     return dot(dot(sums, low, first), high, second);

@@ -9,14 +9,14 @@ namespace {
 struct NeonDot {
   static constexpr int rows = 6, strips = 1, codeOffset = 0;
 
-  static MPS_INLINE StripWords dot(StripWords sums, StripWords bytes,
+  MPS_INLINE static StripWords dot(StripWords sums, StripWords bytes,
                                    StripWords codes) {
     auto add = [](uint32x4_t sum, uint32x4_t a, uint32x4_t b) {
       return vdotq_u32(sum, vreinterpretq_u8_u32(a), vreinterpretq_u8_u32(b));
     };
     return applyInParts<uint32x4_t>(add, sums, bytes, codes);
   }
-  static MPS_INLINE StripWords dotNibbles(StripWords sums, StripWords low,
+  MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
                                           StripWords first, StripWords high,
                                           StripWords second) {
     auto add = [](int32x4_t sum, int32x4_t a, int32x4_t b) {

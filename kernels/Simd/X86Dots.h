@@ -14,15 +14,15 @@ struct PairDots : Unit {
   using Register = Unit::Register;
   static constexpr int codeOffset = 128;
 
-  static MPS_INLINE StripWords addPairs(StripWords a, StripWords b) {
+  MPS_INLINE static StripWords addPairs(StripWords a, StripWords b) {
     return applyInParts<Register>(Unit::addHalfPairs, a, b);
   }
-  static MPS_INLINE StripWords dot(StripWords sums, StripWords bytes,
+  MPS_INLINE static StripWords dot(StripWords sums, StripWords bytes,
                                    StripWords codes) {
     return dotInHalves<PairDots>(sums, bytes, codes);
   }
   /// Four such products are far from saturating.
-  static MPS_INLINE StripWords dotNibbles(StripWords sums, StripWords low,
+  MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
                                           StripWords first, StripWords high,
                                           StripWords second) {
     if constexpr (requires { Unit::addBytePairs; }) {
@@ -45,12 +45,12 @@ template <typename Unit>
 struct VnniDots : Unit {
   static constexpr int codeOffset = 128;
 
-  static MPS_INLINE StripWords dot(StripWords sums, StripWords bytes,
+  MPS_INLINE static StripWords dot(StripWords sums, StripWords bytes,
                                    StripWords codes) {
     return applyInParts<typename Unit::Register>(Unit::addQuads, sums, bytes,
                                                  codes);
   }
-  static MPS_INLINE StripWords dotNibbles(StripWords sums, StripWords low,
+  MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
                                           StripWords first, StripWords high,
                                           StripWords second) {
     return dot(dot(sums, low, first), high, second);

@@ -100,7 +100,8 @@ Value Product::call(LoweringBuilder &builder, Value input,
   return builder.callPrimitive(
       builder.getAttr<sched::MatmulAttr>(/*transposeLhs=*/false,
                                          /*transposeRhs=*/true,
-                                         /*rhsScale=*/nullptr, coding),
+                                         /*rhsScale=*/nullptr, coding,
+                                         /*holdsBF16=*/false),
       {builder.reshape(input, {rows, shape[1]}), operand},
       getTensorType({rows, shape[0]}, sumType));
 }

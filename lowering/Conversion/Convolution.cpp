@@ -162,12 +162,12 @@ static Value findWeightsGradient(LoweringBuilder &builder,
       builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
   Value windows = builder.reshape(unfoldInput(builder, geometry),
                                   {groups, filterSize, cellCount});
-  Value result =
-      builder.contract(builder.getAttr<sched::MatmulAttr>(
-                           /*transpose_lhs=*/false, /*transpose_rhs=*/true,
-                           /*rhsScale=*/nullptr, /*coding=*/nullptr),
-                       gradient, windows, {groups, filterCount, filterSize},
-                       elementTypeOf(gradient));
+  Value result = builder.contract(
+      builder.getAttr<sched::MatmulAttr>(
+          /*transpose_lhs=*/false, /*transpose_rhs=*/true,
+          /*rhsScale=*/nullptr, /*coding=*/nullptr, /*holdsBF16=*/false),
+      gradient, windows, {groups, filterCount, filterSize},
+      elementTypeOf(gradient));
   return restoreOrder(builder, result, geometry.weightsShape,
                       geometry.weightsOrder);
 }

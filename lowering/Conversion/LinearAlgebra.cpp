@@ -90,7 +90,8 @@ static Value multiply(LoweringBuilder &builder, MatmulOp op, Value lhs,
   }
   Value product = builder.contract(
       builder.getAttr<sched::MatmulAttr>(transposeLhs, transposeRhs,
-                                         right.scale, /*coding=*/nullptr),
+                                         right.scale, /*coding=*/nullptr,
+                                         elementTypeOf(lhs).isBF16()),
       builder.raiseRank(lhs, rankOf(op)), builder.raiseRank(rhs, rankOf(op)),
       extentsOf(op).pick(order), type);
   return builder.permute(product, order);

@@ -98,7 +98,7 @@ PrimitiveSpec getPrimitiveSpec(sched::PrimitiveOp op,
       .Case([&](sched::MatmulAttr attr) {
         return MatmulSpec{getContraction(op, attr.getCoding(), sizes),
                           attr.getTransposeLhs(), attr.getTransposeRhs(),
-                          getScale(attr.getRhsScale())};
+                          getScale(attr.getRhsScale()), attr.getHoldsBf16()};
       })
       .Case([&](sched::ConvolutionAttr attr) {
         return getConvolution(op, attr, sizes);

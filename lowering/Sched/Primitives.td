@@ -28,7 +28,7 @@ def CodingAttr : Primitive<"Coding", "coding",
 def Coding : OptionalParameter<"CodingAttr">;
 
 def MatmulAttr : Primitive<"Matmul", "matmul",
-  (ins Flag:$transpose_lhs, Flag:$transpose_rhs, Scale:$rhs_scale, Coding:$coding)>;
+  (ins Flag:$transpose_lhs, Flag:$transpose_rhs, Scale:$rhs_scale, Coding:$coding, Flag:$holds_bf16)>;
 def ConvolutionAttr : Primitive<"Convolution", "convolution",
     (ins Integers:$strides, Integers:$dilations, ExtentList:$pad_before,
          ExtentList:$pad_after, "int64_t":$groups, Flag:$transposed, Flag:$exact,

@@ -219,7 +219,7 @@ void StoragePlan::planResults() {
     target.storage->space = "result";
     target.storage->index = static_cast<int64_t>(index);
   }
-  for (auto [source, target] : stateCopies)
+  for (const auto &[source, target] : stateCopies)
     addStep(Kind::Copy, terminator, {source, target});
 }
 

@@ -88,7 +88,8 @@ Binder::bind(std::span<Tensor *const> arguments,
   if (!fitsPattern(pattern, arguments))
     return nullptr;
   Sizes sizes(rules, arguments);
-  if ((misfit = sizes.findMisfit()))
+  misfit = sizes.findMisfit();
+  if (misfit)
     return nullptr;
   recent.push_front(std::make_shared<Executable>(
       bindProgram(pattern, rules, sizes), kernels, weights, &sharing));

@@ -2,6 +2,7 @@
 #include "lowering/Driver/Engine.h"
 #include "mlir/Parser/Parser.h"
 
+#include <future>
 #include <gmock/gmock.h>
 
 namespace mps {
@@ -32,6 +33,8 @@ protected:
     EngineOptions options;
     options.reportProgress = [this](llvm::StringRef activity) {
       compileCount += activity == "compiling";
+      if (activity == "compiling" && whileCompiling)
+        whileCompiling();
     };
     engine = createJitEngine(
         *module->getOps<mlir::FunctionOpInterface>().begin(), options);
@@ -50,6 +53,7 @@ protected:
   std::unique_ptr<Engine> engine;
   std::vector<Tensor> arguments, results;
   int compileCount = 0;
+  std::function<void()> whileCompiling;
 };
 
 /// A slice of %x from %start to %end, whose result has the given extent.
@@ -72,6 +76,24 @@ TEST_F(JitEngineTest, MovingAWindowDoesNotRecompile) {
   ASSERT_EQ(run({{5, 6, 7, 8}, {2}, {4}}), "");
   EXPECT_THAT(getInts(results[0]), ElementsAre(7, 8));
   EXPECT_EQ(compileCount, 1);
+}
+
+TEST_F(JitEngineTest, AKnownShapeRunsWhileAnotherIsCompiled) {
+  load(getSliceModel("?"));
+  ASSERT_EQ(run({{1, 2, 3}, {0}, {2}}), "");
+  std::vector<Tensor> known = std::move(arguments), otherResults;
+  std::future<std::string> other;
+  whileCompiling = [&] {
+    other = std::async(std::launch::async, [&] {
+      return llvm::toString(engine->run(known, otherResults));
+    });
+    // The limit only keeps a failure from hanging.
+    EXPECT_EQ(other.wait_for(std::chrono::minutes(1)),
+              std::future_status::ready);
+  };
+  ASSERT_EQ(run({{1, 2, 3, 4}, {1}, {4}}), "");
+  EXPECT_EQ(other.get(), "");
+  EXPECT_THAT(getInts(otherResults[0]), ElementsAre(1, 2));
 }
 
 TEST_F(JitEngineTest, CompilesTwiceForAllShapesAndDecidingValues) {

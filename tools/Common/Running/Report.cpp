@@ -113,8 +113,9 @@ findBestLabels(const OutputReport &output) {
        ++i)
     if (std::isfinite(get(i)))
       best.emplace_back(labels[i], get(i));
-  std::ranges::stable_sort(best, std::greater(),
-                           [](const auto &entry) { return entry.second; });
+  std::ranges::sort(best, {}, [](const auto &entry) {
+    return std::pair(-entry.second, entry.first);
+  });
   best.resize(std::min(best.size(), shownCount));
   return best;
 }

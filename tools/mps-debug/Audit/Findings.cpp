@@ -48,9 +48,10 @@ std::vector<const Finding *> Findings::getSorted() const {
   std::vector<const Finding *> sorted;
   for (const Finding &finding : llvm::make_second_range(found))
     sorted.push_back(&finding);
-  std::ranges::stable_sort(sorted, {}, [&](const Finding *finding) {
+  std::ranges::sort(sorted, {}, [&](const Finding *finding) {
     return std::tuple(finding->severity, finding->place.index,
-                      values.find(finding->place.value) - values.begin());
+                      values.find(finding->place.value) - values.begin(),
+                      finding->kind);
   });
   return sorted;
 }
@@ -63,7 +64,9 @@ list(const Findings &findings, function_ref<bool(const Measurement &)> isListed,
   for (const Measurement &value : llvm::make_second_range(findings.values))
     if (isListed(value))
       listed.push_back(&value);
-  std::ranges::stable_sort(listed, {}, rank);
+  std::ranges::sort(listed, {}, [&](const Measurement *value) {
+    return std::pair(rank(value), value);
+  });
   return listed;
 }
 

@@ -82,9 +82,9 @@ void Compare::measureLayers(Subject &twin) {
   for (const LayerDistance &layer : layers)
     if (layer.own.getError() > 0)
       ranked.push_back(&layer);
-  std::ranges::stable_sort(
-      ranked, std::greater(),
-      [](const LayerDistance *layer) { return layer->own.getError(); });
+  std::ranges::sort(ranked, {}, [](const LayerDistance *layer) {
+    return std::pair(-layer->own.getError(), layer);
+  });
 }
 
 std::string Compare::getVerdict() const {

@@ -214,7 +214,8 @@ def load(
     folder = None
     if isinstance(path, CoreMLModel):
         folder = tempfile.TemporaryDirectory()
-        path, function = save_model(path, folder.name), function or path.function_name
+        function = function or path.function_name
+        path = save_model(path, folder.name)
     native = _native.Model(
         _encode(path) or b"",
         _encode(weights),
