@@ -13,7 +13,7 @@ import chart
 import llama
 import machine
 import workloads
-from contestants import LOADERS, ONNX_RUNTIME, OURS, UNCOMPRESSED, Contestant
+from contestants import LOADERS, ONNX_RUNTIME, OURS, UNCOMPRESSED, XLA, Contestant
 from workloads import Workload
 
 # Longer than any engine's idle threads spin.
@@ -23,19 +23,20 @@ SETTLE_SECONDS = 0.25
 def start_contestants(
     work: Workload, names: list[str], threads: int
 ) -> dict[str, Contestant | llama.Llama]:
-    """ONNX Runtime starts first, since its results are the expected ones."""
-    if work.onnx is None:
-        names = [name for name in names if name.startswith(OURS)]
+    """ONNX Runtime or XLA starts first, since its results are the expected ones."""
+    names = [name for name in names if name != XLA and (work.onnx or name.startswith(OURS))]
+    if work.is_stablehlo:
+        names.insert(0, XLA)
     if work.uncompressed is None:
         names = [name for name in names if name != UNCOMPRESSED]
     contestants: dict[str, Contestant | llama.Llama] = {}
-    for name in sorted(names, key=lambda name: name != ONNX_RUNTIME):
+    for name in sorted(names, key=lambda name: name not in (ONNX_RUNTIME, XLA)):
         if name == llama.NAME:
             if (work.folder / "f16.gguf").exists():
                 contestants[name] = llama.Llama(work, threads)
             continue
         contestant = contestants[name] = Contestant(name, work, threads)
-        if contestant.failure and name.startswith((OURS, ONNX_RUNTIME)):
+        if contestant.failure and name.startswith((OURS, ONNX_RUNTIME, XLA)):
             sys.exit(f"{work.name}: {name}: {contestant.failure}")
     return contestants
 

@@ -3,24 +3,13 @@
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
 import networks
-
-
-@contextmanager
-def _writing(target: Path) -> Iterator[Path]:
-    """Gives a scratch path, so that interrupted work does not look finished."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        yield Path(scratch, target.name)
-        shutil.move(Path(scratch, target.name), target)
+from folders import writing
 
 
 def fetch_minilm_int8() -> Path:
@@ -29,7 +18,7 @@ def fetch_minilm_int8() -> Path:
 
     folder = networks.CACHE / "minilm_int8"
     if not folder.exists():
-        with _writing(folder) as partial:
+        with writing(folder) as partial:
             partial.mkdir()
             model = hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model_quantized.onnx")
             shutil.copy(model, partial / "model.onnx")
@@ -47,7 +36,7 @@ def quantize_resnet50() -> Path:
     if not folder.exists():
         source = networks.export("resnet50")
         batches = iter([dict(np.load(source / "inputs.npz")), None])
-        with _writing(folder) as partial:
+        with writing(folder) as partial:
             partial.mkdir()
             shutil.copy(source / "inputs.npz", partial)
             quantization.quantize_static(
@@ -64,7 +53,7 @@ def export_smollm_int4(script: Path) -> Path:
     """`script` writes int4.onnx, and f16.gguf for llama.cpp."""
     folder = networks.CACHE / "smollm_int4"
     if not folder.exists():
-        with _writing(folder) as partial:
+        with writing(folder) as partial:
             subprocess.run([sys.executable, "-B", script, partial], check=True, capture_output=True)
             (partial / "f32.onnx").unlink()
             shutil.copy(networks.export("smollm_cache") / "inputs.npz", partial)
@@ -72,7 +61,7 @@ def export_smollm_int4(script: Path) -> Path:
 
 
 def palettize(name: str) -> Path:
-    """Of a network whose matrices each have 16 distinct values, and so lose nothing."""
+    """Of a network whose matrices each have 16 evenly spaced values, and so lose nothing."""
     import coremltools as ct
 
     source = networks.export_coreml(name)
@@ -80,9 +69,9 @@ def palettize(name: str) -> Path:
     if not package.exists():
         tools = ct.optimize.coreml
         config = tools.OptimizationConfig(
-            tools.OpPalettizerConfig("unique", weight_threshold=10**5)
+            tools.OpPalettizerConfig("uniform", nbits=4, weight_threshold=10**5)
         )
-        with _writing(package) as partial:
+        with writing(package) as partial:
             model = ct.models.MLModel(str(source), skip_model_load=True)
             tools.palettize_weights(model, config).save(str(partial))
     return package

@@ -15,15 +15,18 @@ from typing import Any
 
 import numpy as np
 
+import jax_networks
 import networks
+import speech
 from networks import Array
-from workloads import ROOT, Workload
+from workloads import INT8_TOLERANCE, ROOT, Workload
 
 Inputs = dict[str, Array]
 # Binds a model to inputs. The call that it gives is all that is timed.
 Binder = Callable[[Inputs], Callable[[], Any]]
 
 OURS, UNCOMPRESSED, ONNX_RUNTIME = "mps-cpu", "mps-cpu, uncompressed", "ONNX Runtime"
+XLA = "XLA"
 
 # The other engines hold their models meanwhile, so IREE's compiler cannot have the whole machine.
 IREE_COMPILE_BYTES, IREE_COMPILE_SECONDS = 10 << 30, 300
@@ -105,6 +108,20 @@ def _load_iree(work: Workload, threads: int) -> Binder:
     return lambda inputs: partial(entry, *inputs.values())
 
 
+def _load_xla(work: Workload, _threads: int) -> Binder:
+    """It has no setting for its threads, and takes every CPU that the process may use."""
+    import jax
+
+    exported, _ = jax_networks.load(work.name)
+    call = jax.jit(exported.call)
+
+    def bind(inputs: Inputs) -> Callable[[], Any]:
+        arguments, _ = exported.in_tree.unflatten(jax.device_put(list(inputs.values())))
+        return lambda: jax.block_until_ready(jax.tree.leaves(call(*arguments)))
+
+    return bind
+
+
 LOADERS: dict[str, Callable[[Workload, int], Binder]] = {
     OURS: _load_ours,
     "mps-cpu, one thread": lambda work, _: _load_ours(work, 1),
@@ -116,10 +133,11 @@ LOADERS: dict[str, Callable[[Workload, int], Binder]] = {
     "PyTorch": _load_pytorch,
     "OpenVINO": _load_openvino,
     "IREE": _load_iree,
+    XLA: _load_xla,
 }
 # Imported before the clock starts.
 PACKAGES = {OURS: "mps_cpu", ONNX_RUNTIME: "onnxruntime", "PyTorch": "torch"}
-PACKAGES |= {"OpenVINO": "openvino", "IREE": "iree.runtime"}
+PACKAGES |= {"OpenVINO": "openvino", "IREE": "iree.runtime", XLA: "jax"}
 
 
 def _to_arrays(results: Any) -> list[Array]:
@@ -128,8 +146,11 @@ def _to_arrays(results: Any) -> list[Array]:
     return list(map(np.asarray, results if isinstance(results, list | tuple) else [results]))
 
 
-def _generate(bind: Binder, example: Inputs, count: int) -> Array:
-    """Greedy tokens after the example's own, from an empty cache."""
+def _generate(bind: Binder, example: Inputs, count: int, is_forced: bool) -> Array:
+    """Greedy tokens after the example's own, from an empty cache.
+
+    Where roundings may change a token, the same ones are forced, and each gives its best logit.
+    """
     names = [name for name in example if name.startswith("past.")]
     past = {name: example[name][:, :, :0].copy() for name in names}
     new, tokens, seen = example["input_ids"], [], 0
@@ -140,7 +161,9 @@ def _generate(bind: Binder, example: Inputs, count: int) -> Array:
         logits, *present = _to_arrays(bind(step | past)())
         past = dict(zip(names, present, strict=True))
         new = logits[:, -1:].argmax(-1)
-        tokens.append(new.item())
+        tokens.append(logits[0, -1, new.item()] if is_forced else new.item())
+        if is_forced:
+            new = np.array([[1000 + 37 * seen]])
     return np.array(tokens)
 
 
@@ -156,9 +179,12 @@ def _embed(bind: Binder, largest: Inputs, count: int) -> Array:
 
 def _choose_call(bind: Binder, work: Workload, inputs: Inputs) -> Callable[[], Any]:
     if work.token_count:
-        return partial(_generate, bind, inputs, work.token_count)
+        return partial(_generate, bind, inputs, work.token_count, work.tolerance >= INT8_TOLERANCE)
     if work.batch_count:
         return partial(_embed, bind, inputs, work.batch_count)
+    if work.sentence_count:
+        sentences = list(map(speech.make_sentence, range(work.sentence_count)))
+        return lambda: [_to_arrays(bind(sentence)())[0] for sentence in sentences]
     return bind(inputs)
 
 
@@ -195,7 +221,7 @@ def _serve(name: str, work: Workload, threads: int, pipe: Connection) -> None:
         results = _to_arrays(timed())
         first_ms = 1000 * (time.perf_counter() - start)
         peak_mbytes = _measure_peak_mbytes()
-        if name == ONNX_RUNTIME and not work.is_apples:
+        if name in (ONNX_RUNTIME, XLA) and not work.is_apples:
             np.savez(work.folder / "expected.npz", *results)
         work.check(results, is_peer)
     except Exception as error:

@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 
 import compressed
+import jax_networks
 import networks
 import sequences
+import speech
 from networks import Array
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -38,6 +40,8 @@ class Workload:
     token_count: int = 0
     # Each call runs this many batches of unlike shapes, cut from the inputs.
     batch_count: int = 0
+    # Each call speaks this many sentences of unlike lengths.
+    sentence_count: int = 0
     # The form with plain weights, which we run as well.
     uncompressed: Path | None = None
     # The largest error, as a share of the largest magnitude.
@@ -45,15 +49,19 @@ class Workload:
 
     @property
     def changes_shapes(self) -> bool:
-        return bool(self.token_count or self.batch_count)
+        return bool(self.token_count or self.batch_count or self.sentence_count)
 
     @property
     def is_coreml(self) -> bool:
         return self.model.suffix == ".mlpackage"
 
     @property
+    def is_stablehlo(self) -> bool:
+        return self.name in jax_networks.NAMES
+
+    @property
     def is_apples(self) -> bool:
-        return self.model != self.onnx and not self.is_coreml
+        return self.model != self.onnx and not self.is_coreml and not self.is_stablehlo
 
     def load_inputs(self) -> dict[str, Array]:
         return dict(np.load(self.folder / "inputs.npz"))
@@ -66,7 +74,7 @@ class Workload:
         return self.model.stat().st_size
 
     def check(self, results: list[Array], is_twin: bool) -> None:
-        """Apple's cases have NumPy's results, and the others ONNX Runtime's."""
+        """Apple's cases have NumPy's results, JAX's have XLA's, and the others ONNX Runtime's."""
         name = "expected_wide" if is_twin and self.is_apples else "expected"
         share = F16_TOLERANCE if self.is_coreml and not is_twin else self.tolerance
         facts = self.folder / "case.json"
@@ -111,13 +119,25 @@ def _smollm_int4() -> Workload | None:
     if not script.exists():
         return None
     model = compressed.export_smollm_int4(script) / "int4.onnx"
-    return Workload("smollm_int4", model, model, model.parent, token_count=64)
+    return Workload(
+        "smollm_int4", model, model, model.parent, token_count=64, tolerance=INT8_TOLERANCE
+    )
 
 
 def _palettized(name: str) -> Workload:
     plain = _convert(name)
     model = compressed.palettize(name)
     return replace(plain, name=f"{name}_4bit", model=model, uncompressed=plain.model)
+
+
+def _piper() -> Workload:
+    model = speech.fetch_piper() / "model.onnx"
+    return Workload("piper", model, model, model.parent, sentence_count=10, tolerance=1e-3)
+
+
+def _export_from_jax(name: str) -> Workload:
+    folder = jax_networks.export(name, ROOT / "build" / "python")
+    return Workload(name, folder / "model.mlir", None, folder)
 
 
 def _write_sequence(name: str) -> Workload:
@@ -176,6 +196,8 @@ _MAKERS: dict[str, Callable[[], Workload | None]] = {
     "smollm_int4": _smollm_int4,
     "decode_step_coreml": lambda: _convert("decode_step"),
     "decode_step_4bit": lambda: _palettized("decode_step"),
+    "piper": _piper,
+    **{name: partial(_export_from_jax, name) for name in jax_networks.NAMES},
 }
 NAMES = tuple(_MAKERS)
 # Reading the weights limits these, and arithmetic the others.

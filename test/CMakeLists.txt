@@ -24,7 +24,7 @@ add_test(NAME lit COMMAND ${MPS_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/lit)
 set(MPS_TEST_PYTHON python3 CACHE STRING
     "A Python that has the packages of requirements-dev.txt")
 if(MPS_BUILD_PYTHON)
-  set(python_suites aot api compatibility coreml debug)
+  set(python_suites aot api compatibility coreml debug stablehlo)
 endif()
 get_property(uses GLOBAL PROPERTY MPS_ROOM_USES)
 file(CONFIGURE OUTPUT rooms.txt CONTENT "${uses}")

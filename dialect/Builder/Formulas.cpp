@@ -17,6 +17,12 @@ Term expm1OfNegative(Term x) {
   return (x * 0.5).apply("tanh") * (x.apply("exponent") + 1);
 }
 
+Term expm1(Term x) {
+  // Near zero the subtraction would cancel.
+  return select(x.apply("absolute") < 1, expm1OfNegative(x),
+                x.apply("exponent") - 1);
+}
+
 Term softplus(Term x) {
   return x.apply("relu") + log1p((-x.apply("absolute")).apply("exponent"));
 }
@@ -76,6 +82,23 @@ Term normalizeLocally(Term x, int64_t size, int64_t before, double alpha,
   return x / (mean * alpha + bias).apply("power", x.constant(beta));
 }
 
+Term reinterpret(Term x, Type type) {
+  GraphBuilder &builder = x.getBuilder();
+  return builder.emit(
+      "reinterpret_cast", x,
+      builder.getNamedAttr("resultElementType", TypeAttr::get(type)), type)[0];
+}
+
+Term bitcast(Term x, Type type) {
+  return x.type() == type ? x : reinterpret(x.unsqueeze(-1), type).squeeze(-1);
+}
+
+Term makeComplex(Term real, Term imaginary) {
+  require(real.isFloat(), "needs a float operand");
+  return real.getBuilder().emit("create_complex", {real, imaginary}, {},
+                                ComplexType::get(real.type()))[0];
+}
+
 Term multiplyMatrices(Term lhs, Term rhs, bool transposeLhs,
                       bool transposeRhs) {
   if (lhs.isFloat() && lhs.rank() > 1 && rhs.rank() > 1)
@@ -120,6 +143,22 @@ Term spreadBlocks(Term blocks, const Extents &shape) {
   return blocks.reshape(single).broadcast(repeated).reshape(result);
 }
 
+Term crop(Term x, Term before, Term after) {
+  GraphBuilder &builder = x.getBuilder();
+  Term starts = atLeast(-before, 0);
+  if (builder.ints({starts, atLeast(-after, 0)}).getIntegers() ==
+      Shape(2 * x.rank(), 0))
+    return x;
+  return x.apply("strided_slice",
+                 {starts, select(after < 0, after, builder.ints(INT64_MAX)),
+                  builder.ints(Shape(x.rank(), 1))});
+}
+
+Term padWithConstant(Term x, Term before, Term after, Term fill) {
+  return crop(x.apply("pad", {atLeast(before, 0), atLeast(after, 0), fill}),
+              before, after);
+}
+
 Term takeWindows(Term x, int64_t axis, Term size, Term step) {
   GraphBuilder &builder = x.getBuilder();
   Term starts = builder.range((x.dim(axis) - size) / step + 1) * step;
@@ -148,6 +187,20 @@ Term wrapIndices(Term indices, Term extents) {
   return select(indices < 0, indices + extents, indices);
 }
 
+Term scatterKeepingNans(Scatter scatter, Term x, Term updates,
+                        ScatterMode mode) {
+  GraphBuilder &builder = x.getBuilder();
+  Term result = scatter(x, updates, builder.mode(mode));
+  if (!x.isFloat() || (mode != ScatterMode::max && mode != ScatterMode::min))
+    return result;
+  auto keepNans = [](Term values) {
+    return select(values.apply("is_nan"), values, 0);
+  };
+  Term nans =
+      scatter(keepNans(x), keepNans(updates), builder.mode(ScatterMode::add));
+  return select(nans.apply("is_nan"), nans, result);
+}
+
 Term reverseSequences(Term x, Term lengths, int64_t timeAxis,
                       int64_t batchAxis) {
   Term time = x.positions(timeAxis),
@@ -170,7 +223,7 @@ Term makeSequence(Term start, Term step, Term count) {
 }
 
 Term makeRange(Term start, Term limit, Term step) {
-  auto widen = [](Term x) { return x.isFloat() ? x.toF32() : x.toIndex(); };
+  auto widen = [](Term x) { return x.isFloat() ? x.toFloat() : x.toIndex(); };
   start = widen(start);
   step = widen(step);
   Term span = widen(limit) - start;

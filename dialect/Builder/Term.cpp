@@ -133,7 +133,12 @@ Term Term::cast(Type elementType) const {
 }
 
 Term Term::toIndex() const { return cast(builder->getSi64()); }
-Term Term::toF32() const { return cast(builder->getF32Type()); }
+
+Term Term::toF32() const {
+  if (type().isF64())
+    refuse("this operand in f64");
+  return cast(builder->getF32Type());
+}
 
 static bool hasShape(Term x, const IntList &extents) {
   return x.hasRank() && extents.getNumbers() == x.extents();

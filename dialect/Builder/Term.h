@@ -69,7 +69,10 @@ public:
   Term castLike(Term other) const { return cast(other.type()); }
   /// To si64, in which arithmetic on positions cannot overflow.
   Term toIndex() const;
+  /// Refuses an f64, which is never narrowed unasked.
   Term toF32() const;
+  /// The same, but an f64 stays.
+  Term toFloat() const { return type().isF64() ? *this : toF32(); }
   /// With f32 in place of a 16-bit float, so that a formula rounds once.
   Term widen() const { return cast(getWideType(type())); }
 

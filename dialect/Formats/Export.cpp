@@ -11,6 +11,7 @@
 #include "dialect/IR/Feature.h"
 #include "dialect/Support/Errors.h"
 #include "dialect/Support/OutputFile.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -58,8 +59,36 @@ static void dropAliases(FunctionOpInterface function) {
       function.removeResultAttr(i, name);
 }
 
+/// Apple has no such type.
+static llvm::Error refuseF64(Operation *root) {
+  auto hasF64 = [](TypeRange types) {
+    return llvm::any_of(
+        types, [](Type type) { return getElementTypeOrSelf(type).isF64(); });
+  };
+  Operation *first = nullptr;
+  root->walk([&](Operation *op) {
+    // The op that reads a constant says more than the constant does.
+    if ((!first || first->getNumOperands() == 0) &&
+        (hasF64(op->getOperandTypes()) || hasF64(op->getResultTypes())))
+      first = op;
+  });
+  root->walk([&](FunctionOpInterface function) {
+    if (!first && hasF64(function.getArgumentTypes()))
+      first = function;
+  });
+  if (!first)
+    return llvm::Error::success();
+  std::string place = describeLocation(first->getLoc());
+  return makeUnsupportedError(
+      "a package cannot hold f64, which Apple's runtime lacks, and '" +
+      first->getName().getStringRef() + "'" +
+      (place.empty() ? "" : " (" + place + ")") + " uses it");
+}
+
 static llvm::Error exportPackage(Operation *root, StringRef path,
                                  Version version) {
+  if (llvm::Error error = refuseF64(root))
+    return error;
   outlineLargeConstants(root);
   std::string graph;
   llvm::raw_string_ostream os(graph);

@@ -9,7 +9,7 @@ def MPS_MatrixInverseOp : MPS_Op<"matrix_inverse", Api> {
     matrix undefined. Here one that is not finite, or that meets a pivot of 0,
     gives NaN throughout.
   }];
-  let arguments = (ins MPS_FloatTensor:$input);
+  let arguments = (ins MPS_DeviceFloatTensor:$input);
   let results = (outs MPS_FloatTensor:$result);
 }
 

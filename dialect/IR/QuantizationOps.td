@@ -9,21 +9,21 @@ class MPS_AffineQuantizationOp<string mnemonic, MPS_Evidence evidence, Type from
                                Type to, string meaning>
     : MPS_Op<mnemonic, evidence, [AttrSizedOperandSegments]> {
   let summary = meaning;
-  let arguments = (ins from:$input, MPS_FloatTensor:$scale,
+  let arguments = (ins from:$input, MPS_DeviceFloatTensor:$scale,
       Optional<TensorOf<[MPS_Integer, MPS_Storage, MPS_Float]>>:$zero_point,
-      Optional<MPS_FloatTensor>:$minimum,
+      Optional<MPS_DeviceFloatTensor>:$minimum,
       OptionalAttr<TypeAttr>:$dtype, DefaultValuedAttr<MPS_IntAttr, "-1">:$axis);
   let results = (outs to:$result);
   let shapeRule = "return inferQuantization(*this, getAxis(), getDtype());";
 }
 
-def MPS_QuantizeOp : MPS_AffineQuantizationOp<"quantize", Api, MPS_FloatTensor,
+def MPS_QuantizeOp : MPS_AffineQuantizationOp<"quantize", Api, MPS_DeviceFloatTensor,
     MPS_QuantizedTensor, "rint((x - minimum) / scale) + zero point, saturated"> {
   let description = "The rounding and the role of the minimum are guesses.";
 }
 
 def MPS_DequantizeOp : MPS_AffineQuantizationOp<"dequantize", Text,
-    MPS_QuantizedTensor, MPS_FloatTensor, "scale * (x - zero point) + minimum"> {
+    MPS_QuantizedTensor, MPS_DeviceFloatTensor, "scale * (x - zero point) + minimum"> {
   let description = "The role of the minimum is a guess.";
 }
 

@@ -39,11 +39,11 @@ defvar limits = (ins Optional<MPS_NumberTensor>:$minimum, Optional<MPS_NumberTen
 defvar method = (ins DefaultValuedAttr<MPS_NormalSamplingMethodAttr,
                                        "::mps::NormalSamplingMethod::INV_CDF">:$sampling_method);
 
-def MPS_RandomUniformOp : MPS_DrawOp<"random_uniform", TensorOf<[MPS_Float, SI32]>, limits,
+def MPS_RandomUniformOp : MPS_DrawOp<"random_uniform", TensorOf<[MPS_DeviceFloat, SI32]>, limits,
     "Floats in [min, max), by default [0, 1), or integers in [min, max]">;
-def MPS_RandomNormalOp : MPS_DrawOp<"random_normal", MPS_FloatTensor, !con(normal, method),
+def MPS_RandomNormalOp : MPS_DrawOp<"random_normal", MPS_DeviceFloatTensor, !con(normal, method),
     "Normally distributed floats, by default with mean 0 and deviation 1">;
-def MPS_RandomTruncatedNormalOp : MPS_DrawOp<"random_truncated_normal", MPS_FloatTensor,
+def MPS_RandomTruncatedNormalOp : MPS_DrawOp<"random_truncated_normal", MPS_DeviceFloatTensor,
     !con(normal, limits, method), "A normal limited to [min, max), by default [-2, 2)"> {
   let description = "It is always sampled through the inverse distribution function.";
 }

@@ -4,6 +4,7 @@ mps_add_room(MPSDialect
     Constants.cpp
     ControlFlow.cpp
     Deferred.cpp
+    Draws.cpp
     Module.cpp
     Windows.cpp
     CoreML/Activation.cpp
@@ -48,11 +49,13 @@ mps_add_room(MPSDialect
     CoreML/Suppression.cpp
     Onnx/Activation.cpp
     Onnx/Attention.cpp
+    Onnx/AttentionContrib.cpp
     Onnx/Constants.cpp
     Onnx/ControlFlow.cpp
     Onnx/Convolution.cpp
     Onnx/Detection.cpp
     Onnx/Elementwise.cpp
+    Onnx/FusedContrib.cpp
     Onnx/Generators.cpp
     Onnx/GridSample.cpp
     Onnx/Import.cpp
@@ -63,13 +66,38 @@ mps_add_room(MPSDialect
     Onnx/Node.cpp
     Onnx/NodeOrder.cpp
     Onnx/Normalization.cpp
+    Onnx/Packing.cpp
     Onnx/Quantization.cpp
     Onnx/QuantizedContrib.cpp
+    Onnx/Random.cpp
     Onnx/Recurrent.cpp
+    Onnx/RecurrentLoop.cpp
     Onnx/Reduction.cpp
+    Onnx/Regions.cpp
     Onnx/Resampling.cpp
     Onnx/Scope.cpp
-    Onnx/Signal.cpp)
+    Onnx/Sequence.cpp
+    Onnx/SequenceOps.cpp
+    Onnx/Sets.cpp
+    Onnx/Signal.cpp
+    StableHlo/Body.cpp
+    StableHlo/Checks.cpp
+    StableHlo/ControlFlow.cpp
+    StableHlo/Convolution.cpp
+    StableHlo/Elementwise.cpp
+    StableHlo/Formulas.cpp
+    StableHlo/Import.cpp
+    StableHlo/Indexing.cpp
+    StableHlo/Instruction.cpp
+    StableHlo/LinearAlgebra.cpp
+    StableHlo/Movement.cpp
+    StableHlo/Random.cpp
+    StableHlo/Reduction.cpp
+    StableHlo/Scope.cpp
+    StableHlo/Sorting.cpp
+    StableHlo/SpecialFunctions.cpp
+    StableHlo/Types.cpp
+    StableHlo/Windows.cpp)
 
 # The schemas are compiled apart, without MLIR's precompiled header.
 find_package(Protobuf REQUIRED GLOBAL)

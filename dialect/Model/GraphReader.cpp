@@ -11,6 +11,7 @@
 #include "dialect/Formats/Versioning.h"
 #include "dialect/Formats/WeightBinding.h"
 #include "dialect/IR/Signature.h"
+#include "dialect/Import/StableHlo/Import.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Model/Guesses.h"
 #include "dialect/Support/Errors.h"
@@ -284,7 +285,8 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
   bool looksOld = false;
   if (isBytecode(*buffer)) {
     if (llvm::Error error = readBytecode(file, context, block, summary))
-      return blameGuesses(std::move(error), summary);
+      return stablehlo::explainBinary(buffer->getBuffer(),
+                                      blameGuesses(std::move(error), summary));
   } else {
     llvm::Expected<std::string> text = prepareText(buffer->getBuffer());
     if (!text)

@@ -3,10 +3,12 @@
 #include "dialect/Formats/Package/Package.h"
 #include "dialect/Formats/Package/PortNames.h"
 #include "dialect/Formats/Registration.h"
+#include "dialect/Formats/Text.h"
 #include "dialect/Formats/WeightBinding.h"
 #include "dialect/IR/Signature.h"
 #include "dialect/Import/CoreML/Import.h"
 #include "dialect/Import/Onnx/Import.h"
+#include "dialect/Import/StableHlo/Import.h"
 #include "dialect/Model/Deferral.h"
 #include "dialect/Model/GraphReader.h"
 #include "dialect/Support/Errors.h"
@@ -109,6 +111,18 @@ llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
                  summary);
   }
   summary.container = isBytecode(**buffer) ? "bytecode" : "text";
+  if (!isBytecode(**buffer)) {
+    llvm::Expected<std::string> text = prepareText((*buffer)->getBuffer());
+    if (!text)
+      return stablehlo::explainBinary((*buffer)->getBuffer(), text.takeError());
+    if (stablehlo::isProgram(*text)) {
+      summary.container = "stablehlo";
+      summary.graphPath = path;
+      return adopt(
+          stablehlo::importProgram(*text, path, context.get(), summary),
+          summary);
+    }
+  }
   return loadGraph(std::move(*buffer), summary);
 }
 

@@ -11,8 +11,8 @@ namespace mps {
 /// A verified graph with its weights, in a context of its own.
 class Model {
 public:
-  /// Loads bytecode, text, a package, ONNX or Core ML. `summary` is filled as
-  /// far as loading comes, and gets the warnings.
+  /// Loads bytecode, text, a package, ONNX, Core ML or StableHLO. `summary` is
+  /// filled as far as loading comes, and gets the warnings.
   static llvm::Expected<Model> load(llvm::StringRef path,
                                     ModelSummary &summary);
   static llvm::Expected<Model> load(llvm::StringRef path);

@@ -11,7 +11,7 @@ namespace mps {
 
 /// The types that a buffer can hold. One of fewer than 8 bits takes the low
 /// bits of a byte, whose others are 0. Compiled models and the C API store
-/// these numbers, so a new type of theirs goes right after F8E5M2.
+/// these numbers, so a new type of theirs goes right after F64.
 enum class ElementType : uint8_t {
   Bool,
   SI8,
@@ -34,8 +34,8 @@ enum class ElementType : uint8_t {
   UI4,
   F8E4M3FN,
   F8E5M2,
-  // Only tensor files and literals have these.
   F64,
+  // Only tensor files and literals have these.
   ComplexF64,
   /// A byte of unknown meaning, as ml_dtypes saves its small types.
   Opaque,
@@ -73,7 +73,9 @@ std::string_view getName(ElementType type);
 size_t getByteWidth(ElementType type);
 
 /// False for the types that only tensor files and literals have.
-constexpr bool isModelType(ElementType type) { return type < ElementType::F64; }
+constexpr bool isModelType(ElementType type) {
+  return type <= ElementType::F64;
+}
 /// True for complex types too.
 bool isFloat(ElementType type);
 bool isComplex(ElementType type);

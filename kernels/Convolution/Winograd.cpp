@@ -152,9 +152,20 @@ Winograd::Winograd(const ConvolutionShape &shape, int64_t side,
       floatBytes(size * size * (shape.inputChannels + routines.panelWidth));
   blockCount = divideUp(tileCount, std::clamp(getL2Bytes() / 2 / tileBytes,
                                               minBlockTiles, maxBlockTiles));
-  if (blockCount > 1 || panelCount % threadCount != 0)
-    blockCount =
-        std::min(tileCount, divideUp(blockCount, threadCount) * threadCount);
+  // Threads with whole blocks transform no input twice.
+  if (blockCount > 1 && threadCount <= blockCount)
+    blockCount = divideUp(blockCount, threadCount) * threadCount;
+  auto getLargestShare = [&](int64_t count) {
+    return divideUp(count * panelCount, threadCount) *
+           divideUp(tileCount, count);
+  };
+  // Smaller blocks read the weights more often, so they must even out much.
+  constexpr int64_t fewestTiles = 4;
+  int64_t mostBlocks =
+      std::min(tileCount / fewestTiles, blockCount + threadCount);
+  for (int64_t count = blockCount + 1; count <= mostBlocks; ++count)
+    if (getLargestShare(count) * 17 < getLargestShare(blockCount) * 16)
+      blockCount = count;
   blockTiles = divideUp(tileCount, blockCount);
 }
 

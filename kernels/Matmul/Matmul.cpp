@@ -105,7 +105,7 @@ GemmProblem getGemmProblem(const MatmulSpec &spec) {
 
 static std::optional<KernelCase> classify(const MatrixProduct &product,
                                           ElementType rhsType) {
-  constexpr int64_t minDepth = 64, minElements = 1 << 18;
+  constexpr int64_t minDepth = 64, minElements = 1 << 18, minTallRows = 256;
   if (product.packRhs || rhsType != ElementType::F32)
     return std::nullopt;
   if (product.columns == 1)
@@ -113,7 +113,8 @@ static std::optional<KernelCase> classify(const MatrixProduct &product,
                                      : std::nullopt;
   if (product.depth * product.columns >= minElements &&
       (product.rows > 1 || product.transposeRhs))
-    return KernelCase::LargeUnpacked;
+    return product.rows >= minTallRows ? KernelCase::TallUnpacked
+                                       : KernelCase::LargeUnpacked;
   return std::nullopt;
 }
 

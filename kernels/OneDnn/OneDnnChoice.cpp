@@ -25,9 +25,10 @@ bool mustUseOneDnn(CodeLimits limits) {
 
 namespace {
 
-/// Whether oneDNN measured more than a quarter faster, with each instruction
-/// set. `bf16` is AVX-512 with its dot products of bf16. AMX was never
-/// measured: it is taken to win where it applies, since we have no code for it.
+/// Whether oneDNN measured faster, with each instruction set, once the epilogue
+/// that it leaves to a second pass is counted. `bf16` is AVX-512 with its dot
+/// products of bf16. AMX was never measured: it is taken to win where it
+/// applies, since we have no code for it.
 struct Choice {
   KernelCase shape;
   bool baseline, avx2, avx512, bf16, amx;
@@ -40,6 +41,8 @@ static constexpr Choice choices[] = {
     {KernelCase::OneColumn, true, true, true, true, true},
     // A narrow panel takes one cache line from each row of a large matrix.
     {KernelCase::LargeUnpacked, true, true, false, false, false},
+    // We pack it again for each block of rows.
+    {KernelCase::TallUnpacked, true, true, true, true, true},
     // Unfolding would copy mostly zeros, or little else.
     {KernelCase::StridedTransposed, true, true, true, true, true},
     {KernelCase::UnevenGroups, true, true, true, true, true},

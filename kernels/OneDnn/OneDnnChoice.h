@@ -18,6 +18,8 @@ enum class KernelCase : uint8_t {
   OneColumn,
   /// A right matrix of f32, of 1 MB or more, that is not constant.
   LargeUnpacked,
+  /// The same, times at least 256 rows.
+  TallUnpacked,
   StridedTransposed,
   /// Of under 16 output channels, which our kernel for small groups does not
   /// take.

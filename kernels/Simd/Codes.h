@@ -111,8 +111,11 @@ struct PaletteCodes {
     starts -= starts[0];
   }
   MPS_INLINE StripFloats widen(StripWords codes) const {
-    return lookUp<Target, Span>(
-        entries, Span == 16 ? codes : (codes & ((1 << Bits) - 1)) + starts);
+    StripWords indices =
+        Span == 16 ? codes : (codes & ((1 << Bits) - 1)) + starts;
+    StripFloats weights = lookUp<Target, Span>(entries, indices);
+    // A palette of 6 bits has a 65th entry, the 0 that codes beyond it read.
+    return Span == 64 ? (indices < 64 ? weights : 0) : weights;
   }
 
   const float *entries;
@@ -210,7 +213,7 @@ CodeFunction getCodeFunctionFor(CodeFormat format) {
     if (format.paletteSpan <= 16)
       return runCodes<Target, PaletteCodes<Target, Bits, 16>>;
   if constexpr (Target::lanes == 16) {
-    if (format.paletteSpan <= 64)
+    if (format.paletteSpan <= 64 + 1)
       return runCodes<Target, PaletteCodes<Target, Bits, 64>>;
     if (format.paletteSpan <= paletteReach)
       return runCodes<Target, PaletteCodes<Target, Bits, paletteReach>>;

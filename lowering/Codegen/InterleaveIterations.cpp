@@ -48,6 +48,18 @@ static int getLongestVectorChain(Block &body) {
   return longest;
 }
 
+/// Each rounding to f16 and back waits as long as four multiplies, so a long
+/// loop with several of them needs this many copies.
+static constexpr int64_t roundingCopies = 8;
+
+static bool roundsOften(scf::ForOp loop) {
+  constexpr int64_t minRoundings = 4, minTrips = 8 * roundingCopies;
+  std::optional<APInt> trips = loop.getStaticTripCount();
+  return trips && trips->sge(minTrips) &&
+         llvm::count_if(*loop.getBody(), llvm::IsaPred<arith::TruncFOp>) >=
+             minRoundings;
+}
+
 /// Copies that would run past the end repeat the last iteration.
 static void interleave(scf::ForOp loop, int64_t step, int64_t count) {
   std::optional<APInt> tripCount = loop.getStaticTripCount();
@@ -101,7 +113,8 @@ struct InterleaveIterations final
           onlyStoresOneVector(loop) &&
           body.getOperations().size() <= maxBodySize &&
           getLongestVectorChain(body) >= minChainLength)
-        interleave(loop, *step, count);
+        interleave(loop, *step,
+                   count > 1 && roundsOften(loop) ? roundingCopies : count);
     });
   }
 };

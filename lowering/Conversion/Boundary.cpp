@@ -34,9 +34,7 @@ Scalar readBeyond(TensorBuilder &builder, Value tensor,
                   SmallVector<Scalar> index, ArrayRef<int64_t> openAxes,
                   PaddingMode mode, Scalar fill) {
   Extents shape = extentsOf(tensor);
-  auto read = [&] {
-    return builder.extract(tensor, index).to(builder.getF32Type());
-  };
+  auto read = [&] { return builder.extract(tensor, index).to(fill.getType()); };
   if (sizeOf(tensor) == 0)
     return fill;
   if (openAxes.empty())
@@ -85,8 +83,9 @@ Scalar readWindowCell(TensorBuilder &builder, Value tensor,
                                       builder.getAffineExtent(axis.padBefore),
                                   rank));
   }
-  return readBeyond(builder, tensor, index, openAxes, mode,
-                    makeScalar(builder, builder.getF32Type(), fill));
+  return readBeyond(
+      builder, tensor, index, openAxes, mode,
+      makeScalar(builder, getWideType(elementTypeOf(tensor)), fill));
 }
 
 } // namespace mps

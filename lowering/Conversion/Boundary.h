@@ -1,5 +1,5 @@
 // Reads that may fall beyond the border of a tensor. Both are for use inside a
-// body, take a float tensor and give f32.
+// body, take a float tensor and give f32, or f64 for one of f64.
 
 #ifndef MPS_LOWERING_CONVERSION_BOUNDARY_H
 #define MPS_LOWERING_CONVERSION_BOUNDARY_H

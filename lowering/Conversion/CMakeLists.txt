@@ -11,6 +11,7 @@ mps_add_room(MPSLowering
     ComplexScalar.cpp
     ConvertToLinalg.cpp
     DoubleMath.cpp
+    Doubles.cpp
     Scalar.cpp
     TensorBuilder.cpp
     Transcendentals.cpp

@@ -26,6 +26,10 @@ mlir::Value convolveCodes(LoweringBuilder &builder,
                           mlir::Value weights, sched::CodingAttr coding,
                           mlir::Type sumType);
 
+/// A cast to integers saturates, so it can skip a clip to their range. Null for
+/// any other op.
+mlir::Value lowerClippedCast(LoweringBuilder &builder, mlir::Operation *op);
+
 } // namespace mps
 
 #endif // MPS_LOWERING_CONVERSION_CODEDPRODUCTS_H

@@ -58,13 +58,18 @@ std::optional<double> findNumber(Value value) {
 }
 
 /// Whether a few ops compute it from constants.
-static bool isConstant(Value value, int depth = 4) {
-  Operation *op = value.getDefiningOp();
-  return op && depth >= 0 && extentsOf(value).isConstant() &&
-         !sched::hasFormulas(op) && op->getNumOperands() <= 4 &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return isConstant(operand, depth - 1);
-         });
+static bool isConstant(Value value) {
+  constexpr size_t maxOpCount = 32;
+  llvm::SetVector<Value> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i) {
+    Operation *op = sources[i].getDefiningOp();
+    if (!op || i == maxOpCount || !extentsOf(sources[i]).isConstant() ||
+        sched::hasFormulas(op))
+      return false;
+    sources.insert_range(op->getOperands());
+  }
+  return true;
 }
 
 /// Gives each axis of `shape` its run of the parts. False if one would be cut.

@@ -73,7 +73,7 @@ static Value lowerToFormula(LoweringBuilder &builder, Operation *op,
   return builder.mapOperands(
       extentsOf(result), op->getOperands(), [&](ArrayRef<Scalar> elements) {
         auto widen = [&](Scalar x) {
-          return x.isFloat() ? x.to(builder.getF32Type()) : x;
+          return isNarrow(x.getType()) ? x.to(builder.getF32Type()) : x;
         };
         return formula(llvm::map_to_vector(elements, widen))
             .to(elementTypeOf(result));
@@ -84,11 +84,18 @@ void LoweringTable::addElementwise(StringRef mnemonic, Formula formula,
                                    StringRef tosa) {
   lowerings[("mps." + mnemonic).str()] = [=](LoweringBuilder &builder,
                                              Operation *op) {
-    // TOSA has no unsigned integers, so only floats can trust it. Nor does it
-    // keep formulas.
+    // TOSA has no unsigned integers, so only floats can trust it. Nor has it
+    // f64, or formulas.
     if (!tosa.empty() && !sched::hasFormulas(op) &&
-        isa<FloatType>(elementTypeOf(op->getOperand(0))))
+        getWideType(elementTypeOf(op->getOperand(0))).isF32())
       return Results{lowerToTosa(builder, op, tosa)};
+    return Results{lowerToFormula(builder, op, formula)};
+  };
+}
+
+void LoweringTable::addDouble(StringRef mnemonic, Formula formula) {
+  doubleLowerings[("mps." + mnemonic).str()] = [=](LoweringBuilder &builder,
+                                                   Operation *op) {
     return Results{lowerToFormula(builder, op, formula)};
   };
 }
@@ -112,6 +119,9 @@ const LoweringTable::Lowering *LoweringTable::find(Operation *op) const {
   auto isComplex = [](Value value) {
     return isa<ComplexType>(elementTypeOf(value));
   };
+  if (auto wide = doubleLowerings.find(op->getName().getStringRef());
+      wide != doubleLowerings.end() && elementTypeOf(op->getOperand(0)).isF64())
+    return &wide->second;
   auto plain = lowerings.find(op->getName().getStringRef());
   auto complex = complexLowerings.find(op->getName().getStringRef());
   if (complex != complexLowerings.end() &&
@@ -125,6 +135,7 @@ static LogicalResult convert(func::FuncOp function) {
   LoweringTable table;
 #define MPS_CONVERSION(Name) add##Name##Lowerings(table);
 #include "dialect/IR/Families.def"
+  addDoubleLowerings(table);
 
   // The old ops stay whole until the end, so that lowerings can ask them for
   // signedness and constant operands.
@@ -150,8 +161,11 @@ static LogicalResult convert(func::FuncOp function) {
                                     getSignless(elementTypeOf(result))));
       continue;
     }
-    if (Value product = lowerCodedProduct(builder, op)) {
-      converted.map(op->getResult(0), product);
+    // These take in the ops before theirs, which are then left unused.
+    Value whole = lowerCodedProduct(builder, op);
+    whole = whole ? whole : lowerClippedCast(builder, op);
+    if (whole) {
+      converted.map(op->getResult(0), whole);
       continue;
     }
     const LoweringTable::Lowering *lower = table.find(op);

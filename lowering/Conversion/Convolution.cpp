@@ -97,6 +97,45 @@ std::optional<ConvolutionGeometry> findForwardGeometry(Operation *op) {
       .Default([](Operation *) { return std::nullopt; });
 }
 
+/// In loops, for f64. The operands are those of the primitive.
+static Value convolvePlainly(LoweringBuilder &builder, Value data,
+                             Value weights, const Extents &resultShape,
+                             const ConvolutionGeometry &geometry) {
+  bool isTransposed = !geometry.input;
+  int64_t rank = std::ssize(resultShape);
+  // Channels of the result and of the data, in one group.
+  Extent own = floorDiv(resultShape.back(), geometry.groups),
+         depth = floorDiv(extentsOf(data).back(), geometry.groups);
+  Extents terms = {depth};
+  llvm::append_range(terms, extentsOf(weights).dropFront(2));
+  auto addTerm = [&](ArrayRef<Scalar> sum) -> SmallVector<Scalar> {
+    Scalar channel = builder.index(rank - 1), step = builder.index(rank);
+    Scalar group = channel / own, source = group * depth + step;
+    SmallVector<Scalar> cell = {builder.index(0)}, tap = {channel, step};
+    if (isTransposed)
+      tap = {source, channel - group * own};
+    Scalar isInside = makeScalar(builder, builder.getI1Type(), 1);
+    for (auto [i, axis] : llvm::enumerate(geometry.window)) {
+      Scalar place = builder.index(1 + static_cast<int64_t>(i));
+      tap.push_back(builder.index(rank + 1 + static_cast<int64_t>(i)));
+      Scalar start =
+          place + axis.padBefore - tap.back() * Extent(axis.dilation);
+      cell.push_back(isTransposed ? start / Extent(axis.stride)
+                                  : axis.getSource(place, tap.back()));
+      isInside = isInside & isWithin(cell.back(), extentsOf(data)[1 + i]);
+      if (isTransposed)
+        isInside = isInside & (cell.back() * Extent(axis.stride) == start);
+    }
+    cell.push_back(source);
+    Scalar element = selectLazily(
+        isInside, [&] { return builder.extract(data, cell); },
+        sum[0].constant(0));
+    return {sum[0] + element * builder.extract(weights, tap)};
+  };
+  return builder.reduceWindow(
+      resultShape, terms, TypedAttr(builder.getF64FloatAttr(0)), addTerm)[0];
+}
+
 /// Takes the input to the output, or the output's gradient to the input's.
 static Value convolve(LoweringBuilder &builder, Value data, Value output,
                       const ConvolutionGeometry &geometry) {
@@ -114,9 +153,12 @@ static Value convolve(LoweringBuilder &builder, Value data, Value output,
       builder.reshape(builder.permute(builder.getNarrow(geometry.weights),
                                       geometry.weightsOrder),
                       filters);
-  Value result = builder.contract(
-      primitive, getChannelsLast(builder, data, geometry), weights,
-      getChannelsLast(resultShape, geometry), elementTypeOf(data));
+  Value cells = getChannelsLast(builder, data, geometry);
+  Extents shape = getChannelsLast(resultShape, geometry);
+  Value result = elementTypeOf(data).isF64()
+                     ? convolvePlainly(builder, cells, weights, shape, geometry)
+                     : builder.contract(primitive, cells, weights, shape,
+                                        elementTypeOf(data));
   return restoreOrder(builder, result, resultShape, geometry.dataOrder);
 }
 
@@ -162,12 +204,15 @@ static Value findWeightsGradient(LoweringBuilder &builder,
       builder.reshape(gradient, {cellCount, groups, filterCount}), {1, 2, 0});
   Value windows = builder.reshape(unfoldInput(builder, geometry),
                                   {groups, filterSize, cellCount});
-  Value result = builder.contract(
-      builder.getAttr<sched::MatmulAttr>(
-          /*transpose_lhs=*/false, /*transpose_rhs=*/true,
-          /*rhsScale=*/nullptr, /*coding=*/nullptr, /*holdsBF16=*/false),
-      gradient, windows, {groups, filterCount, filterSize},
-      elementTypeOf(gradient));
+  Extents shape = {groups, filterCount, filterSize};
+  Value result =
+      elementTypeOf(gradient).isF64()
+          ? builder.multiplyPlainly(gradient, windows, shape)
+          : builder.contract(builder.getAttr<sched::MatmulAttr>(
+                                 /*transpose_lhs=*/false,
+                                 /*transpose_rhs=*/true, /*rhsScale=*/nullptr,
+                                 /*coding=*/nullptr, /*holdsBF16=*/false),
+                             gradient, windows, shape, elementTypeOf(gradient));
   return restoreOrder(builder, result, geometry.weightsShape,
                       geometry.weightsOrder);
 }

@@ -66,11 +66,24 @@ public:
   using ComplexFormula = ComplexScalar (*)(llvm::ArrayRef<ComplexScalar>);
   void addComplex(llvm::StringRef mnemonic, ComplexFormula formula);
 
+  /// These take the place of an op's other lowerings where its first operand is
+  /// f64.
+  void addDouble(llvm::StringRef mnemonic, Formula formula);
+  template <typename Op>
+  void addDouble(mlir::Value (*lower)(LoweringBuilder &, Op)) {
+    doubleLowerings[Op::getOperationName()] = [lower](LoweringBuilder &builder,
+                                                      mlir::Operation *op) {
+      return Results{lower(builder, llvm::cast<Op>(op))};
+    };
+  }
+
   const Lowering *find(mlir::Operation *op) const;
 
 private:
-  llvm::StringMap<Lowering> lowerings, complexLowerings;
+  llvm::StringMap<Lowering> lowerings, complexLowerings, doubleLowerings;
 };
+
+void addDoubleLowerings(LoweringTable &table);
 
 } // namespace mps
 

@@ -13,9 +13,10 @@ static Scalar getSortKey(Scalar x) {
   Type i64 = builder.getI64Type();
   if (!x.isFloat())
     return x.isUnsigned() ? x.to(i64) + INT64_MIN : x.to(i64);
-  Scalar number = x.to(builder.getF32Type());
-  Scalar size = abs(number).bitcast(builder.getI32Type()).to(i64);
-  return select(isNaN(number), size.constant(INT32_MAX),
+  Scalar number = x.to(getWideType(x.getType()));
+  unsigned width = getBitWidth(number.getType());
+  Scalar size = abs(number).bitcast(builder.getIntegerType(width)).to(i64);
+  return select(isNaN(number), size.constant(APInt::getSignedMaxValue(64)),
                 select(number < 0, -size, size));
 }
 

@@ -1,7 +1,9 @@
-// The plain forms of dequantising, where no primitive reads the codes. All
-// others have been expanded.
+// The plain forms of dequantising, where no primitive reads the codes, and the
+// last step of quantising. All other forms have been expanded.
 
+#include "dialect/IR/ElementwiseOps.h"
 #include "dialect/IR/QuantizationOps.h"
+#include "lowering/Conversion/CodedProducts.h"
 #include "lowering/Conversion/Codes.h"
 
 using namespace mlir;
@@ -58,6 +60,37 @@ static Value lowerLookUp(LoweringBuilder &builder, DequantizeLUTOp op) {
         return select(code < entryCount, entry, entry.constant(0));
       });
   return builder.reshape(result, extentsOf(op));
+}
+
+/// The operand of `value`'s op, if that is an `Op` with one number for which
+/// `isIdle` holds.
+template <typename Op>
+static Value skipBound(Value value, function_ref<bool(double)> isIdle) {
+  auto op = value.getDefiningOp<Op>();
+  std::optional<double> bound = op ? findNumber(op.getRhs()) : std::nullopt;
+  return bound && isIdle(*bound) && op.getLhs().getType() == op.getType()
+             ? op.getLhs()
+             : value;
+}
+
+Value lowerClippedCast(LoweringBuilder &builder, Operation *op) {
+  if (!isa<CastOp>(op))
+    return {};
+  Value clipped = op->getOperand(0), result = op->getResult(0);
+  auto type = dyn_cast<IntegerType>(elementTypeOf(result));
+  if (!type || type.isSignless() || type.getWidth() > 16)
+    return {};
+  double span = std::ldexp(1.0, static_cast<int>(type.getWidth())),
+         lowest = type.isSigned() ? -span / 2 : 0;
+  Value x = skipBound<MaximumWithNanPropagationOp>(
+      skipBound<MinimumWithNanPropagationOp>(
+          clipped, [&](double bound) { return bound >= lowest + span - 1; }),
+      [&](double bound) { return bound <= lowest; });
+  if (x == clipped)
+    return {};
+  return builder.mapOperands(
+      extentsOf(result), x,
+      [&](ArrayRef<Scalar> element) { return element[0].to(type); });
 }
 
 void addQuantizationLowerings(LoweringTable &table) {

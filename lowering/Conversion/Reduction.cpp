@@ -1,8 +1,10 @@
+#include "dialect/IR/MovementOps.h"
 #include "dialect/IR/ReductionOps.h"
 #include "lowering/Conversion/Combiners.h"
 #include "lowering/Conversion/Lowerings.h"
 #include "lowering/Sched/Ops.h"
 #include "lowering/Sched/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
 
@@ -100,18 +102,69 @@ static Value lowerMean(LoweringBuilder &builder, ReductionMeanOp op) {
   return divideSum(builder.getIntegerType(fits ? 64 : 128, /*isSigned=*/true));
 }
 
+/// Takes a float's bits to a signed integer of the same order, and back.
+static Scalar flipIfNegative(Scalar bits) {
+  unsigned width = getBitWidth(bits.getType());
+  return bits.apply<arith::XOrIOp>(
+      (bits >> (width - 1)) & bits.constant(APInt::getSignedMaxValue(width)));
+}
+
+/// A reduction to one number may read its input in any order, and so as it lies
+/// before any views. It goes by rows first, which threads can share.
+static std::pair<Value, SmallVector<Shape, 2>> planExtremum(auto op) {
+  constexpr int64_t minRow = 256, minSize = 1 << 14;
+  Value input = op.getInput();
+  Shape axes = *getReducedAxes(op, op.getAxes(), rankOf(input));
+  if (sizeOf(op) != 1 || sizeOf(input).estimate() < minSize)
+    return {input, {axes}};
+  while (isa_and_present<PermuteOp, ReshapeOp>(input.getDefiningOp()))
+    input = input.getDefiningOp()->getOperand(0);
+  Extents shape = extentsOf(input);
+  int64_t rank = rankOf(input), first = rank - 1;
+  while (first > 0 && shape.dropFront(first).getProduct().estimate() < minRow)
+    --first;
+  return {input,
+          {llvm::to_vector(llvm::seq(first, rank)),
+           llvm::to_vector(llvm::seq(first))}};
+}
+
+/// Floats are compared as integers, whose maximum is one quick instruction.
 template <typename Op>
 static Value lowerExtremum(LoweringBuilder &builder, Op op) {
   constexpr bool isMax = std::is_same_v<Op, ReductionMaxOp>;
   double worst = isMax ? -HUGE_VAL : HUGE_VAL;
   Type type = getWideType(elementTypeOf(op));
-  Value best = accumulate(builder, op, type, worst, [&](X x) {
-    Scalar next = x[0];
-    if (next.isFloat() && !op.getPropagateNans())
-      next = select(isNaN(next), next.constant(worst), next);
-    return isMax ? maximum(x[1], next) : minimum(x[1], next);
-  });
-  return narrow(builder, op, best, type);
+  auto keepBest = [](X x) {
+    return isMax ? maximum(x[1], x[0]) : minimum(x[1], x[0]);
+  };
+  if (!isa<FloatType>(type))
+    return narrow(builder, op, accumulate(builder, op, type, worst, keepBest),
+                  type);
+
+  unsigned width = getBitWidth(type);
+  Type word = builder.getIntegerType(width);
+  APInt lowest = APInt::getSignedMinValue(width),
+        infinite = FloatAttr::get(type, HUGE_VAL).getValue().bitcastToAPInt();
+  APInt initial = isMax ? ~infinite : infinite, best = isMax ? ~lowest : lowest;
+  auto [input, stages] = planExtremum(op);
+  Value keys = builder.reduce(
+      builder.get(input), stages[0], builder.getIntegerAttr(word, initial),
+      [&](X x) {
+        Scalar number = x[0].to(type),
+               key = flipIfNegative(number.bitcast(word));
+        return keepBest(
+            {select(isNaN(number),
+                    key.constant(op.getPropagateNans() ? best : initial), key),
+             x[1]});
+      });
+  if (stages.size() > 1 && !stages[1].empty())
+    keys = builder.reduce(keys, stages[1],
+                          builder.getIntegerAttr(word, initial), keepBest);
+  return builder.map(
+      extentsOf(op), builder.reshape(keys, extentsOf(op)), [&](X x) {
+        return canonicalizeNaN(flipIfNegative(x[0]).bitcast(type))
+            .to(elementTypeOf(op));
+      });
 }
 
 template <typename Op>

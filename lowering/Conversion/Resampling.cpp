@@ -93,7 +93,7 @@ static Value lowerSampleGrid(LoweringBuilder &builder, SampleGridOp op) {
       index[width] = column;
       return readBeyond(builder, builder.get(op.getInput()), index,
                         {height, width}, op.getPaddingMode(),
-                        fill[0].to(builder.getF32Type()));
+                        fill[0].to(getWideType(elementTypeOf(op))));
     };
     NearestRoundingMode rounding = op.getNearestRoundingMode();
     Scalar sample = op.getSamplingMode() == ResizeMode::NEAREST

@@ -89,6 +89,15 @@ static Scalar convertFloatToInteger(Scalar x, Type type) {
   bool isUnsigned = type.isUnsignedInteger();
   unsigned width = getWidth(type);
   double limit = std::ldexp(1.0, static_cast<int>(width) - !isUnsigned);
+  if (width <= 16) {
+    // Both ends are floats, so that two instructions bring it between them.
+    double lowest = isUnsigned ? 0 : -limit;
+    Scalar number = isUnsigned ? x : select(isNaN(x), x.constant(0), x);
+    number = select(number > lowest, number, x.constant(lowest));
+    number = select(number < limit - 1, number, x.constant(limit - 1));
+    return convert<arith::TruncIOp>(
+        convert<arith::FPToSIOp>(number, x.getBuilder().getI32Type()), type);
+  }
   Scalar inRange =
       select(x < limit, atLeast(x, isUnsigned ? 0 : -limit), x.constant(0));
   Scalar result = isUnsigned ? convert<arith::FPToUIOp>(inRange, type)

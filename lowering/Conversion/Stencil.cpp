@@ -9,7 +9,7 @@ using namespace mlir;
 
 namespace mps {
 
-/// The f32 products of every window, as [result..., tap...]. They are fused
+/// The products of every window, as [result..., tap...]. They are fused
 /// into their reduction, and never stored.
 static Value getProducts(LoweringBuilder &builder, StencilOp op) {
   Extents shape = extentsOf(op);
@@ -18,7 +18,7 @@ static Value getProducts(LoweringBuilder &builder, StencilOp op) {
   ArrayRef<AffineExpr> dims = identity.getResults();
   return builder.map(
       shape, builder.get(op.getWeights()), [&](ArrayRef<Scalar> weight) {
-        return weight[0].to(builder.getF32Type()) *
+        return weight[0].to(getWideType(weight[0].getType())) *
                readWindowCell(builder, builder.get(op.getInput()),
                               *op.getWindow(), dims.take_front(rankOf(op)),
                               dims.drop_front(rankOf(op)), std::ssize(dims),
@@ -39,20 +39,21 @@ static Value reduceProducts(LoweringBuilder &builder, StencilOp op) {
         builder.getFloatAttr(type, initial),
         [&](ArrayRef<Scalar> x) { return combine(x[1], x[0].to(type)); });
   };
-  Type f32 = builder.getF32Type();
+  Type wide = getWideType(elementTypeOf(op.getInput()));
   switch (op.getReductionMode()) {
   case ReductionMode::MIN:
   case ReductionMode::ARGUMENT_MIN:
-    return fold(f32, HUGE_VAL, minimumNumber);
+    return fold(wide, HUGE_VAL, minimumNumber);
   case ReductionMode::MAX:
   case ReductionMode::ARGUMENT_MAX:
-    return fold(f32, -HUGE_VAL, maximumNumber);
+    return fold(wide, -HUGE_VAL, maximumNumber);
   case ReductionMode::PRODUCT:
     return fold(builder.getF64Type(), 1, std::multiplies());
   case ReductionMode::SUM:
     break;
   }
-  return fold(getAccumulatorType(f32, sizeOf(op.getWeights())), 0, std::plus());
+  return fold(getAccumulatorType(wide, sizeOf(op.getWeights())), 0,
+              std::plus());
 }
 
 /// The first tap whose product is `best`, or -1: as an unsigned number that

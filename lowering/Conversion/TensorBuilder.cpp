@@ -300,6 +300,19 @@ Value TensorBuilder::contract(Attribute primitive, Value input, Value weights,
   return finishSums(sums, elementType);
 }
 
+Value TensorBuilder::multiplyPlainly(Value lhs, Value rhs,
+                                     const Extents &resultShape) {
+  Extents left = extentsOf(lhs), right = extentsOf(rhs), all = resultShape;
+  all.push_back(left.back());
+  left.insert(left.end() - 1, 1);
+  right.insert(right.end() - 2, 1);
+  Value products = map(all, {reshape(lhs, left), reshape(rhs, right)},
+                       [](ArrayRef<Scalar> x) { return x[0] * x[1]; });
+  return reduce(products, std::ssize(resultShape),
+                getZeroAttr(elementTypeOf(lhs)),
+                [](ArrayRef<Scalar> x) { return x[1] + x[0]; });
+}
+
 Scalar TensorBuilder::index(int64_t dim) {
   return {*this, linalg::IndexOp::create(*this, dim)};
 }

@@ -75,6 +75,11 @@ public:
                        mlir::Value weights, const Extents &resultShape,
                        mlir::Type elementType);
 
+  /// [..., rows, depth] times [..., columns, depth] in their own float type,
+  /// with no primitive.
+  mlir::Value multiplyPlainly(mlir::Value lhs, mlir::Value rhs,
+                              const Extents &resultShape);
+
   // For use inside a body.
 
   /// The position along `dim`.

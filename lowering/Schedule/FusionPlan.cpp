@@ -183,8 +183,14 @@ bool FusionPlanner::runsOncePerElement(Value value, const Read &read) {
       kernel.space.getRunCount(kernel.space.getInnermostLoop(*read.indices));
   if (runCount > estimateTrips(sizeOf(value)))
     return false;
-  return value.getDefiningOp<linalg::GenericOp>().isAllParallelLoops() ||
-         runCount >= std::min(minParallelRows, kernel.elementCount) ||
+  auto op = value.getDefiningOp<linalg::GenericOp>();
+  if (op.isAllParallelLoops())
+    return true;
+  // Inside a reduction to a few numbers, one thread would take all its rows.
+  if (kernel.elementCount < minParallelRows && runCount > kernel.elementCount &&
+      estimateTrips(sizeOf(op->getOperand(0))) > maxSerialElements)
+    return false;
+  return runCount >= std::min(minParallelRows, kernel.elementCount) ||
          kernel.elementCount <= maxSerialElements;
 }
 

@@ -16,11 +16,11 @@ constexpr ElementType fromApiType(int32_t type) {
   return static_cast<ElementType>(type - MPS_BOOL);
 }
 constexpr bool isKnownType(int32_t type) {
-  return type >= MPS_BOOL && type <= MPS_F8E5M2;
+  return type >= MPS_BOOL && type <= MPS_F64;
 }
 
 static_assert(toApiType(ElementType::F32) == MPS_F32 &&
-                  toApiType(ElementType::F8E5M2) == MPS_F8E5M2,
+                  toApiType(ElementType::F64) == MPS_F64,
               "the API's numbers are frozen, so new types go at the end");
 
 /// For an mps_tensor, or an mps_port that has a rank.

@@ -57,7 +57,8 @@ typedef enum mps_type {
   MPS_SI4 = 18,
   MPS_UI4 = 19,
   MPS_F8E4M3FN = 20,
-  MPS_F8E5M2 = 21
+  MPS_F8E5M2 = 21,
+  MPS_F64 = 22
 } mps_type;
 
 /* The bytes of an element, and a name such as "f32". 0 and "" if unknown. */

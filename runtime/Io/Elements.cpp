@@ -170,7 +170,8 @@ TensorView resolveOpaque(TensorView tensor, ElementType wanted) {
 bool isAcceptedAs(ElementType given, ElementType wanted) {
   return given == wanted || given == getFacts(wanted).standIn ||
          given == ElementType::F64 || given == ElementType::SI64 ||
-         (given == ElementType::F32 && wanted == ElementType::F16) ||
+         (given == ElementType::F32 &&
+          (wanted == ElementType::F16 || wanted == ElementType::F64)) ||
          (given == ElementType::ComplexF64 && isComplex(wanted));
 }
 

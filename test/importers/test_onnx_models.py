@@ -162,9 +162,9 @@ def test_names_are_kept_and_weights_stay_out_of_the_graph(mps_convert, tmp_path)
 
 
 def test_unsupported_ops_and_types_are_listed_together(explain):
-    text = "g (double[2, 2] x) => (string y) { d = Det(x)\n y = local.Describe(d) }"
+    text = "g (complex64[2, 2] x) => (string y) { d = MaxRoiPool(x)\n y = local.Describe(d) }"
     message = explain(parse(text), 3)
-    for part in ("Det", "local.Describe", "double", "string"):
+    for part in ("MaxRoiPool", "local.Describe", "complex64", "string"):
         assert part in message
 
 

@@ -1,6 +1,7 @@
 """ONNX's own node tests. A sample runs by default, and the rest with --models."""
 
 import contextlib
+import re
 import zlib
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from support.onnx_cases import UNSUPPORTED, RefusedError, load_node_cases, save_
 
 SAMPLE_ONE_IN = 20
 CASES = load_node_cases()
-JUDGED = [case for case in CASES if case.is_judged]
+# These expect the draws of NumPy's generator. test_onnx_random.py checks their distributions.
+DRAWN = re.compile(r"bernoulli.*|training_dropout(_default)?(_mask)?")
+JUDGED = [case for case in CASES if case.is_judged and not DRAWN.fullmatch(case.name)]
 REFUSALS = {
     line
     for line in Path(__file__).with_name("onnx_refusals.txt").read_text().splitlines()

@@ -12,22 +12,23 @@ from onnxruntime import quantization
 from support.onnx_cases import ask_onnx_runtime, check_model, normal, parse, run_model, save_model
 
 RANDOM = np.random.default_rng(0)
+# Each mean is of nine numbers. One of an even count would often be a tie, which noise decides.
 NETWORK = """g (float[N,16,12,12] x) => (float[N,24] y) <int64[2] flat = {-1, 64}> {
     a = Conv <pads = [1, 1, 1, 1]> (x, first, bias)
     b = LeakyRelu(a)
-    c = Conv(b, second)
+    c = Conv <pads = [0, 1, 0, 1]> (b, second)
     d = Sigmoid(c)
     e = Mul(d, b)
     f = Add(e, a)
     g = Concat <axis = 1> (f, b)
-    h = AveragePool <kernel_shape = [2, 2], strides = [2, 2]> (g)
+    h = AveragePool <kernel_shape = [3, 3], strides = [4, 4]> (g)
     i = GlobalAveragePool(h)
     j = Reshape(i, flat)
     k = MatMul(j, third)
     l = Softmax <axis = -1> (k)
     y = Gemm <transB = 1> (l, fourth, shift)
 }"""
-SHAPES = {"first": (32, 16, 3, 3), "bias": (32,), "second": (32, 32, 1, 1), "third": (64, 48)}
+SHAPES = {"first": (32, 16, 3, 3), "bias": (32,), "second": (32, 32, 1, 3), "third": (64, 48)}
 SHAPES |= {"fourth": (24, 48), "shift": (24,)}
 INPUTS = {"x": normal(3, 16, 12, 12)}
 

@@ -40,7 +40,11 @@ def multiply(graph, weights, want, dtype):
             "matmul", [x, weights], exact(x) @ exact(want).T, transpose_rhs=True, atol=0, ulps=0
         )
     x = integers((3, depth), dtype)
-    graph.check("matmul", [x, weights], exact(x) @ exact(want).T, transpose_rhs=True)
+    # The sums are in f32, and their terms cancel.
+    atol = 2**-22 * (np.abs(exact(x)) @ np.abs(exact(want)).T).max()
+    graph.check(
+        "matmul", [x, weights], exact(x) @ exact(want).T, transpose_rhs=True, atol=atol, ulps=1
+    )
 
 
 @variants("static")

@@ -20,7 +20,7 @@ Array = NDArray[Any]
 UNSUPPORTED = 3
 JUDGED_TYPES = {
     onnx.helper.np_dtype_to_tensor_dtype(np.dtype(name))
-    for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4")
+    for name in ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8")
 }
 
 
@@ -37,7 +37,7 @@ class NodeCase:
 
     @property
     def is_judged(self) -> bool:
-        """In the default domain, on tensors of bool, integers, f16 or f32."""
+        """In the default domain, on tensors of bool, integers, f16, f32 or f64."""
         graph = self.model.graph
         return all(node.domain in ("", "ai.onnx") for node in graph.node) and all(
             port.type.tensor_type.elem_type in JUDGED_TYPES

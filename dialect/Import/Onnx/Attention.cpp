@@ -5,14 +5,14 @@ using namespace mlir;
 
 namespace mps::onnx {
 
-/// From [batch, length, heads * size] to [batch, heads, length, size].
-static Term splitHeads(Term x, int64_t headCount) {
+Term splitHeads(Term x, const IntList &headCount) {
+  Term count = x.getBuilder().ints(headCount);
   return x.ofRank(3)
-      .reshape({x.dims(0, 2), headCount, x.dim(2) / headCount})
+      .reshape({x.dims(0, 2), count, x.dim(2) / count})
       .moveAxis(2, 1);
 }
 
-static Term mergeHeads(Term x) {
+Term mergeHeads(Term x) {
   return x.moveAxis(1, 2).reshape({x.dim(0), x.dim(2), x.dim(1) * x.dim(3)});
 }
 
@@ -75,9 +75,10 @@ static Terms convertAttention(Node &node) {
   }
 
   query = query.widen();
-  Term scale = node.has("scale")
-                   ? query.constant(node.getFloat("scale"))
-                   : query.dim(3).toF32().apply("reciprocal_square_root");
+  Term scale =
+      node.has("scale")
+          ? query.constant(node.getFloat("scale"))
+          : query.dim(3).castLike(query).apply("reciprocal_square_root");
   Terms stages = {matmul(query * scale,
                          repeatHeads(key.ofRank(4).widen(), query.dim(1)),
                          /*transposeLhs=*/false, /*transposeRhs=*/true)};
@@ -143,11 +144,12 @@ static Terms convertLinearAttention(Node &node) {
         return trip;
       });
   float scale = node.getFloat("scale", 0);
-  Term y = results[1]
-               .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
-               .moveAxis(0, 2) *
-           (scale != 0 ? key.constant(scale)
-                       : key.dim(3).toF32().apply("reciprocal_square_root"));
+  Term y =
+      results[1]
+          .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
+          .moveAxis(0, 2) *
+      (scale != 0 ? key.constant(scale)
+                  : key.dim(3).castLike(query).apply("reciprocal_square_root"));
   Type stateType = (past ? past : node.input(0)).type();
   return {mergeHeads(y).castLike(node.input(0)), results[0].cast(stateType),
           node.wants(2) ? results[2]
@@ -155,6 +157,22 @@ static Terms convertLinearAttention(Node &node) {
                               .moveAxis(0, 1)
                               .cast(stateType)
                         : Term()};
+}
+
+Term rotateHeads(Term x, Term cos, Term sin, Term width, bool isInterleaved) {
+  Term half = width / 2;
+  cos = cos.widen().slice(-1, 0, half).unsqueeze(1);
+  sin = sin.widen().slice(-1, 0, half).unsqueeze(1);
+  Term real = isInterleaved ? x.slice(3, 0, width, 2) : x.slice(3, 0, half);
+  Term imaginary =
+      isInterleaved ? x.slice(3, 1, width, 2) : x.slice(3, half, width);
+  int64_t pairAxis = isInterleaved ? 4 : 3;
+  Term rotated = concat({(real * cos - imaginary * sin).unsqueeze(pairAxis),
+                         (real * sin + imaginary * cos).unsqueeze(pairAxis)},
+                        pairAxis);
+  return concat(
+      {rotated.reshape({x.dims(0, 3), width}), x.slice(3, width, INT64_MAX)},
+      3);
 }
 
 static Terms convertRotaryEmbedding(Node &node) {
@@ -166,25 +184,12 @@ static Terms convertRotaryEmbedding(Node &node) {
   Term width = node.getInt("rotary_embedding_dim", 0)
                    ? node.builder.ints(node.getCount("rotary_embedding_dim"))
                    : x.dim(3);
-  Term half = width / 2;
   auto readCache = [&](size_t index) {
-    Term cache = node.input(index).widen(), positions = node.optional(3);
-    return (positions ? cache.gather(positions, 0) : cache)
-        .slice(-1, 0, half)
-        .unsqueeze(1);
+    Term cache = node.input(index), positions = node.optional(3);
+    return positions ? cache.gather(positions, 0) : cache;
   };
-  Term cos = readCache(1), sin = readCache(2);
-  bool isInterleaved = node.getFlag("interleaved");
-  Term real = isInterleaved ? x.slice(3, 0, width, 2) : x.slice(3, 0, half);
-  Term imaginary =
-      isInterleaved ? x.slice(3, 1, width, 2) : x.slice(3, half, width);
-  int64_t pairAxis = isInterleaved ? 4 : 3;
-  Term rotated = concat({(real * cos - imaginary * sin).unsqueeze(pairAxis),
-                         (real * sin + imaginary * cos).unsqueeze(pairAxis)},
-                        pairAxis);
-  Term y = concat(
-      {rotated.reshape({x.dims(0, 3), width}), x.slice(3, width, INT64_MAX)},
-      3);
+  Term y = rotateHeads(x, readCache(1), readCache(2), width,
+                       node.getFlag("interleaved"));
   return (input.rank() == 3 ? mergeHeads(y) : y).castLike(input);
 }
 

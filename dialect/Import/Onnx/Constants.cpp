@@ -26,6 +26,12 @@ Type findElementType(int64_t code, Builder &builder) {
   StringRef name = spelling;
   if (name == "float")
     return builder.getF32Type();
+  if (name == "double")
+    return builder.getF64Type();
+  if (name == "float8e4m3fn")
+    return builder.getType<Float8E4M3FNType>();
+  if (name == "float8e5m2")
+    return builder.getType<Float8E5M2Type>();
   if (name == "float16")
     return builder.getF16Type();
   if (name == "bfloat16")
@@ -93,6 +99,7 @@ Bytes ConstantReader::getBytes(const TensorProto &tensor,
                     std::min(width, sizeof(entry)));
   };
   append(tensor.float_data());
+  append(tensor.double_data());
   append(tensor.int32_data());
   append(tensor.int64_data());
   append(tensor.uint64_data());

@@ -1,5 +1,5 @@
 #include "dialect/Import/ControlFlow.h"
-#include "dialect/Import/Onnx/Node.h"
+#include "dialect/Import/Onnx/Sequence.h"
 
 using namespace mlir;
 
@@ -8,29 +8,43 @@ namespace mps::onnx {
 static Terms convertIf(Node &node) {
   node.ignore("then_branch");
   node.ignore("else_branch");
-  return buildIf(node.builder, node.input(0), [&](bool isTrue) {
+  auto convertBranch = [&](bool isTrue) {
     return node.inlineGraph(isTrue ? "then_branch" : "else_branch", {});
-  });
+  };
+  // A sequence then stays a list.
+  if (node.input(0).getIntegers().value_or(Shape()).size() == 1)
+    return buildIf(node.builder, node.input(0), convertBranch);
+  SequenceCarrier carrier(node.getSource());
+  return carrier.restore(buildIf(node.builder, node.input(0), [&](bool isTrue) {
+    return carrier.flatten(convertBranch(isTrue));
+  }));
 }
 
 static Trip divide(Term condition, ArrayRef<Term> outputs,
                    size_t carriedCount) {
   require(outputs.size() >= carriedCount, "the body has too few outputs");
+  require(llvm::none_of(outputs.drop_front(carriedCount), Sequence::isHeldBy),
+          "cannot scan a sequence");
   return {condition, Terms(outputs.take_front(carriedCount)),
           Terms(outputs.drop_front(carriedCount))};
 }
 
 static Terms convertLoop(Node &node) {
-  return buildLoop(
-      node.builder, node.optional(0), node.optional(1), node.inputs(2),
+  SequenceCarrier carrier(node.getSource());
+  ArrayRef<Term> initial = node.inputs(2);
+  return carrier.restore(buildLoop(
+      node.builder, node.optional(0), node.optional(1),
+      carrier.flatten(initial),
       [&](Term index, Term condition, ArrayRef<Term> carried) {
         Terms arguments = {index, condition};
-        llvm::append_range(arguments, carried);
+        arguments.append(carrier.restore(carried));
         Terms outputs = node.inlineGraph("body", arguments);
         require(!outputs.empty(), "the body has no condition");
-        return divide(outputs[0], ArrayRef<Term>(outputs).drop_front(),
-                      carried.size());
-      });
+        Trip trip = divide(outputs[0], ArrayRef<Term>(outputs).drop_front(),
+                           initial.size());
+        trip.carried = carrier.flatten(trip.carried);
+        return trip;
+      }));
 }
 
 static Terms convertScan(Node &node) {
@@ -52,17 +66,20 @@ static Terms convertScan(Node &node) {
     sequences.push_back(orient(x.moveAxis(getEntry("scan_input_axes", i), 0),
                                "scan_input_directions", i));
 
-  Terms results = buildLoop(
-      node.builder, sequences[0].dim(0), {}, initial,
-      [&](Term index, Term, ArrayRef<Term> carried) {
-        // The state of a scan keeps its shape.
-        Terms arguments;
-        for (auto [state, first] : llvm::zip(carried, initial))
-          arguments.push_back(state.reshape(first.dims()));
-        for (Term sequence : sequences)
-          arguments.push_back(sequence.gather(index, 0));
-        return divide({}, node.inlineGraph("body", arguments), carried.size());
-      });
+  Terms results =
+      buildLoop(node.builder, sequences[0].dim(0), {}, initial,
+                [&](Term index, Term, ArrayRef<Term> carried) {
+                  // The state of a scan keeps its shape.
+                  Terms arguments;
+                  for (auto [state, first] : llvm::zip(carried, initial))
+                    arguments.push_back(state.reshape(first.dims()));
+                  for (Term sequence : sequences)
+                    arguments.push_back(sequence.gather(index, 0));
+                  Terms outputs = node.inlineGraph("body", arguments);
+                  require(llvm::none_of(outputs, Sequence::isHeldBy),
+                          "cannot carry a sequence");
+                  return divide({}, outputs, carried.size());
+                });
   for (auto [i, y] : llvm::enumerate(
            MutableArrayRef<Term>(results).drop_front(initial.size())))
     y = orient(y, "scan_output_directions", i)

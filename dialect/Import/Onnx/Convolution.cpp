@@ -1,7 +1,6 @@
 // Ops that slide a window: convolutions and pooling.
 
 #include "dialect/Import/Onnx/Formulas.h"
-#include "dialect/Import/Windows.h"
 
 using namespace mlir;
 
@@ -12,7 +11,7 @@ static StringRef getPaddingMode(Node &node) {
                         {"NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"});
 }
 
-static Sliding readSliding(Node &node, size_t rank) {
+Sliding readSliding(Node &node, size_t rank) {
   Shape pads = node.getSizes("pads", 2 * rank, 0);
   Sliding sliding{node.getSizes("strides", rank, 1),
                   node.getSizes("dilations", rank, 1),

@@ -62,15 +62,6 @@ static Term alignSecondOperand(Node &node) {
       axesBetween(y.rank(), x.rank() - x.normalize(node.getInt("axis"))));
 }
 
-static Terms convertExpm1(Node &node) {
-  Term x = node.input(0).widen();
-  Term power = x.apply("exponent");
-  // Near zero the subtraction would cancel, and this identity does not.
-  return select(x.apply("absolute") < 1, (x * 0.5).apply("tanh") * (power + 1),
-                power - 1)
-      .castLike(node.input(0));
-}
-
 static Term combine(Node &node, Term (*pair)(Term, Term)) {
   Term result = node.input(0);
   for (Term next : node.inputs(1))
@@ -90,10 +81,14 @@ static Terms convertPow(Node &node) {
     return base.apply("square");
   if (base.type() == exponent.type() || !(base.isFloat() || exponent.isFloat()))
     return base.apply("power", exponent.castLike(base));
-  Term power = base.toF32().apply("power", exponent.toF32());
+  Type wide = base.type().isF64() || exponent.type().isF64()
+                  ? Type(node.builder.getF64Type())
+                  : node.builder.getF32Type();
+  Term power = base.cast(wide).apply("power", exponent.cast(wide));
   if (base.isFloat() && !exponent.isFloat()) {
     // A large exponent loses its last bit in f32, and with it the sign.
-    Term size = base.toF32().apply("absolute").apply("power", exponent.toF32());
+    Term size =
+        base.cast(wide).apply("absolute").apply("power", exponent.cast(wide));
     Term isNegative = (base < 0) | (1 / base < 0);
     return select(isNegative & (exponent % 2 != 0), -size, size).castLike(base);
   }
@@ -161,9 +156,10 @@ static Terms convertIsInf(Node &node) {
 }
 
 static Term convertElements(Node &node, Type type) {
-  // These concern only the 8-bit floats, which are refused.
-  node.ignore("saturate");
+  // This concerns only float8e8m0, which is refused.
   node.ignore("round_mode");
+  if (node.getFlag("saturate", true) && isF8(type))
+    return saturateTo(type, node.input(0));
   if (getBitWidth(type) < 8 && !type.isInteger(1))
     refuse("a cast to an integer of fewer than 8 bits");
   return node.input(0).cast(type);
@@ -176,25 +172,7 @@ static Terms convertBitCast(Node &node) {
     x = x.cast(node.builder.getIntegerType(8, /*isSigned=*/false));
   if (getBitWidth(type) != getBitWidth(x.type()) || getBitWidth(type) < 8)
     refuse("a bit cast between these types");
-  return node.builder
-      .emit("reinterpret_cast", x.unsqueeze(-1),
-            node.builder.getNamedAttr("resultElementType", TypeAttr::get(type)),
-            type)[0]
-      .squeeze(-1);
-}
-
-static Terms convertDropout(Node &node) {
-  Term x = node.input(0), ratio = node.optional(1),
-       isTraining = node.optional(2);
-  for (StringRef name : {"seed", "ratio"})
-    node.ignore(name);
-  bool dropsNothing = ratio && ratio.getFloats() == SmallVector<double>{0};
-  if (isTraining && isTraining.getIntegers() != Shape{0} && !dropsNothing)
-    refuse("training mode");
-  if (node.opset < 7 && !node.getFlag("is_test"))
-    refuse("training mode");
-  Type maskType = node.opset < 10 ? x.type() : node.builder.getI1Type();
-  return {x, node.builder.scalar(1, maskType).broadcast(x.dims())};
+  return bitcast(x, type);
 }
 
 void addElementwise(ConversionTable &table) {
@@ -215,8 +193,9 @@ void addElementwise(ConversionTable &table) {
     return convertElements(node, node.input(1).type());
   };
   table["Clip"] = convertClip;
-  table["Dropout"] = convertDropout;
-  table["Expm1"] = convertExpm1;
+  table["Expm1"] = [](Node &node) {
+    return expm1(node.input(0).widen()).castLike(node.input(0));
+  };
   table["Identity"] = [](Node &node) { return node.input(0); };
   table["IsInf"] = convertIsInf;
   table["Log1p"] = [](Node &node) {

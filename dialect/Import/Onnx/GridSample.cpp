@@ -14,7 +14,9 @@ static Term reflect(Term position, Term low, Term high) {
 static Terms convertGridSample(Node &node) {
   GraphBuilder &builder = node.builder;
   Term x = node.input(0).ofRank(3, maxRank).widen(),
-       grid = node.input(1).ofRank(x.rank()).toF32();
+       grid = node.input(1).ofRank(x.rank()).toFloat();
+  if (x.type().isF64())
+    grid = grid.castLike(x);
   StringRef mode = node.getChoice(
       "mode", {"linear", "bilinear", "nearest", "cubic", "bicubic"});
   StringRef padding =
@@ -27,7 +29,7 @@ static Terms convertGridSample(Node &node) {
                   .ints(isCubic             ? Shape{-1, 0, 1, 2}
                         : mode == "nearest" ? Shape{0}
                                             : Shape{0, 1})
-                  .toF32();
+                  .castLike(grid);
 
   // Both are [batch, points, taps], over the taps of the axes so far.
   Term points =
@@ -35,7 +37,7 @@ static Terms convertGridSample(Node &node) {
   Term offsets = builder.ints(0).broadcast({points.dims(0, 3)});
   Term weights = grid.constant(1).broadcast({points.dims(0, 3)});
   for (int64_t axis = 2; axis < x.rank(); ++axis) {
-    Term last = x.dim(axis).toF32() - 1;
+    Term last = x.dim(axis).castLike(grid) - 1;
     Term low = last.constant(alignsCorners ? 0 : -0.5), high = last - low;
     auto bringInside = [&](Term position) {
       if (padding == "reflection")
@@ -64,9 +66,11 @@ static Terms convertGridSample(Node &node) {
                     .apply("gather", {offsets, builder.ints(2)},
                            builder.integer("batch_dims", 1));
   weights = weights.unsqueeze(1);
-  Term y =
-      select(weights != 0,
-             mode == "nearest" ? values : (values * weights).castLike(x), 0);
+  Term y = select(weights != 0,
+                  mode == "nearest"
+                      ? values
+                      : (values.castLike(weights) * weights).castLike(x),
+                  0);
   return (mode == "nearest" ? y : y.sum(3))
       .reshape({x.dims(0, 2), grid.dims(1, -1)})
       .castLike(node.input(0));
@@ -85,8 +89,8 @@ static Terms convertAffineGrid(Node &node) {
   };
   Term grid = getColumn(rank - 2);
   for (int64_t axis = 2; axis < rank; ++axis) {
-    Term index = node.builder.range(size.at(axis)).toF32(),
-         extent = size.at(axis).toF32();
+    Term index = node.builder.range(size.at(axis)).castLike(theta),
+         extent = size.at(axis).castLike(theta);
     Term base = alignsCorners ? (index * 2).apply("divide_no_nan", extent - 1)
                               : (index * 2 + 1) / extent;
     grid = grid + (base - 1).along(axis - 1, grid) * getColumn(rank - 1 - axis);

@@ -39,8 +39,10 @@ struct SupportCheck {
     for (const auto *ports : {&graph.input(), &graph.output()})
       for (const ValueInfoProto &port : *ports) {
         visitType(port.type().tensor_type().elem_type());
-        if (!port.type().has_tensor_type() && port.type().ByteSizeLong() > 0)
-          survey.noteUnsupported("ONNX types", "sequence, map or optional");
+        if (&graph == &model.graph() && !port.type().has_tensor_type() &&
+            port.type().ByteSizeLong() > 0)
+          survey.noteUnsupported(
+              "ONNX types", "sequence, map or optional as an input or output");
       }
     if (graph.sparse_initializer_size() > 0)
       survey.noteUnsupported("ONNX types", "sparse tensor");
@@ -129,6 +131,8 @@ static void buildMain(Source &source) {
   }
   for (auto [name, type] : declared) {
     Term output = scope.lookup(name);
+    if (Sequence::isHeldBy(output))
+      refuse("the sequence '" + name + "' as an output");
     require(!type || type == output.type(),
             "the output '" + name + "' is not of its declared type");
     function.addOutput(name, output);
@@ -142,10 +146,11 @@ struct GraphImporter final : Importer {
   GraphImporter(MLIRContext *context,
                 const std::shared_ptr<const ModelFile> &file, StringRef folder)
       : Importer(context),
-        source{file->model, builder, {builder, file, folder}} {}
+        source{file->model, builder, {builder, file, folder}, warnings} {}
 
   void addFunctions() override {
     source.nodeCount = 0;
+    source.sequences.clear();
     buildMain(source);
   }
 

@@ -39,8 +39,6 @@ static Terms convertGatherND(Node &node) {
                  node.builder.integer("batch_dims", batchRank));
 }
 
-using Scatter = function_ref<Term(Term, Term, NamedAttribute)>;
-
 static Term scatterWithReduction(Node &node, Scatter scatter) {
   GraphBuilder &builder = node.builder;
   Term x = node.input(0), updates = node.input(2);
@@ -49,25 +47,17 @@ static Term scatterWithReduction(Node &node, Scatter scatter) {
   auto add = [&](Term base, Term terms) {
     return scatter(base, terms, builder.mode(ScatterMode::add));
   };
-  if (reduction == "mean") {
-    if (!x.isFloat())
-      refuse("the mean of integers");
-    Term one = x.widen().constant(1);
-    return (add(x.widen(), updates.widen()) /
-            add(one.broadcast(x.dims()), one.broadcast(updates.dims())))
-        .castLike(x);
-  }
-  Term result = scatter(
-      x, updates,
-      builder.mode(symbolizeScatterMode(reduction).value_or(ScatterMode::set)));
-  if (!x.isFloat() || (reduction != "max" && reduction != "min"))
-    return result;
-  // These modes skip NaN, so it is carried separately.
-  auto keepNans = [](Term values) {
-    return select(values.apply("is_nan"), values, 0);
-  };
-  Term nans = add(keepNans(x), keepNans(updates));
-  return select(nans.apply("is_nan"), nans, result);
+  if (reduction != "mean")
+    return scatterKeepingNans(
+        scatter, x, updates,
+        symbolizeScatterMode(reduction).value_or(ScatterMode::set));
+  Term wide = x.isFloat() ? x.widen() : x.toIndex(), one = wide.constant(1);
+  Term sum = add(wide, updates.castLike(wide)),
+       count = add(one.broadcast(x.dims()), one.broadcast(updates.dims()));
+  // The mean of integers is rounded down.
+  if (!x.isFloat())
+    sum = sum - sum.apply("floor_modulo", count);
+  return (sum / count).castLike(x);
 }
 
 static Terms convertScatterElements(Node &node) {

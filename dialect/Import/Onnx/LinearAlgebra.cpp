@@ -1,3 +1,4 @@
+#include "dialect/Import/ControlFlow.h"
 #include "dialect/Import/Onnx/Formulas.h"
 
 using namespace mlir;
@@ -45,7 +46,34 @@ static Terms convertGroupedMatMul(Node &node) {
   return y.castLike(node.input(0));
 }
 
+/// Elimination with partial pivoting.
+static Terms convertDet(Node &node) {
+  Term x = node.input(0).ofRank(2, maxRank).widen();
+  Term one = x.constant(1).broadcast({x.dims(0, -2), 1, 1});
+  Terms last = buildLoop(
+      node.builder, x.dim(-1), {}, {x, one},
+      [&](Term index, Term, ArrayRef<Term> carried) {
+        Term step = index.reshape(1), a = carried[0], rows = a.positions(-2);
+        Term best =
+            select(rows >= step, a.gather(step, -1).apply("absolute"), -1)
+                .reduce("reduction_argmax", -2)
+                .toIndex();
+        Term order =
+            select(rows == step, best, select(rows == best, step, rows));
+        a = a.gatherAlong(order.broadcast(a.dims()), -2);
+        Term column = a.gather(step, -1), pivot = column.gather(step, -2);
+        Term factors =
+            select(rows > step, column.apply("divide_no_nan", pivot), 0);
+        return Trip{{},
+                    {a - factors * a.gather(step, -2),
+                     carried[1] * select(best == step, pivot, -pivot)},
+                    {}};
+      });
+  return last[1].squeeze({-2, -1}).castLike(node.input(0));
+}
+
 void addLinearAlgebra(ConversionTable &table) {
+  table["Det"] = convertDet;
   table["Einsum"] = [](Node &node) {
     return einsum(node.getString("equation").str(), node.inputs());
   };

@@ -95,23 +95,6 @@ static Term padPeriodically(Term x, int64_t axis, Term before, Term after,
   return x.gather(reflects ? minimum(index, period - index) : index, axis);
 }
 
-/// Takes off what the negative amounts say.
-static Term crop(Term x, Term before, Term after) {
-  GraphBuilder &builder = x.getBuilder();
-  Term starts = atLeast(-before, 0);
-  if (builder.ints({starts, atLeast(-after, 0)}).getIntegers() ==
-      Shape(2 * x.rank(), 0))
-    return x;
-  return x.apply("strided_slice",
-                 {starts, select(after < 0, after, builder.ints(INT64_MAX)),
-                  builder.ints(Shape(x.rank(), 1))});
-}
-
-static Term padWithConstant(Term x, Term before, Term after, Term fill) {
-  return crop(x.apply("pad", {atLeast(before, 0), atLeast(after, 0), fill}),
-              before, after);
-}
-
 static Terms convertPad(Node &node) {
   GraphBuilder &builder = node.builder;
   Term x = node.input(0), pads = node.inputOrInts(1, "pads"),

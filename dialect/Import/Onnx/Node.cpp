@@ -146,6 +146,14 @@ Terms Node::inlineGraph(StringRef name, ArrayRef<Term> arguments) {
   return inner.convert(graph);
 }
 
+Source &Node::getSource() const { return scope.getSource(); }
+
+void Node::refuseInputs(size_t first) {
+  for (size_t i = first; i < operands.size(); ++i)
+    if (operands[i])
+      refuse("input " + Twine(i));
+}
+
 void Node::checkAllRead() const {
   for (StringRef name : attributes.keys())
     if (!readAttributes.contains(name))

@@ -12,6 +12,7 @@ using namespace importer;
 
 class AttributeProto;
 class Scope;
+struct Source;
 
 using AttributeMap = llvm::StringMap<const AttributeProto *>;
 
@@ -60,7 +61,11 @@ public:
   /// For an attribute that has no bearing on our results.
   void ignore(llvm::StringRef name) { readAttributes.insert(name); }
 
+  /// Refuses any input from `first` on.
+  void refuseInputs(size_t first);
+
   void checkAllRead() const;
+  Source &getSource() const;
 
   ImportBuilder &builder;
   const int64_t opset;
@@ -92,13 +97,21 @@ void addIndexing(ConversionTable &table);
 void addLinearAlgebra(ConversionTable &table);
 void addMovement(ConversionTable &table);
 void addNormalization(ConversionTable &table);
+void addPacking(ConversionTable &table);
 void addQuantization(ConversionTable &table);
-/// Those of the domain com.microsoft, as "com.microsoft::Op".
-void addQuantizedContrib(ConversionTable &table);
+void addRandom(ConversionTable &table);
 void addRecurrent(ConversionTable &table);
 void addReductions(ConversionTable &table);
+void addRegions(ConversionTable &table);
 void addResampling(ConversionTable &table);
+void addSequences(ConversionTable &table);
+void addSets(ConversionTable &table);
 void addSignal(ConversionTable &table);
+
+// Those of the domain com.microsoft, as "com.microsoft::Op".
+void addAttentionContrib(ConversionTable &table);
+void addFusedContrib(ConversionTable &table);
+void addQuantizedContrib(ConversionTable &table);
 
 } // namespace mps::onnx
 

@@ -59,19 +59,30 @@ static Terms convertLayerNormalization(Node &node) {
   Shape axes = axesBetween(x.normalize(node.getInt("axis", -1)), x.rank());
   float epsilon = getEpsilon(node);
   Term bias = node.optional(2) ? node.input(2) : x.constant(0);
-  return {
-      x.apply("layer_norm", {node.builder.ints(axes), node.input(1), bias},
-              node.builder.real("epsilon", epsilon)),
-      x.widen().mean(axes),
-      (getVariance(x.widen(), axes) + epsilon).apply("reciprocal_square_root")};
+  Type stash = node.builder.getF32Type();
+  if (x.type().isF64())
+    stash = node.getType("stash_type", stash);
+  return {x.apply("layer_norm", {node.builder.ints(axes), node.input(1), bias},
+                  node.builder.real("epsilon", epsilon)),
+          x.widen().mean(axes).cast(stash),
+          (getVariance(x.widen(), axes) + epsilon)
+              .apply("reciprocal_square_root")
+              .cast(stash)};
+}
+
+Term normalizeByRms(Term x, Term scale, ArrayRef<int64_t> axes, float epsilon) {
+  x = x.widen();
+  Term inverse =
+      (x.apply("square").mean(axes) + epsilon).apply("reciprocal_square_root");
+  return (x * inverse * scale.castLike(x)).castLike(scale);
 }
 
 static Terms convertRMSNormalization(Node &node) {
-  Term x = node.input(0).widen(), scale = node.input(1);
-  Shape axes = axesBetween(x.normalize(node.getInt("axis", -1)), x.rank());
-  Term inverse = (x.apply("square").mean(axes) + getEpsilon(node))
-                     .apply("reciprocal_square_root");
-  return (x * inverse * scale.widen()).castLike(scale);
+  Term x = node.input(0);
+  return normalizeByRms(
+      x, node.input(1),
+      axesBetween(x.normalize(node.getInt("axis", -1)), x.rank()),
+      getEpsilon(node));
 }
 
 static Terms convertInstanceNormalization(Node &node) {
@@ -135,6 +146,8 @@ void addNormalization(ConversionTable &table) {
   table["LRN"] = convertLRN;
   table["MeanVarianceNormalization"] = convertMeanVarianceNormalization;
   table["RMSNormalization"] = convertRMSNormalization;
+  // ONNX Runtime's older name, which it keeps in the default domain.
+  table["SimplifiedLayerNormalization"] = convertRMSNormalization;
 }
 
 } // namespace mps::onnx

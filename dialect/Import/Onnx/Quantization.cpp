@@ -18,10 +18,16 @@ static Term spread(Term parameter, Term x, int64_t axis,
 
 static Term subtractZeroPoint(Term x, Term zeroPoint, int64_t axis,
                               int64_t blockSize = 0) {
-  Type si32 = getSi32(x.type().getContext());
-  return zeroPoint
-             ? x.cast(si32) - spread(zeroPoint.cast(si32), x, axis, blockSize)
-             : x.cast(si32);
+  x = x.isFloat() ? x.toF32() : x.cast(getSi32(x.type().getContext()));
+  return zeroPoint ? x - spread(zeroPoint.castLike(x), x, axis, blockSize) : x;
+}
+
+Term saturateTo(Type type, Term x) {
+  x = x.toFloat();
+  Term largest =
+      x.constant(APFloat::getLargest(cast<FloatType>(type).getFloatSemantics())
+                     .convertToDouble());
+  return clip(x, -largest, largest).cast(type);
 }
 
 Term roundTo(Type type, Term scaled, Term zeroPoint) {
@@ -39,7 +45,7 @@ Term roundTo(Type type, Term scaled, Term zeroPoint) {
 
 static Terms convertQuantizeLinear(Node &node) {
   Term x = node.input(0), scale = node.input(1), zeroPoint = node.optional(2);
-  node.ignore("saturate");
+  bool saturates = node.getFlag("saturate", true);
   int64_t axis = node.getInt("axis", 1),
           blockSize = node.getInt("block_size", 0);
   Type type = node.getType(
@@ -48,10 +54,13 @@ static Terms convertQuantizeLinear(Node &node) {
                           : node.builder.getIntegerType(8, /*isSigned=*/false));
   Type precision = node.getType(
       "precision", scale.isFloat() ? scale.type() : node.builder.getF32Type());
-  return roundTo(type,
-                 x.cast(precision) /
-                     spread(scale, x, axis, blockSize).cast(precision),
-                 zeroPoint ? spread(zeroPoint, x, axis, blockSize) : Term());
+  x = x.cast(precision) / spread(scale, x, axis, blockSize).cast(precision);
+  if (zeroPoint)
+    zeroPoint = spread(zeroPoint, x, axis, blockSize);
+  if (!isF8(type))
+    return roundTo(type, x, zeroPoint);
+  x = zeroPoint ? x.toF32() + zeroPoint.toF32() : x;
+  return saturates ? saturateTo(type, x) : x.cast(type);
 }
 
 /// Whether mps.dequantize means the same. The compiler keeps its codes as they

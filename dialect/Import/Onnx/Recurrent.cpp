@@ -90,9 +90,6 @@ static Terms runLayer(Node &node, const CellKind &kind, Term x,
     attributes.push_back(
         builder.choice<RNNActivationAttr>(slot, activations.back().kind));
   }
-  if (activations.size() > kind.gateOrder.size() &&
-      !activations.back().isPlain())
-    refuse("a HardSigmoid with parameters of its own on the cell");
   auto reorder = [&](Term gates) {
     return arrangeGates(gates, kind, activations);
   };
@@ -124,9 +121,6 @@ static Terms runLayer(Node &node, const CellKind &kind, Term x,
     operands.push_back(secondaryBias);
     attributes.push_back(builder.flag("reset_after", resetsAfter));
   } else if (kind.mnemonic == "lstm") {
-    // Those of mps look at the old cell in the output gate too.
-    if (node.optional(7) || node.getFlag("input_forget"))
-      refuse("peepholes and coupled gates");
     operands.emplace_back();
     attributes.push_back(builder.flag("produce_cell", true));
   }
@@ -151,8 +145,7 @@ static Terms convertRecurrent(Node &node, const CellKind &kind) {
       node.getChoice("direction", {"forward", "reverse", "bidirectional"});
 
   int64_t directionCount = mode == "bidirectional" ? 2 : 1;
-  SmallVector<Activation> activations =
-      readActivations(node, kind, directionCount);
+  bool needsLoop = needsRecurrentLoop(node, kind.mnemonic);
 
   // For each output, its part from each direction.
   SmallVector<Terms> parts(1 + initial.size());
@@ -163,7 +156,11 @@ static Terms convertRecurrent(Node &node, const CellKind &kind) {
                  : sequence;
     };
     Terms steps =
-        runLayer(node, kind, orient(x), direction, activations, initial);
+        needsLoop
+            ? runRecurrentLoop(node, kind.mnemonic, orient(x), direction,
+                               initial)
+            : runLayer(node, kind, orient(x), direction,
+                       readActivations(node, kind, directionCount), initial);
     parts[0].push_back(
         select(x.positions(0) < length, orient(steps[0]), 0).unsqueeze(1));
     for (auto [i, states] : llvm::enumerate(steps))

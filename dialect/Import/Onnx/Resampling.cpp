@@ -23,13 +23,13 @@ private:
   bool keeps(int64_t axis) const;
   Term resizeDirectly() const;
   Term getPositions(int64_t axis) const;
-  Term roundPositions(Term positions) const;
+  Term roundPositions(Term positions, int64_t axis) const;
   Term interpolate(Term x, int64_t axis, Term positions) const;
 
   GraphBuilder &builder;
   Term input;
   StringRef mode, transform = "asymmetric", rounding = "floor";
-  bool antialiases, excludesOutside;
+  bool isLegacy, antialiases, excludesOutside;
   float cubicCoefficient, extrapolation;
   /// An entry for each axis. The scales are a ratio, which keeps ties exact.
   Term sizes, numerators, denominators, regionStarts, regionEnds;
@@ -42,7 +42,7 @@ private:
 Resizer::Resizer(Node &node, bool isLegacy)
     : builder(node.builder), input(node.input(0)),
       mode(node.getChoice("mode", {"nearest", "linear", "cubic"})),
-      antialiases(node.getFlag("antialias")),
+      isLegacy(isLegacy), antialiases(node.getFlag("antialias")),
       excludesOutside(node.getFlag("exclude_outside")),
       cubicCoefficient(node.getFloat("cubic_coeff_a", -0.75F)),
       extrapolation(node.getFloat("extrapolation_value", 0)),
@@ -177,7 +177,11 @@ Term Resizer::getPositions(int64_t axis) const {
                                    : select(size > 1, centres - 0.5, 0);
 }
 
-Term Resizer::roundPositions(Term positions) const {
+Term Resizer::roundPositions(Term positions, int64_t axis) const {
+  // Opset 10 does not say, and this is what ONNX Runtime does.
+  if (isLegacy)
+    return select(numerators.at(axis) < 1, positions.apply("ceil"),
+                  positions.apply("floor"));
   if (rounding == "round_prefer_floor")
     return (positions - 0.5).apply("ceil");
   if (rounding == "round_prefer_ceil")
@@ -191,7 +195,7 @@ Term Resizer::interpolate(Term x, int64_t axis, Term positions) const {
     return x.gather(clip(cells, last.constant(0), last).toIndex(), axis);
   };
   if (mode == "nearest")
-    return read(roundPositions(positions));
+    return read(roundPositions(positions, axis));
 
   // Antialiasing widens the kernel by as much as the axis shrinks.
   Term reach = builder.ints(mode == "cubic" ? 2 : 1),
@@ -211,7 +215,7 @@ Term Resizer::interpolate(Term x, int64_t axis, Term positions) const {
   if (excludesOutside || antialiases)
     weights = weights.apply("divide_no_nan", weights.sum(1));
   weights = weights.unsqueeze(axesBetween(2, x.rank() - axis + 1));
-  return select(weights != 0, read(cells) * weights, 0)
+  return select(weights != 0, read(cells) * weights.castLike(x), 0)
       .sum(axis + 1)
       .squeeze(axis + 1);
 }
@@ -236,9 +240,7 @@ Term Resizer::run() {
 
 void addResampling(ConversionTable &table) {
   table["Resize"] = [](Node &node) {
-    if (node.opset < 11)
-      refuse("the form of opset 10, whose rounding is not specified");
-    return Resizer(node, /*isLegacy=*/false).run();
+    return Resizer(node, /*isLegacy=*/node.opset < 11).run();
   };
   table["Upsample"] = [](Node &node) {
     return Resizer(node, /*isLegacy=*/true).run();

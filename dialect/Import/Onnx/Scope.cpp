@@ -23,12 +23,15 @@ static bool isDefaultDomain(StringRef domain) {
 const Conversion *findConversion(const NodeProto &node) {
   static const ConversionTable table = [] {
     ConversionTable all;
-    for (auto add :
-         {addActivations, addAttention, addControlFlow, addConvolutions,
-          addDetection, addElementwise, addGenerators, addGridSampling,
-          addIndexing, addLinearAlgebra, addMovement, addNormalization,
-          addQuantization, addQuantizedContrib, addRecurrent, addReductions,
-          addResampling, addSignal})
+    for (auto add : {addActivations,  addAttention,        addAttentionContrib,
+                     addControlFlow,  addConvolutions,     addDetection,
+                     addElementwise,  addFusedContrib,     addGenerators,
+                     addGridSampling, addIndexing,         addLinearAlgebra,
+                     addMovement,     addNormalization,    addPacking,
+                     addQuantization, addQuantizedContrib, addRandom,
+                     addRecurrent,    addReductions,       addRegions,
+                     addResampling,   addSequences,        addSets,
+                     addSignal})
       add(all);
     return all;
   }();
@@ -38,6 +41,11 @@ const Conversion *findConversion(const NodeProto &node) {
   return found != table.end() && !StringRef(node.op_type()).contains("::")
              ? &found->second
              : nullptr;
+}
+
+static bool takesSequences(StringRef op) {
+  return op.starts_with("Sequence") || op.starts_with("Optional") ||
+         op == "ConcatFromSequence" || op == "Identity" || op == "Loop";
 }
 
 const FunctionProto *findFunction(const ModelProto &model,
@@ -162,6 +170,9 @@ void Scope::convert(const NodeProto &proto) {
     if (!conversion)
       refuse("this op");
     require(opset > 0, "the model imports no opset for this op");
+    require(llvm::none_of(operands, Sequence::isHeldBy) ||
+                takesSequences(proto.op_type()),
+            "cannot take a sequence");
     SmallVector<bool> wanted;
     for (const std::string &name : proto.output())
       wanted.push_back(!name.empty());

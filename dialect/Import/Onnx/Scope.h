@@ -4,7 +4,8 @@
 #define MPS_DIALECT_IMPORT_ONNX_SCOPE_H
 
 #include "dialect/Import/Onnx/Constants.h"
-#include "dialect/Import/Onnx/Node.h"
+#include "dialect/Import/Onnx/Sequence.h"
+#include <deque>
 
 namespace mps::onnx {
 
@@ -16,10 +17,13 @@ struct Source {
   const ModelProto &model;
   ImportBuilder &builder;
   ConstantReader constants;
+  std::vector<std::string> &warnings;
   /// Counts a function's nodes once for each call.
   int64_t nodeCount = 0;
   /// A graph may be converted more than once, and its weights are read once.
   std::map<const TensorProto *, mlir::TypedAttr> readTensors;
+  /// See Sequence::hold.
+  std::deque<Sequence> sequences;
 
   Term read(const TensorProto &tensor);
 };

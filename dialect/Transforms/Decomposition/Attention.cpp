@@ -23,10 +23,10 @@ static Term multiplyHeads(Term lhs, Term rhs, const Extent &groupSize,
 }
 
 static Term getScale(GraphBuilder &builder, SdpaOp op) {
-  Term one = builder.scalar(1, builder.getF32Type());
+  Term one = builder.scalar(1, getWideType(elementTypeOf(op)));
   if (op.getScale())
     return one.constant(*op.getScale());
-  // Two roundings in f32, which a depth that only a run knows can match.
+  // Two roundings, which a depth that only a run knows can match.
   return 1 / one.constantOf(maxOf(extentsOf(op.getQuery()).back(), 1))
                  .apply("square_root");
 }

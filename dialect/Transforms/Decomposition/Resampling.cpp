@@ -15,7 +15,9 @@ struct Positions {
   Term cell, remainder;
   Extent denominator = 1;
 
-  Term getFraction() const { return remainder.toF32() / denominator; }
+  Term getFraction(Type type) const {
+    return remainder.cast(type) / denominator;
+  }
 };
 
 /// The resize of one axis, which is entry `entry` of `entryCount`.
@@ -122,7 +124,7 @@ static Term decomposeResize(GraphBuilder &builder, ResizeOp op) {
       x = read(getNearest(at, op.getNearestRoundingMode()));
       continue;
     }
-    Term fraction = at.getFraction().along(along.axis, x);
+    Term fraction = at.getFraction(x.type()).along(along.axis, x);
     x = read(at.cell) * (1 - fraction) + read(getFollowing(at)) * fraction;
   }
   return x;
@@ -143,7 +145,7 @@ static Term decomposeResizeGradient(GraphBuilder &builder,
       x = send(x, getNearest(at, op.getNearestRoundingMode()));
       continue;
     }
-    Term fraction = at.getFraction().along(along.axis, x);
+    Term fraction = at.getFraction(x.type()).along(along.axis, x);
     x = send(x * (1 - fraction), at.cell) +
         send(x * fraction, getFollowing(at));
   }

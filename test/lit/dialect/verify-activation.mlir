@@ -16,7 +16,7 @@ func.func @accepts_run_time_axis(%arg0: tensor<2x3xf16>, %arg1: tensor<si32>) {
 // -----
 
 func.func @sigmoid_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32 values}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64 values}}
   %0 = "mps.sigmoid"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }

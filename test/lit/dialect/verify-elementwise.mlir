@@ -15,7 +15,7 @@ func.func @accepts_unranked(%arg0: tensor<*xsi8>, %arg1: tensor<5xsi8>) {
 // -----
 
 func.func @square_root_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.square_root"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -23,7 +23,7 @@ func.func @square_root_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @reciprocal_square_root_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.reciprocal_square_root"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -31,7 +31,7 @@ func.func @reciprocal_square_root_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @reciprocal_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.reciprocal"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -39,7 +39,7 @@ func.func @reciprocal_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @exponent_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.exponent"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -47,7 +47,7 @@ func.func @exponent_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @sin_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.sin"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -55,7 +55,7 @@ func.func @sin_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @cos_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.cos"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }
@@ -63,7 +63,7 @@ func.func @cos_of_integers(%arg0: tensor<2xsi32>) {
 // -----
 
 func.func @erf_of_integers(%arg0: tensor<2xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.erf"(%arg0) : (tensor<2xsi32>) -> tensor<2xsi32>
   return
 }

@@ -40,7 +40,7 @@ func.func @vector_operand(%arg0: tensor<3xf32>, %arg1: tensor<3x5xf32>) {
 // -----
 
 func.func @integers(%arg0: tensor<2x3xsi32>, %arg1: tensor<3x5xsi32>) {
-  // expected-error @below {{operand #0 must be tensor of f16, bf16 or f32}}
+  // expected-error @below {{operand #0 must be tensor of f16, bf16, f32 or f64}}
   %0 = "mps.matmul"(%arg0, %arg1) : (tensor<2x3xsi32>, tensor<3x5xsi32>) -> tensor<2x5xsi32>
   return
 }

@@ -137,6 +137,6 @@ func.func @bad_variable() {
 
 func.func @bad_placeholder() {
   // expected-error @below {{result #0 must be tensor of}}
-  %0 = "mps.placeholder"() : () -> tensor<2xf64>
+  %0 = "mps.placeholder"() : () -> tensor<2xf80>
   return
 }

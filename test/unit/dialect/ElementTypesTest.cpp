@@ -26,7 +26,7 @@ TEST(ElementTypes, EachRowAgreesWithMlir) {
 
 TEST(ElementTypes, AnUnknownTypeIsNamed) {
   mlir::MLIRContext context;
-  for (std::string name : {"f64", "complex<f64>", "complex<si8>", "i32", "si1",
+  for (std::string name : {"f80", "complex<f64>", "complex<si8>", "i32", "si1",
                            "ui128", "index", "f8E4M3FNUZ"})
     EXPECT_THAT([&] { toElementType(mlir::parseType(name, &context)); },
                 testing::ThrowsMessage<std::runtime_error>(

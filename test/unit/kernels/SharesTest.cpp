@@ -18,6 +18,9 @@ struct Tally {
   std::mutex mutex;
   /// How many sums each thread gave.
   std::map<std::thread::id, int64_t> shares;
+  /// Winograd's method computes whole tiles, even at an image's edge. So each
+  /// is counted once, at its first line.
+  int64_t tileSide = 0, imageWidth = 0;
   /// Of each sum's bits and its place, in any order.
   uint64_t hash = 0;
 };
@@ -33,6 +36,8 @@ void addToTally(void *const *operands, const float *sums, int64_t stride,
                                     column + 1);
   auto *tally = static_cast<Tally *>(operands[0]);
   std::scoped_lock lock(tally->mutex);
+  if (tally->tileSide != 0)
+    rowCount = firstRow / tally->imageWidth % tally->tileSide == 0;
   tally->shares[std::this_thread::get_id()] += rowCount * columnCount;
   tally->hash += hash;
 }
@@ -75,6 +80,11 @@ TEST(Shares, AreEvenAndGiveTheSameBitsOnUpTo64Threads) {
       SCOPED_TRACE(name + " by " + primitive->describe() + " on " +
                    std::to_string(threadCount));
       Tally tally;
+      if (std::string code = primitive->describe();
+          code.find("winograd") != std::string::npos) {
+        tally.tileSide = code.back() - '0';
+        tally.imageWidth = getContraction(spec)->sumsShape[2];
+      }
       std::vector<void *> live = {input.data(), weights.data(),
                                   reinterpret_cast<void *>(addToTally), &tally};
       if (first && !first->getPackedForm().empty() &&

@@ -31,6 +31,7 @@ _SCALARS: dict[str, Any] = {
     "f16": np.float16,
     "bf16": ml_dtypes.bfloat16,
     "f32": np.float32,
+    "f64": np.float64,
     "complex<f16>": ml_dtypes.complex32,
     "complex<bf16>": ml_dtypes.bcomplex32,
     "complex<f32>": np.complex64,

@@ -6,24 +6,25 @@ import subprocess
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from zipfile import ZipFile
 
 import numpy as np
 
 from mps_cpu._arrays import Array, is_complex, is_integer, to_array
 from mps_cpu._errors import InvalidError, UnsupportedError
-from mps_cpu._files import CoreMLModel, PathLike, save_model
+from mps_cpu._files import PathLike
+from mps_cpu._sources import CoreMLModel, Source, is_in_memory, save_model
 from mps_cpu._tools import find_program
 
-Source = PathLike | CoreMLModel
 Inputs = Mapping[str, Any] | PathLike
 
 
 def add_model(model: Source, folder: str, stem: str, options: dict[str, Any]) -> list[str]:
-    if not isinstance(model, CoreMLModel):
-        return [os.fsdecode(model)]
-    options.setdefault("function", model.function_name)
+    if not is_in_memory(model):
+        return [os.fsdecode(cast("PathLike", model))]
+    if isinstance(model, CoreMLModel):
+        options.setdefault("function", model.function_name)
     return [str(save_model(model, folder, stem))]
 
 

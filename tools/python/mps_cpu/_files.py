@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import Protocol, runtime_checkable
 from zipfile import BadZipFile
 
 import numpy as np
@@ -11,22 +10,6 @@ from mps_cpu._arrays import Array, to_array
 from mps_cpu._errors import InvalidError
 
 PathLike = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-
-
-@runtime_checkable
-class CoreMLModel(Protocol):
-    """What we use of coremltools' MLModel."""
-
-    function_name: str | None
-    is_package: bool
-
-    def save(self, path: str, /) -> None: ...
-
-
-def save_model(model: CoreMLModel, folder: str, stem: str = "model") -> Path:
-    path = Path(folder, stem + (".mlpackage" if model.is_package else ".mlmodel"))
-    model.save(str(path))
-    return path
 
 
 def read_tensors(path: PathLike) -> Array | dict[str, Array]:

@@ -2,18 +2,28 @@ import os
 import tempfile
 import warnings
 import weakref
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, Literal, cast
 
 import numpy as np
 
 from mps_cpu import _native
 from mps_cpu._arrays import DTYPES, NUMPY_DEFAULTS, Array, convert, to_array
-from mps_cpu._errors import ConversionWarning, InvalidError, ShapeWarning
+from mps_cpu._errors import ConversionWarning, InvalidError, ShapeWarning, UnsupportedError
 from mps_cpu._features import Feature, read_features
-from mps_cpu._files import CoreMLModel, PathLike, save_model
+from mps_cpu._files import PathLike
 from mps_cpu._host import ForkSafeLock
+from mps_cpu._sources import (
+    CoreMLModel,
+    Source,
+    TorchModule,
+    export_module,
+    is_in_memory,
+    save_model,
+)
 
 _WIDE_TYPES = {
     DTYPES["f16"]: DTYPES["f32"],
@@ -185,7 +195,7 @@ def _encode(text: PathLike | None) -> bytes | None:
 
 
 def load(
-    path: PathLike | CoreMLModel,
+    path: Source | TorchModule,
     *,
     engine: Literal["jit", "reference"] = "jit",
     precision: Literal["declared", "wide"] = "declared",
@@ -197,9 +207,13 @@ def load(
     cache: bool = True,
     any_size: bool = False,
     weights: PathLike | None = None,
+    example_inputs: object = None,
+    export_options: Mapping[str, Any] | None = None,
 ) -> Model:
-    """Loads any model that mps-run takes, or a coremltools one. The options are as mps-run's.
+    """Loads any file that mps-run takes, with its options, or a model that is in memory.
 
+    That may be one of coremltools, ONNX or jax.export, StableHLO in any form, or a PyTorch module.
+    The last needs `example_inputs`, and `export_options` go to torch.onnx.export.
     `weights` is for a .so from mps-compile whose weights file is not beside it.
     """
     if engine not in ("jit", "reference"):
@@ -211,20 +225,36 @@ def load(
     # In the order of mps_flag.
     is_wide = precision == "wide"
     flags = (deterministic, is_wide, engine == "reference", strict, not cache, any_size)
+
+    def open_file(file: PathLike) -> _native.Model:
+        return _native.Model(
+            _encode(file) or b"",
+            _encode(weights),
+            _encode(function),
+            _encode(cpu),
+            threads or 0,
+            sum(1 << bit for bit, is_set in enumerate(flags) if is_set),
+            DTYPES.__getitem__,
+        )
+
     folder = None
     if isinstance(path, CoreMLModel):
-        folder = tempfile.TemporaryDirectory()
         function = function or path.function_name
+    if isinstance(path, TorchModule):
+        folder = tempfile.TemporaryDirectory()
+        path = export_module(path, example_inputs, export_options or {}, folder.name)
+    elif is_in_memory(path):
+        folder = tempfile.TemporaryDirectory()
         path = save_model(path, folder.name)
-    native = _native.Model(
-        _encode(path) or b"",
-        _encode(weights),
-        _encode(function),
-        _encode(cpu),
-        threads or 0,
-        sum(1 << bit for bit, is_set in enumerate(flags) if is_set),
-        DTYPES.__getitem__,
-    )
+    file = cast("PathLike", path)
+    try:
+        native = open_file(file)
+    except UnsupportedError as error:
+        # The library names this module for the forms that only jaxlib reads.
+        if "mps_cpu.stablehlo" not in str(error):
+            raise
+        folder = tempfile.TemporaryDirectory()
+        native = open_file(save_model(bytearray(Path(os.fsdecode(file)).read_bytes()), folder.name))
     for line in native.get_warnings().splitlines():
         warnings.warn(line, stacklevel=2)
     model = Model(native, is_wide, strict)

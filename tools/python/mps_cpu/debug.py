@@ -15,8 +15,9 @@ from typing import Any
 
 from mps_cpu._arrays import Array
 from mps_cpu._debug_results import Audit, Finding, Layer, Layers, Outcome, Place, Trace, Value
-from mps_cpu._debug_tool import Inputs, Source, add_inputs, add_model, call_tool, write_inputs
+from mps_cpu._debug_tool import Inputs, add_inputs, add_model, call_tool, write_inputs
 from mps_cpu._files import read_tensors
+from mps_cpu._sources import Source
 
 __all__ = [
     "Audit",
