@@ -13,10 +13,9 @@ Element::Kind Element::getKind(Type type) {
   return isa<ComplexType>(type) ? Kind::Complex : Kind::Real;
 }
 
-double Element::real() const {
-  if (kind == Kind::Signed)
-    return static_cast<double>(static_cast<int64_t>(bits));
-  return kind == Kind::Unsigned ? static_cast<double>(bits) : number.real();
+double Element::widenInteger() const {
+  return kind == Kind::Signed ? static_cast<double>(static_cast<int64_t>(bits))
+                              : static_cast<double>(bits);
 }
 
 int64_t Element::index() const {
@@ -48,7 +47,8 @@ static double convertToDouble(Element x) {
 Element Element::to(Type type) const {
   auto integer = dyn_cast<IntegerType>(type);
   if (!integer) {
-    double value = isInteger() ? convertToDouble(*this) : number.real();
+    double value =
+        isInteger() && !type.isF64() ? convertToDouble(*this) : real();
     if (isa<ComplexType>(type))
       return Complex(value, number.imag());
     return value;
@@ -70,7 +70,7 @@ Rounding::Rounding(FloatType type)
           1, 53 - static_cast<int>(APFloat::semanticsPrecision(*semantics)))) {}
 
 double Rounding::operator()(double x) const {
-  if (std::isnan(x))
+  if (std::isnan(x) || semantics == &APFloat::IEEEdouble())
     return x;
   if (double size = std::abs(x); size <= largest) {
     // Next to `shift`, doubles lie as far apart as the type's numbers do at x.

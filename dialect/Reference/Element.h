@@ -34,7 +34,7 @@ public:
   }
   bool isTrue() const { return bits != 0 || number != 0.0; }
 
-  double real() const;
+  double real() const { return isInteger() ? widenInteger() : number.real(); }
   Complex complex() const { return isComplex() ? number : real(); }
   /// An integer's two's complement bits.
   uint64_t getBits() const { return bits; }
@@ -58,6 +58,7 @@ public:
 private:
   Element(Kind kind, uint64_t bits) : kind(kind), bits(bits) {}
 
+  double widenInteger() const;
   template <typename Operation>
   static Element combine(Element x, Element y, Operation operation);
 

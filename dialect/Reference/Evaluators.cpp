@@ -23,12 +23,18 @@ void EvaluatorTable::addElementwise(StringRef mnemonic, Formula formula) {
     SmallVector<Grid> operands = llvm::map_to_vector(
         op->getOperands(), [&](Value operand) { return in.at(operand); });
     Type type = elementTypeOf(op->getOperands().back());
-    return Results{
-        generateInParallel(op->getResult(0), [&](const Index &index) {
-          SmallVector<Element, 3> elements;
-          for (const Grid &operand : operands)
-            elements.push_back(operand.at(index));
-          return formula(elements, type);
+    return Results{generateInRuns(
+        op->getResult(0), [&](const Index &first, MutableArrayRef<Element> run) {
+          size_t count = operands.size();
+          SmallVector<Element, 0> elements(run.size() * count, 0.0);
+          for (auto [k, operand] : llvm::enumerate(operands)) {
+            int64_t start = operand.getOffset(first),
+                    pitch = operand.getPitch(std::ssize(first) - 1, std::ssize(first));
+            for (int64_t i : llvm::seq(std::ssize(run)))
+              elements[i * count + k] = operand.atOffset(start + i * pitch);
+          }
+          for (size_t i : llvm::seq(run.size()))
+            run[i] = formula(ArrayRef(elements).slice(i * count, count), type);
         })};
   };
 }

@@ -2,6 +2,7 @@
 
 #include "dialect/Reference/Interpreter.h"
 #include "kernels/Base/Threads.h"
+#include <sys/mman.h>
 
 using namespace mlir;
 
@@ -44,6 +45,20 @@ void shareTasks(int64_t count, int64_t costEach,
              [&](int64_t begin, int64_t end, int) { work(begin, end); });
 }
 
+template <typename Word>
+static std::shared_ptr<std::vector<Word>> makeZeros(size_t count) {
+  auto words = std::make_shared<std::vector<Word>>();
+  words->reserve(count);
+  // With small pages, touching a large tensor costs more than computing it.
+  constexpr size_t hugePageBytes = 2 << 20;
+  void *start = words->data();
+  if (size_t size = count * sizeof(Word);
+      size > hugePageBytes && std::align(hugePageBytes, hugePageBytes, start, size))
+    madvise(start, size - size % hugePageBytes, MADV_HUGEPAGE);
+  words->resize(count);
+  return words;
+}
+
 Grid::Grid(Type tensorType)
     : type(cast<RankedTensorType>(tensorType)),
       kind(Element::getKind(type.getElementType())) {
@@ -51,9 +66,9 @@ Grid::Grid(Type tensorType)
   if (auto *check = memoryCheck.load())
     check(wordCount * sizeof(double));
   if (kind <= Kind::Unsigned)
-    integers = std::make_shared<std::vector<uint64_t>>(wordCount);
+    integers = makeZeros<uint64_t>(wordCount);
   else
-    reals = std::make_shared<std::vector<double>>(wordCount);
+    reals = makeZeros<double>(wordCount);
 }
 
 bool Grid::contains(ArrayRef<int64_t> index) const {
@@ -72,17 +87,18 @@ int64_t Grid::getOffset(ArrayRef<int64_t> index) const {
   return offset;
 }
 
-Element Grid::atOffset(int64_t offset) const {
-  switch (kind) {
-  case Kind::Signed:
+int64_t Grid::getPitch(int64_t axis, int64_t rank) const {
+  axis -= rank - type.getRank();
+  return axis < 0 || getShape()[axis] == 1
+             ? 0
+             : llvm::product_of(getShape().drop_front(axis + 1));
+}
+
+Element Grid::readOther(int64_t offset) const {
+  if (kind == Kind::Signed)
     return static_cast<int64_t>((*integers)[offset]);
-  case Kind::Unsigned:
+  if (kind == Kind::Unsigned)
     return (*integers)[offset];
-  case Kind::Real:
-    return (*reals)[offset];
-  case Kind::Complex:
-    break;
-  }
   return Element::Complex((*reals)[2 * offset], (*reals)[2 * offset + 1]);
 }
 
@@ -117,28 +133,60 @@ Grid Grid::reshape(ArrayRef<int64_t> shape) const {
   return result;
 }
 
-Grid Grid::roundTo(Type elementType) const {
+Grid Grid::roundTo(Type elementType) const & {
+  return Grid(*this).roundTo(elementType);
+}
+
+Grid Grid::roundTo(Type elementType) && {
   if (integers)
-    return *this;
-  Grid result(RankedTensorType::get(getShape(), elementType));
+    return std::move(*this);
+  Grid result = reals.use_count() == 1 ? *this : Grid(type);
+  result.type = type.clone(elementType);
   Rounding round(cast<FloatType>(getPartType(elementType)));
   shareTasks(std::ssize(*reals), 4, [&](int64_t begin, int64_t end) {
     std::transform(reals->begin() + begin, reals->begin() + end,
                    result.reals->begin() + begin, round);
   });
+  reals.reset();
   return result;
+}
+
+Grid generateInRuns(
+    Value result, function_ref<void(const Index &, MutableArrayRef<Element>)> rule) {
+  constexpr int64_t maxRun = 512;
+  Grid grid(result.getType());
+  ArrayRef<int64_t> shape = grid.getShape();
+  double *reals = isa<FloatType>(grid.getElementType())
+                      ? grid.getWritableReals().data()
+                      : nullptr;
+  shareTasks(grid.size(), 30, [&](int64_t offset, int64_t end) {
+    SmallVector<Element, 0> run;
+    while (offset < end) {
+      Index index = getIndexAt(shape, offset);
+      run.resize(std::min({maxRun, end - offset,
+                           shape.empty() ? 1 : shape.back() - index.back()}),
+                 0.0);
+      rule(index, run);
+      for (const Element &element : run) {
+        if (reals && element.getKind() == Kind::Real)
+          reals[offset++] = element.real();
+        else
+          grid.setAtOffset(offset++, element);
+      }
+    }
+  });
+  return grid;
 }
 
 Grid generateInParallel(Value result,
                         function_ref<Element(const Index &)> element) {
-  Grid grid(result.getType());
-  ArrayRef<int64_t> shape = grid.getShape();
-  shareTasks(grid.size(), 30, [&](int64_t begin, int64_t end) {
-    Index index = getIndexAt(shape, begin);
-    for (int64_t offset = begin; offset < end; ++offset, advance(index, shape))
-      grid.setAtOffset(offset, element(index));
+  return generateInRuns(result, [&](Index index, MutableArrayRef<Element> run) {
+    for (Element &next : run) {
+      next = element(index);
+      if (!index.empty())
+        ++index.back();
+    }
   });
-  return grid;
 }
 
 Grid generate(Value result, function_ref<Element(const Index &)> element) {

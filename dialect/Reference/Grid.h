@@ -48,7 +48,12 @@ public:
   Element at(llvm::ArrayRef<int64_t> index) const {
     return atOffset(getOffset(index));
   }
-  Element atOffset(int64_t offset) const;
+  Element atOffset(int64_t offset) const {
+    return kind == Element::Kind::Real ? (*reals)[offset] : readOther(offset);
+  }
+  /// How far the offset moves with each step along `axis` of a tensor of `rank`,
+  /// to which this one broadcasts.
+  int64_t getPitch(int64_t axis, int64_t rank) const;
   /// Zero outside the tensor.
   Element atOrZero(llvm::ArrayRef<int64_t> index) const;
   /// The elements of a real float tensor, for the inner loops of contractions.
@@ -66,9 +71,12 @@ public:
   /// The same elements in another shape.
   Grid reshape(llvm::ArrayRef<int64_t> shape) const;
   /// The elements rounded to another float or complex type.
-  Grid roundTo(mlir::Type elementType) const;
+  Grid roundTo(mlir::Type elementType) const &;
+  Grid roundTo(mlir::Type elementType) &&;
 
 private:
+  Element readOther(int64_t offset) const;
+
   mlir::RankedTensorType type;
   Element::Kind kind = Element::Kind::Real;
   /// Two for each complex number.
@@ -84,6 +92,12 @@ Grid generate(mlir::Value result,
 /// fail.
 Grid generateInParallel(mlir::Value result,
                         llvm::function_ref<Element(const Index &)> element);
+
+/// The same for a rule that takes a run of elements along the last axis. It is
+/// given the first one's position, and fills `run`.
+Grid generateInRuns(
+    mlir::Value result,
+    llvm::function_ref<void(const Index &, llvm::MutableArrayRef<Element> run)> rule);
 
 } // namespace mps
 

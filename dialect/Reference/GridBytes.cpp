@@ -27,6 +27,8 @@ static uint32_t encodeF32(double value) {
 static double decodeFloat(uint64_t bits, FloatType type) {
   if (type.isF32())
     return decodeF32(bits);
+  if (type.isF64())
+    return std::bit_cast<double>(bits);
   // Large weights are mostly normal numbers of f16, whose fields need only
   // move.
   if (uint64_t exponent = bits >> 10 & 0x1F;
@@ -40,6 +42,8 @@ static double decodeFloat(uint64_t bits, FloatType type) {
 static uint64_t encodeFloat(double number, FloatType type) {
   if (type.isF32())
     return encodeF32(number);
+  if (type.isF64())
+    return std::bit_cast<uint64_t>(number);
   APFloat value(number);
   bool isInexact = false;
   value.convert(type.getFloatSemantics(), APFloat::rmNearestTiesToEven,
@@ -54,6 +58,7 @@ Grid Grid::fromBytes(Type tensorType, ArrayRef<char> bytes) {
   size_t count = grid.reals ? grid.reals->size() : grid.integers->size();
   size_t byteWidth = llvm::divideCeil(width, 8);
   bool isPacked = bytes.size() < count;
+  auto floatType = dyn_cast<FloatType>(type);
   shareTasks(static_cast<int64_t>(count), 10, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       uint64_t bits = 0;
@@ -62,7 +67,7 @@ Grid Grid::fromBytes(Type tensorType, ArrayRef<char> bytes) {
       else
         std::memcpy(&bits, &bytes[i * byteWidth], byteWidth);
       if (grid.reals)
-        (*grid.reals)[i] = decodeFloat(bits, cast<FloatType>(type));
+        (*grid.reals)[i] = decodeFloat(bits, floatType);
       else
         (*grid.integers)[i] = Element(bits).to(type).getBits();
     }

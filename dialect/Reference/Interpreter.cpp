@@ -13,8 +13,8 @@ using namespace mlir;
 
 namespace mps {
 
-Grid Interpreter::settle(const Grid &value, Type declared) const {
-  return value.roundTo(isWide ? getWideType(declared) : declared);
+Grid Interpreter::settle(Grid value, Type declared) const {
+  return std::move(value).roundTo(isWide ? getWideType(declared) : declared);
 }
 
 FailureOr<SmallVector<Grid>> Interpreter::run(FunctionOpInterface function,
@@ -250,7 +250,7 @@ Interpreter::evaluate(Operation *op, const Values &operands, Frame &frame) {
   }
   if (succeeded(results) && !frame.isExact)
     for (auto [value, result] : llvm::zip(*results, op->getResults()))
-      value = settle(value, elementTypeOf(result));
+      value = settle(std::move(value), elementTypeOf(result));
   return results;
 }
 

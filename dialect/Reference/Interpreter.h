@@ -51,7 +51,7 @@ private:
                                   Frame &frame);
   mlir::FailureOr<Values> evaluate(mlir::Operation *op, const Values &operands,
                                    Frame &frame);
-  Grid settle(const Grid &value, mlir::Type declared) const;
+  Grid settle(Grid value, mlir::Type declared) const;
 
   bool isWide;
   /// The contents of mps.variable, which last from run to run.
