@@ -4,7 +4,7 @@ mps_use_mlir(MPSFuzzing)
 target_link_libraries(MPSFuzzing PUBLIC MPSDialect)
 add_custom_target(fuzzers)
 
-foreach(name IN ITEMS Bytecode CoreML Mil Onnx Tensors Text)
+foreach(name IN ITEMS Bytecode CoreML Mil Onnx StableHlo Tensors Text)
   string(TOLOWER fuzz-${name} target)
   if(MPS_SANITIZE)
     add_executable(${target} ${name}.cpp)

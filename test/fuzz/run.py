@@ -12,7 +12,7 @@ from pathlib import Path
 
 from support.tools import BIN_DIR
 
-TARGETS = ("bytecode", "text", "onnx", "coreml", "mil", "tensors")
+TARGETS = ("bytecode", "text", "onnx", "coreml", "mil", "stablehlo", "tensors")
 TREE = BIN_DIR.parent / "sanitize"
 WORK = TREE / "fuzz"
 LIMITS = ("-timeout=10", "-rss_limit_mb=2048", "-malloc_limit_mb=512")

@@ -169,6 +169,12 @@ def make_mil(folder):
         yield [text, path.with_name("coremldata.bin").read_bytes()]
 
 
+def make_stablehlo(folder):
+    harvest(folder, "test/stablehlo/test_forms.py", "test/stablehlo/test_programs.py")
+    texts = (path.read_bytes() for path in folder.rglob("*.mlir"))
+    yield from ([text] for text in texts if b'"stablehlo.' in text)
+
+
 def make_tensors(_):
     types = ("?", "i1", ">i2", "u4", "i8", "f2", ">f4", "f8", "c8", ml_dtypes.bfloat16)
     arrays = [np.arange(6).reshape(2, 3).astype(dtype) for dtype in types]
