@@ -30,8 +30,15 @@ void EvaluatorTable::addElementwise(StringRef mnemonic, Formula formula) {
           for (auto [k, operand] : llvm::enumerate(operands)) {
             int64_t start = operand.getOffset(first),
                     pitch = operand.getPitch(std::ssize(first) - 1, std::ssize(first));
-            for (int64_t i : llvm::seq(std::ssize(run)))
-              elements[i * count + k] = operand.atOffset(start + i * pitch);
+            // Reals are made in place, as copying a new element stalls.
+            bool isReal = isa<FloatType>(operand.getElementType());
+            for (int64_t i : llvm::seq(std::ssize(run))) {
+              Element *place = &elements[i * count + k];
+              if (isReal)
+                std::construct_at(place, operand.getReals()[start + i * pitch]);
+              else
+                *place = operand.atOffset(start + i * pitch);
+            }
           }
           for (size_t i : llvm::seq(run.size()))
             run[i] = formula(ArrayRef(elements).slice(i * count, count), type);

@@ -8,7 +8,10 @@ template <int Count>
 [[gnu::always_inline]] static void
 addTerms(double *__restrict sums, const double *factors, int64_t pitch,
          const double *lines, int64_t columns, int64_t begin, int64_t end) {
+  // The dialect is compiled at -O1, which does neither unasked.
+#pragma clang loop vectorize(enable)
   for (int64_t column = begin; column < end; ++column)
+#pragma unroll
     for (int k = 0; k < Count; ++k)
       sums[column] += factors[k * pitch] * lines[k * columns + column];
 }
