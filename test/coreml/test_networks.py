@@ -40,7 +40,7 @@ def test_flexible_shapes(network):
     ("bits", "mode"),
     [(16, "linear"), (8, "linear"), (8, "linear_symmetric"), (5, "linear"), (3, "linear_lut")],
 )
-def test_quantised_weights(network, bits, mode):
+def test_quantised_weights(network, bits, mode, monkeypatch):
     """coremltools' own expansion of them is the witness."""
     module, model = network
     x = {"x": normal(1, 3, 9, 9)}
@@ -48,6 +48,11 @@ def test_quantised_weights(network, bits, mode):
     got, want = small.predict(x)["y"], module(torch.tensor(x["x"])).detach().numpy()
     assert not np.allclose(got, want, atol=1e-6, rtol=0)
     if bits < 16:
+        # It would stumble over the empty mean of the instance norm.
+        expand = quantization._dequantize_wp
+        monkeypatch.setattr(
+            quantization, "_dequantize_wp", lambda w, *rest: w.rawValue and expand(w, *rest)
+        )
         quantization._dequantize_nn_spec((spec := small.get_spec()).neuralNetwork)
         want = ct.models.MLModel(spec).predict(x)["y"]
     assert_allclose(got, want, atol=2e-3 if bits == 16 else 1e-5)
