@@ -3,10 +3,11 @@ target_link_libraries(mps-debug PUBLIC MPSUpstream MPSTools)
 
 mps_add_room(mps-debug
   USES kernels/Base kernels/Simd runtime/Io dialect/Support dialect/IR dialect/Builder dialect/Formats
-       dialect/Model lowering/Driver tools/Common
+       dialect/Import dialect/Model lowering/Driver tools/Common
   SOURCES
     Alignment.cpp
     Blame.cpp
+    Blamer.cpp
     Diff.cpp
     Expose.cpp
     Extract.cpp
@@ -27,6 +28,20 @@ mps_add_room(mps-debug
     Audit/Page.cpp
     Audit/Reports.cpp
     Audit/TinyConstants.cpp
+    Capture/Command.cpp
+    Capture/Embedded.cpp
+    Capture/Kit.cpp
+    Capture/KitWriter.cpp
+    Capture/Listing.cpp
+    Capture/ModelCheck.cpp
+    Capture/ModelKit.cpp
+    Capture/Probes/CoreMLTwin.cpp
+    Capture/Probes/OnnxTwin.cpp
+    Capture/Probes/Outcome.cpp
+    Capture/Probes/ProbeCheck.cpp
+    Capture/Probes/ProbeKit.cpp
+    Capture/Probes/Table.cpp
+    Capture/Probes/Twins.cpp
     Compare/Command.cpp
     Compare/Comparer.cpp
     Compare/Matching.cpp
@@ -35,3 +50,4 @@ mps_add_room(mps-debug
     Stepping/Masks.cpp
     Stepping/Piece.cpp
     Stepping/Stepper.cpp)
+include(Capture/Capture.cmake)

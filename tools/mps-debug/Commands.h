@@ -17,6 +17,7 @@ public:
 
 std::unique_ptr<Command> createAudit(Tool &tool);
 std::unique_ptr<Command> createBlame(Tool &tool);
+std::unique_ptr<Command> createCapture(Tool &tool);
 std::unique_ptr<Command> createCompare(Tool &tool);
 std::unique_ptr<Command> createDiff(Tool &tool);
 std::unique_ptr<Command> createExpose(Tool &tool);

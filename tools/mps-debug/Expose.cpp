@@ -40,14 +40,10 @@ llvm::Expected<Status> Expose::run(ArrayRef<std::string> positional) {
     return chosen.takeError();
 
   const Graph &graph = subject.getGraph();
-  Signature signature = getSignature(graph.getFunction());
   Variant variant(graph.getFunction());
   llvm::json::Array described;
   for (Value value : *chosen) {
-    const std::string &name = graph.getName(value);
-    if (std::ranges::find(signature.results, name, &Port::name) ==
-        signature.results.end())
-      variant.addResult(name, value);
+    variant.expose(graph.getName(value), value);
     described.push_back(toJSON(graph.getPlace(value)));
   }
   variant.finish();

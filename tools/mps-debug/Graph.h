@@ -40,6 +40,9 @@ public:
   const std::string &getName(mlir::Value value) const {
     return names.at(value);
   }
+  bool isArgument(llvm::StringRef name) const {
+    return argumentNames.contains(name);
+  }
   /// By its own name, or by that of the output, updated state or layer that it
   /// is. Null if there is none.
   mlir::Value findValue(llvm::StringRef name) const;

@@ -33,11 +33,14 @@ static constexpr Entry entries[] = {
      debug::createExtract},
     {"diff", "MODEL MODEL",
      "Compares the signatures, ops and weights of two models.",
-     debug::createDiff}};
+     debug::createDiff},
+    {"capture", "((MODEL --inputs FILE | --probes) -o KIT | --check KIT)",
+     "Writes a kit to run on a Mac, and checks what comes back.",
+     debug::createCapture}};
 
 static constexpr llvm::StringLiteral exitStatuses = R"(
 Exit status: 0 fine, 1 an op is blamed, the audit fails or the models differ,
-2 bad usage or a bad file, 3 valid but unsupported.
+2 bad usage, a bad file or an empty capture, 3 valid but unsupported.
 )";
 
 static int explainCommands(int argc, char **argv) {
@@ -58,9 +61,10 @@ static int explainCommands(int argc, char **argv) {
   return Tool("mps-debug", usage)
       .run(static_cast<int>(arguments.size()), arguments.data(),
            [&](llvm::ArrayRef<std::string>) {
-             return makeInputError("the first argument must be trace, expose, "
-                                   "blame, audit, compare, extract or diff" +
-                                   suggestion);
+             return makeInputError(
+                 "the first argument must be trace, expose, "
+                 "blame, audit, compare, extract, diff or capture" +
+                 suggestion);
            });
 }
 

@@ -64,6 +64,7 @@ llvm::Error Subject::open() {
       loadModel(modelPath, loading, summary, tool.getConsole());
   if (!loaded)
     return loaded.takeError();
+  container = summary.container;
   model.emplace(std::move(*loaded));
   return model->getFunction(functionName).moveInto(entry);
 }

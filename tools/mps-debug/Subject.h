@@ -40,6 +40,9 @@ public:
   /// Adds --ops.
   void addSelectionOption(llvm::StringRef help);
 
+  /// Empty for the entry function. It can be set before loading.
+  const std::string &getFunctionName() const { return functionName; }
+  void setFunctionName(llvm::StringRef name) { functionName = name; }
   llvm::Error load(llvm::ArrayRef<std::string> positional);
   /// Another model, with the options of this one and the inputs that it has
   /// read.
@@ -49,6 +52,9 @@ public:
   bool isConvertedPerShape() const { return entry && isDeferred(entry); }
   llvm::Error setInputs(InputOptions others);
   const Graph &getGraph() const { return *graph; }
+  /// As in ModelSummary.
+  const std::string &getContainer() const { return container; }
+  llvm::ArrayRef<std::string> getPatterns() const { return patterns; }
   bool hasSelection() const { return !patterns.empty(); }
   llvm::Expected<llvm::SmallVector<mlir::Value>>
   getSelection(bool takesWholeLayers = false) const {
@@ -87,7 +93,7 @@ private:
   std::string functionName;
   std::vector<std::string> patterns;
 
-  std::string modelPath;
+  std::string modelPath, container;
   std::optional<Model> model;
   mlir::FunctionOpInterface entry;
   BoundFunction bound;

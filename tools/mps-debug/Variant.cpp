@@ -32,6 +32,12 @@ void Variant::addResult(StringRef name, Value value) {
   addedResults.push_back(copies.lookup(value));
 }
 
+void Variant::expose(StringRef name, Value value) {
+  if (!llvm::is_contained(ArrayRef(resultNames).drop_back(addedResults.size()),
+                          name))
+    addResult(name, value);
+}
+
 void Variant::cut(StringRef name, Value value) {
   argumentNames.push_back(name.str());
   copies.lookup(value).replaceAllUsesWith(

@@ -17,6 +17,8 @@ public:
 
   void dropResults();
   void addResult(llvm::StringRef name, mlir::Value value);
+  /// The same, unless there is a result of that name.
+  void expose(llvm::StringRef name, mlir::Value value);
   /// Adds an argument, which the ops that used `value` use instead. Results
   /// that are added still give what `value` is computed to be.
   void cut(llvm::StringRef name, mlir::Value value);

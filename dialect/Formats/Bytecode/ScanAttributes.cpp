@@ -1,5 +1,6 @@
 #include "dialect/Formats/Bytecode/EntryScanner.h"
 
+#include "dialect/Formats/Bytecode/BuiltinCodes.h"
 #include "dialect/Formats/Bytecode/DialectEncoding.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -7,36 +8,8 @@
 using namespace mlir;
 
 namespace mps {
-namespace {
 
-/// As in upstream's BuiltinDialectBytecode.td.
-enum BuiltinCode : uint8_t {
-  ArrayCode,
-  DictionaryCode,
-  StringCode,
-  TypedStringCode,
-  FlatSymbolCode,
-  SymbolCode,
-  TypeCode,
-  UnitCode,
-  IntegerCode,
-  FloatCode,
-  CallSiteCode,
-  FilePositionCode,
-  FusedCode,
-  FusedWithMetadataCode,
-  NameLocationCode,
-  UnknownLocationCode,
-  DenseResourceCode,
-  DenseArrayCode,
-  DenseElementsCode,
-  DenseStringsCode,
-  SparseElementsCode,
-  DistinctCode,
-  FileRangeCode,
-};
-
-} // namespace
+using namespace builtin_attribute;
 
 SmallVector<Attribute> EntryScanner::readAttributes(Cursor &cursor) {
   SmallVector<Attribute> list(cursor.readCount());

@@ -30,9 +30,9 @@ struct RegionState {
 class OperationScanner {
 public:
   OperationScanner(const Container &container, EntryScanner &entries,
-                   MLIRContext *context, Survey &survey)
+                   MLIRContext *context, Survey &survey, OpVisitor visit)
       : container(container), entries(entries), context(context),
-        survey(survey), isGeneric(container.isGeneric()) {}
+        survey(survey), visit(visit), isGeneric(container.isGeneric()) {}
 
   void scanBlock(Cursor &cursor, RegionState &region);
 
@@ -52,6 +52,7 @@ private:
   EntryScanner &entries;
   MLIRContext *context;
   Survey &survey;
+  OpVisitor visit;
   bool isGeneric;
 };
 
@@ -167,27 +168,35 @@ void OperationScanner::scanOp(Cursor &cursor, RegionState &region) {
   NamedAttrList attributes;
   if (mask & kHasAttrs)
     readDictionary(cursor, attributes);
+  ScannedOp op{name};
+  if (visit)
+    op.attributes = attributes.getDictionary(context);
+  bool isFunction = name == "mps.func" || name == "func.func";
   if (mask & kHasProperties) {
     ArrayRef<Cursor> records = container.propertyRecords;
-    Cursor record = records[cursor.readIndex(records.size(), "record")];
-    if (auto known = lookupModelOp(name, context))
-      scanRecord(record, opName, *known, attributes);
+    op.record = records[cursor.readIndex(records.size(), "record")];
+    if (auto known = lookupModelOp(name, context);
+        known && (!visit || isFunction))
+      scanRecord(op.record, opName, *known, attributes);
   }
-  if (name == "mps.func" || name == "func.func")
+  if (isFunction)
     survey.noteFunction(attributes.getDictionary(context));
 
   uint64_t resultCount = readCountIf(kHasResults);
   for (uint64_t left = resultCount; left > 0; --left)
-    entries.readType(cursor);
+    op.resultTypes.push_back(entries.readType(cursor));
   for (uint64_t left = readCountIf(kHasOperands); left > 0; --left) {
-    ValueFacts &operand =
-        region.values[cursor.readIndex(region.values.size(), "value")];
+    op.operands.push_back(cursor.readIndex(region.values.size(), "value"));
+    ValueFacts &operand = region.values[op.operands.back()];
     if (!operand.isDefined)
       cursor.fail(name + " uses a value before it is defined");
     ++operand.useCount;
   }
   for (uint64_t left = readCountIf(kHasSuccessors); left > 0; --left)
     cursor.readIndex(region.blockCount, "block");
+  op.firstResult = region.nextValue;
+  if (visit)
+    visit(op);
   MutableArrayRef<ValueFacts> results =
       defineValues(cursor, region, resultCount);
   if (mask & kHasUseListOrders &&
@@ -264,11 +273,12 @@ void OperationScanner::scanBlock(Cursor &cursor, RegionState &region) {
 }
 
 void scanOperations(const Container &container, EntryScanner &entries,
-                    MLIRContext *context, Survey &survey) {
+                    MLIRContext *context, Survey &survey, OpVisitor visit) {
   Cursor cursor = container.operations;
   std::vector<ValueFacts> noValues;
   RegionState top{noValues, 0, 0, 0};
-  OperationScanner(container, entries, context, survey).scanBlock(cursor, top);
+  OperationScanner(container, entries, context, survey, visit)
+      .scanBlock(cursor, top);
   cursor.expectEnd("the section of ops");
 }
 

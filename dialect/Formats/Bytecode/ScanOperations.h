@@ -7,9 +7,24 @@
 
 namespace mps {
 
-/// Throws DamageError.
+/// An op as the file has it. Values go by their numbers.
+struct ScannedOp {
+  llvm::StringRef name;
+  llvm::SmallVector<size_t> operands = {};
+  size_t firstResult = 0;
+  llvm::SmallVector<mlir::Type> resultTypes = {};
+  /// Those outside its record, as far as EntryScanner builds them.
+  mlir::DictionaryAttr attributes = {};
+  Cursor record = {};
+};
+
+using OpVisitor = llvm::function_ref<void(const ScannedOp &)>;
+
+/// Throws DamageError. `visit` is given each op before its regions, and then
+/// only the records of functions are held against our slots.
 void scanOperations(const Container &container, EntryScanner &entries,
-                    mlir::MLIRContext *context, Survey &survey);
+                    mlir::MLIRContext *context, Survey &survey,
+                    OpVisitor visit = {});
 
 } // namespace mps
 
