@@ -37,7 +37,6 @@ static Error writeScratch(const std::string &path, StringRef content) {
 Expected<Linker> Linker::find(const Triple &triple, StringRef sysroot) {
   Linker linker;
   std::string architecture = triple.getArchName().str();
-  linker.triple = architecture + "-linux-gnu";
   linker.sysroot = sysroot;
   std::string prefix = getOwnFolder().parent_path();
   if (sysroot.empty() &&
@@ -55,39 +54,59 @@ Expected<Linker> Linker::find(const Triple &triple, StringRef sysroot) {
                                : "; './dev build --arm' makes one for AArch64, "
                                  "and --sysroot names it"));
 
-  ErrorOr<std::string> driver = sys::findProgramByName("clang++-22");
-  if (!driver)
-    driver = sys::findProgramByName("clang++");
-  if (!driver)
-    return makeInputError("linking needs Clang and lld on the path; on Debian, "
-                          "install clang-22 and lld-22");
-  linker.driver = *driver;
+  if (Error error = linker.findDriver(architecture))
+    return error;
   return linker;
+}
+
+Error Linker::findDriver(StringRef architecture) {
+  for (std::string suffix : {"-22", ""}) {
+    ErrorOr<std::string> clang = sys::findProgramByName("clang++" + suffix);
+    if (!clang || !sys::findProgramByName("ld.lld" + suffix))
+      continue;
+    driver = {*clang, "--target=" + architecture.str() + "-linux-gnu",
+              "-fuse-ld=lld"};
+    if (!sysroot.empty())
+      driver.push_back("--sysroot=" + sysroot);
+    return Error::success();
+  }
+  if (!sysroot.empty())
+    return makeInputError("linking with a sysroot needs Clang and lld on the "
+                          "path; on Debian, install clang-22 and lld-22");
+  for (StringRef name : {"c++", "g++", "clang++"})
+    if (ErrorOr<std::string> program = sys::findProgramByName(name)) {
+      driver = {*program};
+      return Error::success();
+    }
+  return makeInputError("linking needs the system's C++ compiler and linker, "
+                        "and there is no c++, g++ or clang++ on the path; on "
+                        "Debian, install g++");
 }
 
 Expected<std::string> Linker::readApiHeader() const {
   return readText(runtimeFolder + "/mps_cpu.h");
 }
 
-/// OpenMP and oneDNN, as the runtime was built against them.
+/// OpenMP and oneDNN, as the runtime was built against them. The wheel has its
+/// own, in the folder that its list calls {lib}.
 Error Linker::addSharedLibraries(std::vector<std::string> &arguments) const {
   Expected<std::string> list = readText(runtimeFolder + "/libraries.txt");
   if (!list)
     return list.takeError();
   for (StringRef line : split(StringRef(*list).trim(), '\n'))
-    arguments.push_back((line.starts_with("/") ? sysroot : "") + line.str());
+    if (auto [before, after] = line.split("{lib}"); before != line)
+      arguments.push_back(before.str() + getOwnFolder().string() + after.str());
+    else
+      arguments.push_back((line.starts_with("/") ? sysroot : "") + line.str());
   return Error::success();
 }
 
 Error Linker::runDriver(ArrayRef<std::string> arguments,
                         const std::string &logPath) const {
-  std::vector<std::string> command{driver, "--target=" + triple,
-                                   "-fuse-ld=lld"};
-  if (!sysroot.empty())
-    command.push_back("--sysroot=" + sysroot);
+  std::vector<std::string> command = driver;
   append_range(command, arguments);
   std::string failure;
-  if (sys::ExecuteAndWait(driver, to_vector_of<StringRef>(command),
+  if (sys::ExecuteAndWait(driver.front(), to_vector_of<StringRef>(command),
                           std::nullopt, {"", logPath, logPath}, 0, 0,
                           &failure) == 0)
     return Error::success();
@@ -115,7 +134,8 @@ static Expected<std::string> hideAllBut(StringRef object,
 
 Expected<std::string> Linker::link(OutputKind kind,
                                    ArrayRef<std::string> objects,
-                                   StringRef openSymbol) const {
+                                   StringRef openSymbol,
+                                   StringRef soname) const {
   SmallString<128> scratch;
   if (std::error_code code =
           sys::fs::createUniqueDirectory("mps-compile", scratch))
@@ -132,6 +152,8 @@ Expected<std::string> Linker::link(OutputKind kind,
     if (Error error = writeScratch(
             arguments.emplace_back(inScratch(Twine(index) + ".o")), object))
       return error;
+  // Unlike lld, GNU ld reads each archive only once.
+  arguments.emplace_back("-Wl,--start-group");
   if (kind == OutputKind::Executable)
     for (const char *archive :
          {"/libMPSStandalone.a", "/libarchive.a", "/libbz2.a", "/liblzma.a",
@@ -139,6 +161,7 @@ Expected<std::string> Linker::link(OutputKind kind,
       arguments.push_back(runtimeFolder + archive);
   for (const char *archive : {"/libMPSRuntime.a", "/libMPSKernels.a"})
     arguments.push_back(runtimeFolder + archive);
+  arguments.emplace_back("-Wl,--end-group");
 
   std::vector<std::string> visible(apiSymbols.begin(), apiSymbols.end());
   visible.push_back(openSymbol.str());
@@ -160,6 +183,9 @@ Expected<std::string> Linker::link(OutputKind kind,
     arguments.insert(arguments.end(),
                      {"-shared", "-Wl,-Bsymbolic", "-Xlinker",
                       "--version-script=" + inScratch("exports")});
+    if (!soname.empty())
+      arguments.insert(arguments.end(),
+                       {"-Xlinker", "-soname=" + soname.str()});
   }
 
   if (Error error = runDriver(arguments, inScratch("log")))

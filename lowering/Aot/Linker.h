@@ -1,4 +1,4 @@
-// Links a model's objects to the runtime, through Clang and lld.
+// Links a model's objects to the runtime, through the system's compiler.
 
 #ifndef MPS_LOWERING_AOT_LINKER_H
 #define MPS_LOWERING_AOT_LINKER_H
@@ -17,21 +17,24 @@ public:
                                      llvm::StringRef sysroot);
 
   /// Gives the bytes of the output. Of its symbols, only the C API, those of
-  /// runtime/Api/Handles.h and `openSymbol` can be seen from outside.
+  /// runtime/Api/Handles.h and `openSymbol` can be seen from outside. A
+  /// library gets `soname`, unless that is empty.
   llvm::Expected<std::string> link(OutputKind kind,
                                    llvm::ArrayRef<std::string> objects,
-                                   llvm::StringRef openSymbol) const;
+                                   llvm::StringRef openSymbol,
+                                   llvm::StringRef soname) const;
 
   /// The text of mps_cpu.h.
   llvm::Expected<std::string> readApiHeader() const;
 
 private:
+  llvm::Error findDriver(llvm::StringRef architecture);
   llvm::Error addSharedLibraries(std::vector<std::string> &arguments) const;
   llvm::Error runDriver(llvm::ArrayRef<std::string> arguments,
                         const std::string &logPath) const;
 
-  std::string driver;
-  std::string triple;
+  /// The program, and the arguments that every call starts with.
+  std::vector<std::string> driver;
   std::string sysroot;
   std::string runtimeFolder;
 };

@@ -40,7 +40,7 @@ def test_the_c_program(folder, model, header):
 @pytest.mark.parametrize("is_first", [True, False])
 def test_linked_with_a_model_of_today(folder, compile_model, is_first):
     """The API's functions come from the first library, and serve the handles of both."""
-    today = compile_model(folder / "model.mlir", "today.so", "--shape=x=2x3")
+    today = compile_model(folder / "model.mlir", folder / "today.so", "--shape=x=2x3")
     libraries = [folder / "model.so", today][:: 1 if is_first else -1]
     flags = ["-DLINKED", "-Wl,--no-as-needed", *libraries]
     program = build_c(folder / "program", folder / "program.c", *flags)

@@ -41,6 +41,12 @@ CompileCommand::CompileCommand(Tool &tool) : tool(tool) {
                     name = text;
                     return Error::success();
                   });
+  parser.addValue("--soname", "NAME",
+                  "of a .so, or none (default: found beside a program)",
+                  [this](StringRef text) {
+                    soname = text == "none" ? "" : text;
+                    return Error::success();
+                  });
   shapes.addTo(parser);
   parser.addString("--target", "TRIPLE",
                    "x86_64-linux-gnu or aarch64-linux-gnu", triple);
@@ -73,6 +79,12 @@ Error CompileCommand::chooseOutputs() {
     return makeInputError(outputPath +
                           ": the name must end in .o or .so, unless "
                           "--executable is given, and then in neither");
+  if (soname && extension != ".so")
+    return makeInputError("--soname is only for a .so");
+  // A program records the soname. libNAME.so is for -l, and so for the usual
+  // search. Any other is then found beside the program, wherever that is moved.
+  if (StringRef file = sys::path::filename(outputPath); !soname)
+    soname = (file.starts_with("lib") ? "" : "$ORIGIN/") + file.str();
   if (isExecutable) {
     kind = OutputKind::Executable;
     return name.empty() ? Error::success()
@@ -125,7 +137,8 @@ Error CompileCommand::write(const Artifact &artifact,
   for (const KernelCode &kernel : make_second_range(compiled.kernels))
     objects.push_back(kernel.object);
   std::string linked, api;
-  if (Error error = linker.link(kind, objects, openSymbol).moveInto(linked))
+  if (Error error = linker.link(kind, objects, openSymbol, soname.value_or(""))
+                        .moveInto(linked))
     return error;
   if (Error error = linker.readApiHeader().moveInto(api))
     return error;

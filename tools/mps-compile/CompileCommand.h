@@ -30,6 +30,7 @@ private:
   LoadOptions loading;
   std::string outputPath;
   std::string name;
+  std::optional<std::string> soname;
   std::string functionName;
   std::string triple;
   std::string cpu;

@@ -6,6 +6,7 @@ static constexpr llvm::StringLiteral usage =
 Compiles an MPS model to an object (OUT.o) or a shared library (OUT.so), each
 with a C header, or to a program. The result holds its runtime, and needs only
 oneDNN, OpenMP and the file OUT.weights. MODEL is any that mps-run takes.
+Linking uses the system's C++ compiler.
 
 Exit status: 0 fine, 2 bad usage or a bad file, 3 valid but unsupported.
 )";
