@@ -189,6 +189,12 @@ def test_compare_with_the_module(forms):
     assert layers.layers[-1].added_error < 1e-3 < layers.layers[-1].error
 
 
+def test_compare_with_a_bare_sequential():
+    module = torch.nn.Sequential(*NET.blocks).eval()
+    layers = mps_cpu.debug.compare(module, convert(module, INPUTS), INPUTS).layers
+    assert [layer.module for layer in layers] == ["0", "1", "2"]
+
+
 def test_onnx_against_its_module_and_its_twin(tmp_path):
     changed = copy.deepcopy(NET)
     changed.blocks[1].bias.data += 0.1

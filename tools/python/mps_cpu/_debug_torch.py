@@ -62,7 +62,9 @@ class _Matcher:
         self, call: Call, module: torch.nn.Module, operands: tuple[Any, ...], result: torch.Tensor
     ) -> None:
         path, count = call
-        place = self.last_layers.get(make_identifier(f"{path}_{count}" if count else path))
+        name = make_identifier(f"{path}_{count}" if count else path)
+        # coremltools puts "op_" before a digit, with which the paths of a Sequential start.
+        place = self.last_layers.get(name) or self.last_layers.get(f"op_{name}")
         # Converters fold a batch norm into the layer before it.
         is_folded = place is None and isinstance(module, torch.nn.modules.batchnorm._BatchNorm)
         if is_folded and self.previous and operands and operands[0] is self.previous[1]:
