@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from contestants import ONNX_RUNTIME, OURS
+from contestants import ONNX_RUNTIME, OURS, XLA
 
 _COLOURS = {
     OURS: "#0072b2",
@@ -18,7 +18,8 @@ def draw(report: dict[str, Any], path: Path) -> None:
     import matplotlib
     from matplotlib.figure import Figure
 
-    models = report["models"]
+    # JAX's models have XLA as their only peer.
+    models = {name: row for name, row in report["models"].items() if XLA not in row["engines"]}
     figure = Figure(figsize=(9, 1 + 0.62 * len(models)), layout="constrained")
     panels = figure.subplots(1, 2, sharey=True)
     titles = {"speedup": "Speed over ONNX Runtime's", "of_limit": "Share of the machine's limit"}
@@ -30,7 +31,8 @@ def draw(report: dict[str, Any], path: Path) -> None:
                 for row, model in enumerate(models.values())
                 if (value := model["engines"].get(engine, {}).get(key))
             }
-            bars = panel.barh(list(values), values.values(), height, color=colour, label=engine)
+            label = engine if values else None
+            bars = panel.barh(list(values), values.values(), height, color=colour, label=label)
             panel.bar_label(bars, fmt="%.2f", padding=2, fontsize=6)
         panel.axvline(1, color="black", linewidth=0.5)
         panel.set_title(title, fontsize=10)

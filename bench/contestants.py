@@ -249,7 +249,8 @@ class Contestant:
             answer = "its process died"
         self.failure: str | None = answer if isinstance(answer, str) else None
         # From loading to the first results. The peak counts Python and NumPy too.
-        self.first_ms, self.peak_mbytes = (0.0, 0.0) if self.failure else answer
+        figures: tuple[float, float] = (0.0, 0.0) if isinstance(answer, str) else answer
+        self.first_ms, self.peak_mbytes = figures
 
     def time(self, seconds: float) -> float:
         self._pipe.send(seconds)

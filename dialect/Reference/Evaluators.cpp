@@ -23,13 +23,15 @@ void EvaluatorTable::addElementwise(StringRef mnemonic, Formula formula) {
     SmallVector<Grid> operands = llvm::map_to_vector(
         op->getOperands(), [&](Value operand) { return in.at(operand); });
     Type type = elementTypeOf(op->getOperands().back());
-    return Results{generateInRuns(
-        op->getResult(0), [&](const Index &first, MutableArrayRef<Element> run) {
+    return Results{
+        generateInRuns(op->getResult(0), [&](const Index &first,
+                                             MutableArrayRef<Element> run) {
           size_t count = operands.size();
           SmallVector<Element, 0> elements(run.size() * count, 0.0);
           for (auto [k, operand] : llvm::enumerate(operands)) {
             int64_t start = operand.getOffset(first),
-                    pitch = operand.getPitch(std::ssize(first) - 1, std::ssize(first));
+                    pitch = operand.getPitch(std::ssize(first) - 1,
+                                             std::ssize(first));
             // Reals are made in place, as copying a new element stalls.
             bool isReal = isa<FloatType>(operand.getElementType());
             for (int64_t i : llvm::seq(std::ssize(run))) {

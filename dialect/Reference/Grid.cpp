@@ -53,7 +53,8 @@ static std::shared_ptr<std::vector<Word>> makeZeros(size_t count) {
   constexpr size_t hugePageBytes = 2 << 20;
   void *start = words->data();
   if (size_t size = count * sizeof(Word);
-      size > hugePageBytes && std::align(hugePageBytes, hugePageBytes, start, size))
+      size > hugePageBytes &&
+      std::align(hugePageBytes, hugePageBytes, start, size))
     madvise(start, size - size % hugePageBytes, MADV_HUGEPAGE);
   words->resize(count);
   return words;
@@ -152,7 +153,8 @@ Grid Grid::roundTo(Type elementType) && {
 }
 
 Grid generateInRuns(
-    Value result, function_ref<void(const Index &, MutableArrayRef<Element>)> rule) {
+    Value result,
+    function_ref<void(const Index &, MutableArrayRef<Element>)> rule) {
   constexpr int64_t maxRun = 512;
   Grid grid(result.getType());
   ArrayRef<int64_t> shape = grid.getShape();

@@ -51,8 +51,8 @@ public:
   Element atOffset(int64_t offset) const {
     return kind == Element::Kind::Real ? (*reals)[offset] : readOther(offset);
   }
-  /// How far the offset moves with each step along `axis` of a tensor of `rank`,
-  /// to which this one broadcasts.
+  /// How far the offset moves with each step along `axis` of a tensor of
+  /// `rank`, to which this one broadcasts.
   int64_t getPitch(int64_t axis, int64_t rank) const;
   /// Zero outside the tensor.
   Element atOrZero(llvm::ArrayRef<int64_t> index) const;
@@ -97,7 +97,8 @@ Grid generateInParallel(mlir::Value result,
 /// given the first one's position, and fills `run`.
 Grid generateInRuns(
     mlir::Value result,
-    llvm::function_ref<void(const Index &, llvm::MutableArrayRef<Element> run)> rule);
+    llvm::function_ref<void(const Index &, llvm::MutableArrayRef<Element> run)>
+        rule);
 
 } // namespace mps
 

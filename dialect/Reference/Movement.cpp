@@ -13,13 +13,15 @@ static Grid evaluatePermute(const Operands &in, PermuteOp op) {
   Shape order = *getAxes(op, op.getPermutation(), rankOf(op));
   const Grid &input = in.at(op.getInput());
   int64_t pitch = order.empty() ? 0 : input.getPitch(order.back(), rankOf(op));
-  return generateInRuns(op, [&](const Index &first, MutableArrayRef<Element> run) {
-    Index source(first.size());
-    for (auto [axis, position] : llvm::zip(order, first))
-      source[axis] = position;
-    for (int64_t i = 0, start = input.getOffset(source); i < std::ssize(run); ++i)
-      run[i] = input.atOffset(start + i * pitch);
-  });
+  return generateInRuns(op,
+                        [&](const Index &first, MutableArrayRef<Element> run) {
+                          Index source(first.size());
+                          for (auto [axis, position] : llvm::zip(order, first))
+                            source[axis] = position;
+                          for (int64_t i = 0, start = input.getOffset(source);
+                               i < std::ssize(run); ++i)
+                            run[i] = input.atOffset(start + i * pitch);
+                        });
 }
 
 static Grid evaluateBroadcastTo(const Operands &in, BroadcastToOp op) {

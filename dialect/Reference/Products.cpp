@@ -31,8 +31,8 @@ static void addBlock(llvm::ArrayRef<FactorRow> rows, int64_t pitch,
                       matrix + k * columns, columns, begin, end);
   for (; k < depth; ++k)
     for (const FactorRow &row : rows)
-      addTerms<1>(row.sums, row.factors + k * pitch, pitch, matrix + k * columns,
-                  columns, begin, end);
+      addTerms<1>(row.sums, row.factors + k * pitch, pitch,
+                  matrix + k * columns, columns, begin, end);
 }
 
 void addProducts(llvm::ArrayRef<FactorRow> rows, int64_t pitch,

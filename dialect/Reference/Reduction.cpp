@@ -20,18 +20,20 @@ static Grid reduce(const Operands &in, Operation *op, Value axesOperand,
   // Where the elements of a row lie, from its first.
   std::vector<int64_t> offsets;
   if (result.size() > 0)
-    forEachAlong(input.getShape(), axes, Index(kept.size(), 0),
-                 [&](const Index &i) { offsets.push_back(input.getOffset(i)); });
-  shareTasks(result.size(), 10 * std::ssize(offsets), [&](int64_t begin, int64_t end) {
-    std::vector<Element> row(offsets.size(), 0);
-    for (int64_t place = begin; place < end; ++place) {
-      Index index = getIndexAt(kept, place);
-      int64_t start = input.getOffset(index);
-      for (auto [element, offset] : llvm::zip(row, offsets))
-        element = input.atOffset(start + offset);
-      result.setAtOffset(place, summarize(row, index));
-    }
-  });
+    forEachAlong(
+        input.getShape(), axes, Index(kept.size(), 0),
+        [&](const Index &i) { offsets.push_back(input.getOffset(i)); });
+  shareTasks(result.size(), 10 * std::ssize(offsets),
+             [&](int64_t begin, int64_t end) {
+               std::vector<Element> row(offsets.size(), 0);
+               for (int64_t place = begin; place < end; ++place) {
+                 Index index = getIndexAt(kept, place);
+                 int64_t start = input.getOffset(index);
+                 for (auto [element, offset] : llvm::zip(row, offsets))
+                   element = input.atOffset(start + offset);
+                 result.setAtOffset(place, summarize(row, index));
+               }
+             });
   return result.reshape(shapeOf(op->getResult(0)));
 }
 

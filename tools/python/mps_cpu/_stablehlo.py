@@ -91,7 +91,8 @@ def _restore_arguments(module: Any, exported: Exported) -> None:
 
 def to_generic(program: Exported | str | bytes | bytearray) -> str:
     """Takes what jax.export gives or serialises, StableHLO's text, or its portable bytecode."""
-    program = bytes(program) if isinstance(program, bytearray) else program
+    if isinstance(program, bytearray):
+        return to_generic(bytes(program))
     with _make_context():
         from jaxlib.mlir import ir
 
