@@ -14,6 +14,11 @@ if(CMAKE_CROSSCOMPILING)
                  REQUIRED HINTS ${LLVM_LIBRARY_DIR})
     target_link_libraries(MPSUpstream INTERFACE ${MPS_${name}_LIBRARY})
   endforeach()
+elseif(MPS_SELF_CONTAINED)
+  # Debian's targets for these archives would bring the shared LLVM in. lld
+  # takes the members that are used, in any order.
+  file(GLOB archives ${LLVM_LIBRARY_DIR}/libMLIR*.a ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+  target_link_libraries(MPSUpstream INTERFACE ${archives})
 else()
   target_link_libraries(MPSUpstream INTERFACE MLIR LLVM)
 endif()

@@ -8,7 +8,9 @@ install(FILES runtime/Api/mps_cpu.h DESTINATION include COMPONENT runtime)
 install(FILES LICENSE DESTINATION share/doc/mps-cpu-runtime RENAME copyright
         COMPONENT runtime)
 
-list(JOIN MPS_MODEL_LINK_ARGUMENTS " " model_link_flags)
+list(JOIN MPS_MODEL_LINK_ARGUMENTS " " flags)
+string(REPLACE {lib} [[${prefix}/lib]] pkg_config_link_flags "${flags}")
+string(REPLACE {lib} [[${CMAKE_CURRENT_LIST_DIR}/../..]] cmake_link_flags "${flags}")
 configure_file(cmake/mps-cpu.pc.in mps-cpu.pc @ONLY)
 configure_file(cmake/mps-cpu-config.cmake.in package/mps-cpu-config.cmake @ONLY)
 write_basic_package_version_file(package/mps-cpu-config-version.cmake
@@ -26,10 +28,15 @@ if(NOT MPS_BUILD_COMPILER OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-set(tools mps-compile mps-convert mps-debug mps-opt mps-run)
+set(tools ${MPS_TOOLS})
+if(MPS_SELF_CONTAINED)
+  list(TRANSFORM tools APPEND .launcher)
+endif()
 install(TARGETS ${tools} mps_compiler RUNTIME DESTINATION bin COMPONENT tools
         LIBRARY DESTINATION lib COMPONENT tools)
-set_target_properties(${tools} mps_compiler PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(NOT MPS_SELF_CONTAINED)
+  set_target_properties(${tools} mps_compiler PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 install(DIRECTORY docs examples DESTINATION share/doc/mps-cpu COMPONENT tools
         PATTERN __pycache__ EXCLUDE)
 install(FILES README.md DESTINATION share/doc/mps-cpu COMPONENT tools)

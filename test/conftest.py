@@ -6,7 +6,7 @@ import pytest
 from support.tools import BIN_DIR, SHARED_DIR, run_tool
 
 # Each builds or installs things of its own, and has a flag of `./dev test` and a marker.
-SUITES_APART = ("arm", "browser", "packages", "runtime")
+SUITES_APART = ("arm", "browser", "packages", "runtime", "wheel")
 
 sys.path.insert(0, str(BIN_DIR.parent / "python"))
 

@@ -3,11 +3,9 @@ target_link_libraries(MPSTools PUBLIC MPSUpstream)
 target_link_libraries(MPSTools PUBLIC MPSLowering)
 
 add_subdirectory(Common)
-add_subdirectory(mps-compile)
-add_subdirectory(mps-convert)
-add_subdirectory(mps-debug)
-add_subdirectory(mps-opt)
-add_subdirectory(mps-run)
+foreach(tool IN LISTS MPS_TOOLS)
+  add_subdirectory(${tool})
+endforeach()
 add_subdirectory(python)
 
 # Whoever builds tools/all gets a working C API too.

@@ -18,5 +18,7 @@ find_path(MPS_ARCHIVE_INCLUDE_DIR archive.h REQUIRED)
 find_library(MPS_ARCHIVE_LIBRARY archive REQUIRED)
 target_include_directories(runtime.Io SYSTEM PRIVATE ${MPS_JSON_INCLUDE_DIR}
                            ${MPS_ARCHIVE_INCLUDE_DIR})
-# A compiled program takes its static form from the link kit instead.
-target_link_libraries(runtime.Io PRIVATE ${MPS_ARCHIVE_LIBRARY})
+# A compiled program and the wheel take its static form from the link kit.
+if(NOT MPS_SELF_CONTAINED)
+  target_link_libraries(runtime.Io PRIVATE ${MPS_ARCHIVE_LIBRARY})
+endif()

@@ -2,13 +2,13 @@
 
 import os
 import platform
-import shutil
 
 import numpy as np
 import pytest
 
+from support import conda
 from support.programs import API_FLAGS, MLP, MLP_INPUT, OBJECT_FLAGS, build_c, evaluate_mlp, run
-from support.tools import BIN_DIR, CACHE_DIR, ROOT
+from support.tools import BIN_DIR, ROOT
 
 pytestmark = pytest.mark.runtime
 
@@ -61,11 +61,7 @@ def test_concurrent_runs_under_thread_sanitizer(
 
 
 def test_against_onednn_3(mps_compile, tmp_path):
-    prefix = CACHE_DIR / "onednn3"
-    if not (prefix / "lib" / "libdnnl.so.3").exists():
-        if not shutil.which("micromamba"):
-            pytest.skip(f"needs micromamba, or oneDNN 3 installed in {prefix}")
-        run("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", *ONEDNN_3)
+    prefix = conda.install("onednn3", *ONEDNN_3)
     environment = build_runtime(
         "onednn3",
         f"-DMPS_ONEDNN_INCLUDE_DIR={prefix}/include",

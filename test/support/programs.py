@@ -37,6 +37,11 @@ def run_python(*arguments):
     )
 
 
+def find_wheel():
+    """The last that `./dev wheel` wrote."""
+    return max(ROOT.glob("dist/*manylinux*.whl"), key=lambda path: path.stat().st_mtime)
+
+
 def build_c(program, *arguments):
     run(
         "clang-22",

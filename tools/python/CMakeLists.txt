@@ -3,12 +3,21 @@ if(NOT MPS_BUILD_PYTHON)
   return()
 endif()
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module
+             ${SKBUILD_SABI_COMPONENT})
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind REQUIRED CONFIG)
 
-nanobind_add_module(mps_python NB_STATIC NB_SUPPRESS_WARNINGS Interrupt.cpp Native.cpp)
+# With its core in a package of its own, nanobind keeps to Python's stable ABI.
+set(core NB_STATIC)
+if(MPS_SELF_CONTAINED)
+  set(core BACKEND_MODULE nanobind_backend)
+  file(GLOB terms ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+  install(FILES ${terms} DESTINATION ${SKBUILD_METADATA_DIR}/licenses/bundled
+          RENAME nanobind.txt)
+endif()
+nanobind_add_module(mps_python ${core} NB_SUPPRESS_WARNINGS Interrupt.cpp Native.cpp)
 target_link_libraries(mps_python PRIVATE mps_runtime)
 target_compile_definitions(mps_python PRIVATE MPS_VERSION="${PROJECT_VERSION}")
 add_dependencies(mps_python mps_compiler)

@@ -160,7 +160,7 @@ public:
     for (size_t i = 0; i < inputs.size(); ++i) {
       const Port &port = inputs[i];
       nb::handle array = i < positional.size()
-                             ? PyTuple_GET_ITEM(positional.ptr(), i)
+                             ? PyTuple_GetItem(positional.ptr(), i)
                              : PyDict_GetItem(named.ptr(), port.name.ptr());
       if (port.isState || !array.is_valid() || !array.type().is(arrayType) ||
           !nb::getattr(array, dtypeName).is(port.dtype) ||

@@ -5,7 +5,7 @@ results = model(x)
 mps_cpu.assert_close(results, np.load("expected.npz"))
 """
 
-from mps_cpu import debug
+from mps_cpu import _bundled, debug  # noqa: F401
 from mps_cpu._comparison import Comparison, Comparisons, assert_close, compare
 from mps_cpu._errors import ConversionWarning, Error, InvalidError, ShapeWarning, UnsupportedError
 from mps_cpu._features import Feature
