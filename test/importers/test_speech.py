@@ -41,9 +41,14 @@ def test_kokoro():
     model = onnx.load(hf_hub_download("onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model.onnx"))
     random = np.random.default_rng(0)
     inputs = {"input_ids": np.array([[0, *random.integers(43, 70, 12), 0]])}
-    inputs |= {"style": random.standard_normal((1, 256), np.float32) / 10, "speed": np.ones(1, "f4")}
+    inputs |= {
+        "style": random.standard_normal((1, 256), np.float32) / 10,
+        "speed": np.ones(1, "f4"),
+    }
     [node] = (node for node in model.graph.node if node.op_type == "STFT")
-    spectrum = onnx.helper.make_tensor_value_info(node.output[0], onnx.TensorProto.FLOAT, [None] * 4)
+    spectrum = onnx.helper.make_tensor_value_info(
+        node.output[0], onnx.TensorProto.FLOAT, [None] * 4
+    )
 
     waveform = model.graph.output.pop()
     model.graph.output.append(spectrum)

@@ -91,21 +91,20 @@ def _restore_arguments(module: Any, exported: Exported) -> None:
 
 def to_generic(program: Exported | str | bytes | bytearray) -> str:
     """Takes what jax.export gives or serialises, StableHLO's text, or its portable bytecode."""
-    if isinstance(program, bytearray):
-        return to_generic(bytes(program))
+    source: Exported | str | bytes = bytes(program) if isinstance(program, bytearray) else program
     with _make_context():
         from jaxlib.mlir import ir
 
-        if isinstance(program, bytes) and _is_serialized_export(program):
+        if isinstance(source, bytes) and _is_serialized_export(source):
             import jax.export
 
-            program = jax.export.deserialize(bytearray(program))
+            source = jax.export.deserialize(bytearray(source))
         with ir.Location.unknown():
-            if isinstance(program, str | bytes):
-                module = _parse(program)
+            if isinstance(source, str | bytes):
+                module = _parse(source)
             else:
-                module = _parse(program.mlir_module_serialized)
-                _restore_arguments(module, program)
+                module = _parse(source.mlir_module_serialized)
+                _restore_arguments(module, source)
         return str(module.operation.get_asm(print_generic_op_form=True, enable_debug_info=True))
 
 
