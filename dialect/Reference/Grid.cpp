@@ -15,8 +15,11 @@ static std::atomic<void (*)(size_t)> memoryCheck;
 void setMemoryCheck(void (*check)(size_t)) { memoryCheck = check; }
 
 static void advance(Index &index, ArrayRef<int64_t> shape) {
-  for (size_t axis = shape.size(); axis-- > 0 && ++index[axis] == shape[axis];)
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    if (++index[axis] != shape[axis])
+      return;
     index[axis] = 0;
+  }
 }
 
 void forEachIndex(ArrayRef<int64_t> shape,

@@ -70,8 +70,8 @@ static Grid evaluateMatmul(const Operands &in, MatmulOp op) {
             rows.push_back({&lhs.getReals()[getStart(lhs, index, row % height,
                                                      lhsIsTransposed)],
                             &result.getWritableReals()[row * columns]});
-          } while (++row < end && row % height != 0 &&
-                   rows.size() < rowsAtOnce);
+            ++row;
+          } while (row < end && row % height != 0 && rows.size() < rowsAtOnce);
           addProducts(rows, lhsStep, right + getStart(rhs, index, 0, true),
                       depth, columns);
         }

@@ -92,7 +92,8 @@ GemmProblem getGemmProblem(const MatmulSpec &spec) {
   auto [batch, product] = foldBatch(spec);
   GemmProblem problem =
       getGemmProblem(batch, product, spec.contraction.weights.type);
-  if ((problem.coding = spec.contraction.coding)) {
+  problem.coding = spec.contraction.coding;
+  if (problem.coding) {
     require(batch.empty(), "one matrix of coded weights");
     problem.rhsType = ElementType::F32;
   }

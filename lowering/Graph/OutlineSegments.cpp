@@ -176,6 +176,7 @@ Value Splitter::repeatShapeArithmetic(Value value, Operation *user,
       missing.insert(needed.getDefiningOp());
   };
   note(value);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (size_t i = 0; i < missing.size(); ++i)
     llvm::for_each(missing[i]->getOperands(), note);
   OpBuilder builder(user);

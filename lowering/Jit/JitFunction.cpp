@@ -51,7 +51,9 @@ void JitFunction::run(std::span<Tensor *const> arguments,
   if (!code || context.options.profile)
     lock.lock();
   // Another thread may have compiled it meanwhile.
-  if (!code && !(code = findReady(key))) {
+  if (!code)
+    code = findReady(key);
+  if (!code) {
     code = specialize(key, arguments);
     std::scoped_lock tableLock(tableMutex);
     if (bindings.size() == maxSpecializations)

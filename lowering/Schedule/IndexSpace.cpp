@@ -29,9 +29,11 @@ Extent IndexExpr::getCoefficient(IndexVariable variable) const {
 IndexExpr IndexExpr::operator+(const IndexExpr &other) const {
   IndexExpr sum = *this;
   sum.constant += other.constant;
-  for (const auto &[variable, coefficient] : other.terms)
-    if ((sum.terms[variable] += coefficient) == 0)
+  for (const auto &[variable, coefficient] : other.terms) {
+    sum.terms[variable] += coefficient;
+    if (sum.terms[variable] == 0)
       sum.terms.erase(variable);
+  }
   return sum;
 }
 

@@ -44,7 +44,7 @@ static std::array<Term, 2> encrypt(Term counters, Term key) {
 }
 
 /// These two give the next state and the bits, as ui32 or ui64.
-static Terms generateThreefry(Term state, Shape shape, bool isWide) {
+static Terms generateThreefry(Term state, const Shape &shape, bool isWide) {
   GraphBuilder &builder = state.getBuilder();
   Term key = state.at(0), counter = state.at(1);
   Shape blocks = shape.empty() ? Shape{1} : shape;

@@ -44,12 +44,15 @@ static SmallVector<ResizedAxis> getChangedAxes(Op op, const Extents &resized) {
         (onlyMoves ? from != resized[axis] : !decideEqual(from, resized[axis])))
       changed.push_back({axis, from, resized[axis], static_cast<int64_t>(entry),
                          std::ssize(axes)});
-  std::ranges::stable_partition(changed, [&](const ResizedAxis &along) {
-    return onlyMoves || changed.size() == 1
-               ? isProvablyAtMost(along.to, along.from)
-               : decideAtMost(along.to, along.from);
-  });
-  return changed;
+  SmallVector<ResizedAxis> shrinking, growing;
+  for (const ResizedAxis &along : changed) {
+    bool shrinks = onlyMoves || changed.size() == 1
+                       ? isProvablyAtMost(along.to, along.from)
+                       : decideAtMost(along.to, along.from);
+    (shrinks ? shrinking : growing).push_back(along);
+  }
+  shrinking.append(growing);
+  return shrinking;
 }
 
 static Term clamp(Term x, const Extent &highest) {

@@ -145,7 +145,8 @@ Floats runPrimitive(const PrimitiveSpec &spec,
   EXPECT_TRUE(scratch.isGuardIntact()) << primitive->describe();
 
   Floats values(count);
-  std::memcpy(values.data(), result.data(), floatBytes(count));
+  if (count > 0)
+    std::memcpy(values.data(), result.data(), floatBytes(count));
   return values;
 }
 
