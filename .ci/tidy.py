@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 VERDICTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mps-cpu" / "tidy"
 CLANG_TIDY = ("clang-tidy-22", "--quiet", "-p", str(BUILD))
-BUDGET_MINUTES = 18
+BUDGET_MINUTES = 12
 
 Outcome = Literal["clean", "unchanged", "faulty", "postponed"]
 
