@@ -42,7 +42,7 @@ static Term transform(Term x, int64_t axis, bool isInverse, bool isOneSided) {
 
 /// The whole spectrum of a real signal of `length`, from its first half.
 static Term mirrorSpectrum(Term half, int64_t axis, Term length) {
-  require(half.extent(-1) == 2, "needs a complex input");
+  require(half.staticExtent(-1) == 2, "needs a complex input");
   Term bins = half.getBuilder().range(length);
   Term whole = half.gather(minimum(bins, length - bins), axis);
   Term isMirrored = (bins * 2 > length).along(axis, whole);
