@@ -151,7 +151,9 @@ def make_coreml(folder):
     suite = ["-p", "fuzz.keep_networks", "-p", "support.coremltools_suite", "--sample=1"]
     suite += ["--pyargs", "coremltools.test.neural_network.test_numpy_nn_layers"]
     (networks := folder / "networks").mkdir()
-    harvest(networks, *suite, "-k", "not gpu and not Stress", f"--keep-in={networks}")
+    # Dynamic quantisation is refused, which would fail the run.
+    chosen = "not gpu and not Stress and not dynamic_quantization"
+    harvest(networks, *suite, "-k", chosen, f"--keep-in={networks}")
     for path in folder.rglob("*.mlmodel"):
         spec = ct.proto.Model_pb2.Model.FromString(path.read_bytes())
         weights = b"".join(file.read_bytes() for file in path.parent.glob("weights/weight.bin"))
