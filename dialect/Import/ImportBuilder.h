@@ -11,6 +11,13 @@ namespace mps::importer {
 struct ImportBuilder final : CheckedBuilder {
   using CheckedBuilder::CheckedBuilder;
 
+  /// Each message is kept once, however many ops give it.
+  void warn(const llvm::Twine &message) {
+    if (!llvm::is_contained(warnings, message.str()))
+      warnings.push_back(message.str());
+  }
+
+  std::vector<std::string> warnings;
   /// Set while a deferred function is converted, to its name and the shapes of
   /// its inputs.
   std::optional<std::pair<llvm::StringRef, llvm::ArrayRef<Shape>>> binding;

@@ -152,7 +152,7 @@ static llvm::Expected<OwningOpRef<Operation *>> build(Importer &importer) {
 llvm::Expected<OwningOpRef<Operation *>>
 buildModule(std::unique_ptr<Importer> importer, ModelSummary &summary) {
   llvm::Expected<OwningOpRef<Operation *>> root = build(*importer);
-  llvm::append_range(summary.warnings, importer->warnings);
+  llvm::append_range(summary.warnings, importer->builder.warnings);
   if (!root)
     return root;
   summary.size = measure(root->get());
@@ -171,7 +171,7 @@ rebuildModule(FunctionOpInterface function, ArrayRef<Shape> shapes) {
                             ->getRegisteredInterface<KeptImporter>()
                             ->importer;
   importer.builder.binding = {function.getName(), shapes};
-  importer.warnings.clear();
+  importer.builder.warnings.clear();
   return build(importer);
 }
 

@@ -52,7 +52,6 @@ public:
   virtual void addFunctions() = 0;
 
   ImportBuilder builder;
-  std::vector<std::string> warnings;
 };
 
 /// A new module with the importer's functions, whose size goes into `summary`.

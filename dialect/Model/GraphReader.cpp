@@ -279,7 +279,7 @@ static llvm::Error migrate(Operation *root, bool looksOld,
 
 llvm::Expected<OwningOpRef<Operation *>>
 readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
-          ModelSummary &summary) {
+          ModelSummary &summary, std::string text) {
   const llvm::MemoryBuffer *buffer = file->getMemoryBuffer(1);
   Block block;
   bool looksOld = false;
@@ -288,12 +288,12 @@ readGraph(const std::shared_ptr<llvm::SourceMgr> &file, MLIRContext *context,
       return stablehlo::explainBinary(buffer->getBuffer(),
                                       blameGuesses(std::move(error), summary));
   } else {
-    llvm::Expected<std::string> text = prepareText(buffer->getBuffer());
-    if (!text)
-      return text.takeError();
-    looksOld = looksPrintedByRevisionOne(*text);
+    if (text.empty())
+      if (llvm::Error error = prepareText(buffer->getBuffer()).moveInto(text))
+        return error;
+    looksOld = looksPrintedByRevisionOne(text);
     if (llvm::Error error =
-            readText(std::move(*text), buffer->getBufferIdentifier(), context,
+            readText(std::move(text), buffer->getBufferIdentifier(), context,
                      block, summary))
       return error;
   }

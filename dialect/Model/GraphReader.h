@@ -9,10 +9,12 @@
 namespace mps {
 
 /// Reads and verifies the graph in the only buffer of `file`, be it bytecode or
-/// text. Gives a module. Weights inside bytecode keep `file` alive.
+/// text. Gives a module. Weights inside bytecode keep `file` alive. A caller
+/// that has prepared the text may hand it over.
 llvm::Expected<mlir::OwningOpRef<mlir::Operation *>>
 readGraph(const std::shared_ptr<llvm::SourceMgr> &file,
-          mlir::MLIRContext *context, ModelSummary &summary);
+          mlir::MLIRContext *context, ModelSummary &summary,
+          std::string text = {});
 
 /// Verifies a module that an importer built, and completes its summary.
 llvm::Error acceptImportedGraph(mlir::Operation *root, ModelSummary &summary);

@@ -37,7 +37,7 @@ Model::Model() {
 }
 
 llvm::Error Model::loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
-                             ModelSummary &summary) {
+                             ModelSummary &summary, std::string text) {
   const llvm::MemoryBuffer &content = *buffer;
   summary.graphPath = content.getBufferIdentifier();
   auto file = std::make_shared<llvm::SourceMgr>();
@@ -45,7 +45,8 @@ llvm::Error Model::loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
 
   // Other tools may have left attributes of their own dialects.
   context->allowUnregisteredDialects(true);
-  llvm::Error error = readGraph(file, context.get(), summary).moveInto(root);
+  llvm::Error error =
+      readGraph(file, context.get(), summary, std::move(text)).moveInto(root);
   context->allowUnregisteredDialects(false);
   if (error)
     return error;
@@ -110,20 +111,20 @@ llvm::Error Model::loadPath(StringRef path, ModelSummary &summary) {
     return adopt(onnx::importModel(std::move(*buffer), context.get(), summary),
                  summary);
   }
-  summary.container = isBytecode(**buffer) ? "bytecode" : "text";
-  if (!isBytecode(**buffer)) {
-    llvm::Expected<std::string> text = prepareText((*buffer)->getBuffer());
-    if (!text)
-      return stablehlo::explainBinary((*buffer)->getBuffer(), text.takeError());
-    if (stablehlo::isProgram(*text)) {
-      summary.container = "stablehlo";
-      summary.graphPath = path;
-      return adopt(
-          stablehlo::importProgram(*text, path, context.get(), summary),
-          summary);
-    }
+  if (isBytecode(**buffer)) {
+    summary.container = "bytecode";
+    return loadGraph(std::move(*buffer), summary);
   }
-  return loadGraph(std::move(*buffer), summary);
+  summary.container = "text";
+  llvm::Expected<std::string> text = prepareText((*buffer)->getBuffer());
+  if (!text)
+    return stablehlo::explainBinary((*buffer)->getBuffer(), text.takeError());
+  if (!stablehlo::isProgram(*text))
+    return loadGraph(std::move(*buffer), summary, std::move(*text));
+  summary.container = "stablehlo";
+  summary.graphPath = path;
+  return adopt(stablehlo::importProgram(*text, path, context.get(), summary),
+               summary);
 }
 
 llvm::Expected<Model> Model::load(StringRef path, ModelSummary &summary) {

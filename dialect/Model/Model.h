@@ -43,7 +43,7 @@ private:
         ModelSummary &summary);
   llvm::Error loadPackage(llvm::StringRef folder, ModelSummary &summary);
   llvm::Error loadGraph(std::unique_ptr<llvm::MemoryBuffer> buffer,
-                        ModelSummary &summary);
+                        ModelSummary &summary, std::string text = {});
 
   std::unique_ptr<mlir::MLIRContext> context;
   mlir::OwningOpRef<mlir::Operation *> root;

@@ -46,10 +46,7 @@ public:
   /// `lower` returns one value or several.
   template <typename Op, typename Result>
   void add(Result (*lower)(LoweringBuilder &, Op)) {
-    lowerings[Op::getOperationName()] = [lower](LoweringBuilder &builder,
-                                                mlir::Operation *op) {
-      return Results{lower(builder, llvm::cast<Op>(op))};
-    };
+    lowerings[Op::getOperationName()] = wrap(lower);
   }
 
   /// Computes an element from the broadcast operands. 16-bit floats arrive as
@@ -71,15 +68,19 @@ public:
   void addDouble(llvm::StringRef mnemonic, Formula formula);
   template <typename Op>
   void addDouble(mlir::Value (*lower)(LoweringBuilder &, Op)) {
-    doubleLowerings[Op::getOperationName()] = [lower](LoweringBuilder &builder,
-                                                      mlir::Operation *op) {
-      return Results{lower(builder, llvm::cast<Op>(op))};
-    };
+    doubleLowerings[Op::getOperationName()] = wrap(lower);
   }
 
   const Lowering *find(mlir::Operation *op) const;
 
 private:
+  template <typename Op, typename Result>
+  static Lowering wrap(Result (*lower)(LoweringBuilder &, Op)) {
+    return [lower](LoweringBuilder &builder, mlir::Operation *op) {
+      return Results{lower(builder, llvm::cast<Op>(op))};
+    };
+  }
+
   llvm::StringMap<Lowering> lowerings, complexLowerings, doubleLowerings;
 };
 

@@ -172,12 +172,6 @@ Terms Call::inlineBlock(int index, ArrayRef<Term> values) {
   return inner.convert(block);
 }
 
-void Call::warn(const Twine &message) {
-  std::vector<std::string> &warnings = scope.getSource().warnings;
-  if (!llvm::is_contained(warnings, message.str()))
-    warnings.push_back(message.str());
-}
-
 void Call::checkAllRead() const {
   for (StringRef name : arguments.keys())
     if (!readNames.contains(name))

@@ -101,7 +101,6 @@ public:
   mlir::TensorType getResultType(int index = 0) const;
   /// Converts one of the op's blocks at the insertion point.
   Terms inlineBlock(int index, llvm::ArrayRef<Term> values = {});
-  void warn(const llvm::Twine &message);
 
   void checkAllRead() const;
 

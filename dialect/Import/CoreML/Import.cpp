@@ -56,7 +56,7 @@ struct ModelImporter final : Importer {
                 const std::shared_ptr<const ModelProto> &model,
                 StringRef folder)
       : Importer(context), model(model),
-        source{builder, {builder, model, folder}, warnings} {}
+        source{builder, {builder, model, folder}} {}
 
   void addFunctions() override {
     source.opCount = 0;

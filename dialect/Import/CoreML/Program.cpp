@@ -104,8 +104,8 @@ void buildProgram(Source &source, const ModelProto &model) {
   if (auto found = functions.find(preferred);
       found != functions.end() && functions.size() > 1)
     if (!functions.emplace("main", found->second).second && preferred != "main")
-      source.warnings.push_back("the model's default function is '" +
-                                preferred.str() + "', but ours is 'main'");
+      source.builder.warn("the model's default function is '" + preferred +
+                          "', but ours is 'main'");
   for (auto [name, entry] : functions)
     buildFunction(source, name, *entry, model);
 }

@@ -7,8 +7,9 @@ namespace mps::coreml {
 
 /// An op with no seed takes its place in the model for one.
 static Term draw(Call &call, StringRef mnemonic, Term shape) {
-  call.warn("random numbers have Core ML's distribution, but are not those of "
-            "a device");
+  call.builder.warn(
+      "random numbers have Core ML's distribution, but are not those of "
+      "a device");
   int64_t seed = call.getInt("seed", -1);
   return importer::draw(
       call.builder, mnemonic, shape,

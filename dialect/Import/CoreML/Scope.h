@@ -15,7 +15,6 @@ struct Source {
 
   ImportBuilder &builder;
   ConstantReader constants;
-  std::vector<std::string> &warnings;
   /// Counts a block's ops each time that it is converted.
   int64_t opCount = 0;
 };

@@ -16,6 +16,13 @@ Term mergeHeads(Term x) {
   return x.moveAxis(1, 2).reshape({x.dim(0), x.dim(2), x.dim(1) * x.dim(3)});
 }
 
+Term getScoreScale(Node &node, Term heads) {
+  float scale = node.getFloat("scale", 0);
+  return scale != 0
+             ? heads.constant(scale)
+             : heads.dim(-1).castLike(heads).apply("reciprocal_square_root");
+}
+
 /// Repeats each head in place, until there are `count`.
 static Term repeatHeads(Term x, Term count) {
   if ((x.dim(1) == count).getIntegers() == Shape{1})
@@ -143,13 +150,10 @@ static Terms convertLinearAttention(Node &node) {
           trip.scanned.push_back(state);
         return trip;
       });
-  float scale = node.getFloat("scale", 0);
-  Term y =
-      results[1]
-          .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
-          .moveAxis(0, 2) *
-      (scale != 0 ? key.constant(scale)
-                  : key.dim(3).castLike(query).apply("reciprocal_square_root"));
+  Term y = results[1]
+               .reshape({query.dim(2), query.dims(0, 2), value.dim(3)})
+               .moveAxis(0, 2) *
+           getScoreScale(node, key);
   Type stateType = (past ? past : node.input(0)).type();
   return {mergeHeads(y).castLike(node.input(0)), results[0].cast(stateType),
           node.wants(2) ? results[2]

@@ -33,14 +33,10 @@ Term Attention::run(Node &node) const {
                      .reshape({x.dim(0), key.dim(1), query.dim(1) / key.dim(1),
                                x.dims(2)});
   };
-  Term rows = group(query.widen());
-  float scale = node.getFloat("scale", 0);
-  Term scores =
-      matmul(rows, key.widen().unsqueeze(2), /*transposeLhs=*/false,
-             /*transposeRhs=*/true) *
-      (scale != 0
-           ? rows.constant(scale)
-           : query.dim(3).castLike(rows).apply("reciprocal_square_root"));
+  Term wide = query.widen(), rows = group(wide);
+  Term scores = matmul(rows, key.widen().unsqueeze(2), /*transposeLhs=*/false,
+                       /*transposeRhs=*/true) *
+                getScoreScale(node, wide);
   if (cap > 0)
     scores = (scores / cap).apply("tanh") * cap;
   if (bias)

@@ -34,6 +34,8 @@ Terms quantizeDynamically(Term x);
 /// back.
 Term splitHeads(Term x, const IntList &headCount);
 Term mergeHeads(Term x);
+/// The node's `scale`, or where that is 0 the inverse root of a head's size.
+Term getScoreScale(Node &node, Term heads);
 /// Turns the first `width` numbers of each head in pairs. `cos` and `sin` are
 /// [batch, length, at least width / 2].
 Term rotateHeads(Term x, Term cos, Term sin, Term width, bool isInterleaved);

@@ -146,7 +146,7 @@ struct GraphImporter final : Importer {
   GraphImporter(MLIRContext *context,
                 const std::shared_ptr<const ModelFile> &file, StringRef folder)
       : Importer(context),
-        source{file->model, builder, {builder, file, folder}, warnings} {}
+        source{file->model, builder, {builder, file, folder}} {}
 
   void addFunctions() override {
     source.nodeCount = 0;

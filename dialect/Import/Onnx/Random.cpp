@@ -11,10 +11,8 @@ namespace mps::onnx {
 static Term draw(Node &node, StringRef mnemonic, Term shape,
                  std::optional<int32_t> seed) {
   Source &source = node.getSource();
-  StringRef warning = "random numbers have ONNX's distributions, but are not "
-                      "those of another runtime";
-  if (!llvm::is_contained(source.warnings, warning))
-    source.warnings.push_back(warning.str());
+  source.builder.warn("random numbers have ONNX's distributions, but are not "
+                      "those of another runtime");
   return importer::draw(node.builder, mnemonic, shape,
                         seed.value_or(source.nodeCount), seed.has_value());
 }

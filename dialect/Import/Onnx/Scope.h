@@ -17,7 +17,6 @@ struct Source {
   const ModelProto &model;
   ImportBuilder &builder;
   ConstantReader constants;
-  std::vector<std::string> &warnings;
   /// Counts a function's nodes once for each call.
   int64_t nodeCount = 0;
   /// A graph may be converted more than once, and its weights are read once.

@@ -47,9 +47,8 @@ static Term areWithinAThousandth(Term x, Term y) {
 static Term compare(Term x, Term y, Term (*areClose)(Term, Term)) {
   require(x.type() == y.type(), "the operands' element types differ");
   if (isComplex(x))
-    return compare(x.apply("real_part"), y.apply("real_part"), areClose) &
-           compare(x.apply("imaginary_part"), y.apply("imaginary_part"),
-                   areClose);
+    return compare(getReal(x), getReal(y), areClose) &
+           compare(getImaginary(x), getImaginary(y), areClose);
   if (!x.isFloat())
     return x == y;
   return select(x.apply("is_finite") & y.apply("is_finite"), areClose(x, y),

@@ -109,12 +109,9 @@ Term Convolver::runAsProduct(Term x, Term weights) const {
 
 Term Convolver::run(Term x, Term weights) const {
   if (isComplex(x)) {
-    auto multiply = [&](StringRef left, StringRef right) {
-      return run(x.apply(left), weights.apply(right));
-    };
-    StringRef re = "real_part", im = "imaginary_part";
-    return makeComplex(multiply(re, re) - multiply(im, im),
-                       multiply(re, im) + multiply(im, re));
+    Term a = getReal(x), b = getImaginary(x), c = getReal(weights),
+         d = getImaginary(weights);
+    return makeComplex(run(a, c) - run(b, d), run(a, d) + run(b, c));
   }
   if (Term y = runTransposed(x, weights))
     return y;

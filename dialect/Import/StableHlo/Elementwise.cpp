@@ -4,9 +4,6 @@ using namespace mlir;
 
 namespace mps::stablehlo {
 
-static Term getReal(Term z) { return z.apply("real_part"); }
-static Term getImaginary(Term z) { return z.apply("imaginary_part"); }
-
 static Term getMagnitude(Term x) {
   return isComplex(x) ? getReal(x.apply("absolute")) : x.apply("absolute");
 }

@@ -8,6 +8,8 @@
 namespace mps::stablehlo {
 
 inline bool isComplex(Term x) { return llvm::isa<mlir::ComplexType>(x.type()); }
+inline Term getReal(Term z) { return z.apply("real_part"); }
+inline Term getImaginary(Term z) { return z.apply("imaginary_part"); }
 inline bool isBool(Term x) { return x.type().isInteger(1); }
 
 /// The integer type of `x`'s width.

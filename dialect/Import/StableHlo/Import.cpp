@@ -93,7 +93,7 @@ struct Program {
 class ProgramImporter final : public Importer {
 public:
   ProgramImporter(MLIRContext *context, std::shared_ptr<const void> owner)
-      : Importer(context), source{builder, std::move(owner), warnings} {}
+      : Importer(context), source{builder, std::move(owner)} {}
 
   /// Finds the functions, and fails with all that they use and we lack.
   llvm::Error survey(Block &top);

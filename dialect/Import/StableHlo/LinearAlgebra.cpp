@@ -129,7 +129,7 @@ static Terms convertCholesky(Instruction &op) {
   a = isLower ? a : transpose(a);
   Term factor = sweep(op.builder, a, a, [&](Term rest, Term index) {
     Term column = rest.gather(index, -1), columns = rest.positions(-1);
-    Term pivot = column.gather(index, -2).apply("real_part");
+    Term pivot = getReal(column.gather(index, -2));
     column = column / pivot.apply("square_root").castLike(column);
     return select(columns == index, column,
                   select(columns > index,

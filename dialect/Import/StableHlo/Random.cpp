@@ -111,10 +111,8 @@ static Terms generateBits(Instruction &op, Term shape) {
 }
 
 static Terms convertRng(Instruction &op) {
-  StringRef warning =
-      "stablehlo.rng has its distribution, but not XLA's numbers";
-  if (!llvm::is_contained(op.source.warnings, warning))
-    op.source.warnings.push_back(warning.str());
+  op.source.builder.warn(
+      "stablehlo.rng has its distribution, but not XLA's numbers");
   Term a = op.input(0), b = op.input(1);
   bool isNormal = op.getWord("rng_distribution") == "NORMAL";
   Term drawn = draw(op.builder, isNormal ? "random_normal" : "random_uniform",

@@ -12,7 +12,6 @@ struct Source {
   ImportBuilder &builder;
   /// Keeps the file's context alive.
   std::shared_ptr<const void> owner;
-  std::vector<std::string> &warnings;
   llvm::StringMap<mlir::Operation *> functions;
   /// Counts a body's ops once for each use.
   int64_t opCount = 0;
