@@ -9,6 +9,7 @@ import pytest
 import scipy.linalg
 
 import mps_cpu
+import mps_cpu.debug
 from mps_cpu.stablehlo import to_generic
 from support.jax_cases import normal
 from support.tools import BIN_DIR
@@ -42,6 +43,7 @@ def test_other_forms_get_advice_that_works(form, mps_run, tmp_path):
     (path := tmp_path / "program").write_bytes(content.get(form) or exported.serialize())
     assert "python -m mps_cpu.stablehlo FILE -o generic.mlir" in mps_run(path, status=3).stderr
     np.testing.assert_array_equal(*mps_cpu.load(path)(X).values(), -X)
+    assert mps_cpu.debug.audit(path).passed
     command = [sys.executable, "-m", "mps_cpu.stablehlo", path, "-o", tmp_path / "generic.mlir"]
     subprocess.run(command, check=True, cwd=BIN_DIR.parent / "python")
     np.testing.assert_array_equal(*mps_cpu.load(tmp_path / "generic.mlir")(X).values(), -X)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,7 +15,7 @@ import numpy as np
 from mps_cpu._arrays import Array, is_complex, is_integer, to_array
 from mps_cpu._errors import InvalidError, UnsupportedError
 from mps_cpu._files import PathLike
-from mps_cpu._sources import CoreMLModel, Source, is_in_memory, save_model
+from mps_cpu._sources import CoreMLModel, Source, convert_refused, is_in_memory, save_model
 from mps_cpu._tools import find_program
 
 Inputs = Mapping[str, Any] | PathLike
@@ -74,12 +75,12 @@ def _spell(options: Mapping[str, Any]) -> list[str]:
     return words
 
 
-def call_tool(command: str, models: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+def _call_once(command: str, models: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
     words = [str(find_program("mps-debug")), command, "--json", *_spell(options), "--", *models]
     done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
     for line in done.stderr.splitlines():
         if line.startswith(prefix := "mps-debug: warning: "):
-            warnings.warn(line.removeprefix(prefix), stacklevel=3)
+            warnings.warn(line.removeprefix(prefix), stacklevel=4)
     if done.returncode < 0:
         raise UnsupportedError(
             f"mps-debug was ended by signal {-done.returncode}, perhaps for lack of memory"
@@ -88,3 +89,15 @@ def call_tool(command: str, models: list[str], options: Mapping[str, Any]) -> di
     if done.returncode > 1:
         raise (UnsupportedError if done.returncode == 3 else InvalidError)(report["error"])
     return report
+
+
+def call_tool(command: str, models: list[str], options: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return _call_once(command, models, options)
+    except UnsupportedError as error:
+        with tempfile.TemporaryDirectory() as folder:
+            for refused in models:
+                if converted := convert_refused(refused, error, folder):
+                    models = [str(converted) if model == refused else model for model in models]
+                    return call_tool(command, models, options)
+        raise

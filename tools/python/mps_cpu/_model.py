@@ -5,7 +5,6 @@ import weakref
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -20,6 +19,7 @@ from mps_cpu._sources import (
     CoreMLModel,
     Source,
     TorchModule,
+    convert_refused,
     export_module,
     is_in_memory,
     save_model,
@@ -250,11 +250,11 @@ def load(
     try:
         native = open_file(file)
     except UnsupportedError as error:
-        # The library names this module for the forms that only jaxlib reads.
-        if "mps_cpu.stablehlo" not in str(error):
-            raise
         folder = tempfile.TemporaryDirectory()
-        native = open_file(save_model(bytearray(Path(os.fsdecode(file)).read_bytes()), folder.name))
+        if not (converted := convert_refused(file, error, folder.name)):
+            folder.cleanup()
+            raise
+        native = open_file(converted)
     for line in native.get_warnings().splitlines():
         warnings.warn(line, stacklevel=2)
     model = Model(native, is_wide, strict)

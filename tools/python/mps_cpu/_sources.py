@@ -1,11 +1,12 @@
 """Writes the models that a Python caller holds as files that the tools take."""
 
 import inspect
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
-from mps_cpu._errors import InvalidError
+from mps_cpu._errors import InvalidError, UnsupportedError
 from mps_cpu._files import PathLike
 from mps_cpu._stablehlo import Exported, is_program, to_generic
 
@@ -55,6 +56,14 @@ def save_model(model: Any, folder: str, stem: str = "model") -> Path:
     else:
         (path := Path(folder, stem + ".mlir")).write_text(to_generic(model), "utf-8")
     return path
+
+
+def convert_refused(file: PathLike, error: UnsupportedError, folder: str) -> Path | None:
+    """A form that the tools read, if `error` says that `file` is StableHLO for jaxlib alone."""
+    name = os.fsdecode(file)
+    if not str(error).startswith(f"{name}: ") or "mps_cpu.stablehlo" not in str(error):
+        return None
+    return save_model(bytearray(Path(name).read_bytes()), folder)
 
 
 def export_module(

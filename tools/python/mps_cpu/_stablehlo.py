@@ -1,5 +1,6 @@
 """Turns StableHLO of any form into generic text, by way of jaxlib."""
 
+import json
 import re
 from typing import Any, Protocol, runtime_checkable
 
@@ -51,13 +52,11 @@ def _parse(program: str | bytes) -> Any:
             if b"StableHLO_v" in program[:32]:
                 return stablehlo.deserialize_portable_artifact(ir.Context.current, program)
             return ir.Module.parse(program)
-        return ir.Module.parse(program if isinstance(program, str) else _decode(program))
+        if isinstance(program, bytes):
+            program = program.decode(json.detect_encoding(program))
+        return ir.Module.parse(program)
     except (ir.MLIRError, ValueError) as error:
         raise InvalidError(f"not valid StableHLO: {error}") from None
-
-
-def _decode(text: bytes) -> str:
-    return text.decode("utf-16" if text.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
 
 
 def _restore_arguments(module: Any, exported: Exported) -> None:
