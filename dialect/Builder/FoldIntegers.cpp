@@ -91,8 +91,9 @@ static bool hasFold(Operation *op) {
   return TypeSwitch<Operation *, bool>(op)
       .Case([](ConcatOp concat) { return !concat.getInterleave(); })
       .Case([](GatherOp gather) { return gather.getBatchDims() == 0; })
-      .Case<ExpandDimsOp, ReductionProductOp, ReshapeOp, SelectOp, SplitOp,
-            SqueezeOp, StridedSliceOp>([](Operation *) { return true; })
+      .Case<ExpandDimsOp, PermuteOp, ReductionProductOp, ReshapeOp, SelectOp,
+            SplitOp, SqueezeOp, StridedSliceOp>(
+          [](Operation *) { return true; })
       .Default([](Operation *other) { return findRule(other) != nullptr; });
 }
 
@@ -197,6 +198,16 @@ struct Evaluation {
     });
   }
 
+  Elements operator()(PermuteOp op) const {
+    Shape order = *getAxes(op, op.getPermutation(), rankOf(op));
+    return generate([&](const Shape &position) {
+      Shape source(position.size());
+      for (auto [axis, index] : llvm::zip(order, position))
+        source[axis] = index;
+      return get(op.getInput(), source);
+    });
+  }
+
   Elements operator()(SplitOp op) const {
     int64_t axis = *getAxis(op, op.getAxis(), rankOf(result));
     int64_t start = 0;
@@ -251,8 +262,8 @@ struct Evaluation {
 
   Elements run() const {
     return TypeSwitch<Operation *, Elements>(result.getOwner())
-        .Case<ConcatOp, GatherOp, ReductionProductOp, SelectOp, ShapeOp,
-              SplitOp, StridedSliceOp>(*this)
+        .Case<ConcatOp, GatherOp, PermuteOp, ReductionProductOp, SelectOp,
+              ShapeOp, SplitOp, StridedSliceOp>(*this)
         .Case<ExpandDimsOp, ReshapeOp, SqueezeOp>(
             [&](auto op) { return keepOrder(op.getInput()); })
         .Default(*this);

@@ -249,13 +249,22 @@ void Splitter::split(FunctionOpInterface function) {
     repeatable.pop_back_val()->erase();
 }
 
-/// Gives the op its count as an operand, which a cut can then make known.
-static void countNonZeros(NonZeroOp op) {
-  if (op.getCount())
-    return;
-  GraphBuilder builder(op);
-  Term ones = builder.get(op.getInput()).cast(builder.getI1Type()).toIndex();
-  op.getCountMutable().assign(ones.apply("reduction_sum").getValue());
+/// Gives each op its count as an operand, which a cut can then make known. One
+/// mask often picks from several tensors, and they share that cut.
+static void countNonZeros(Block *block) {
+  DenseMap<Value, Value> counts;
+  for (NonZeroOp op : block->getOps<NonZeroOp>()) {
+    if (op.getCount())
+      continue;
+    GraphBuilder builder(op);
+    Value &count = counts[op.getInput()];
+    if (!count || isVariable(op.getInput()))
+      count = builder.get(op.getInput())
+                  .cast(builder.getI1Type())
+                  .toIndex()
+                  .apply("reduction_sum");
+    op.getCountMutable().assign(count);
+  }
 }
 
 static void makePersistent(VariableOp op) {
@@ -311,8 +320,8 @@ static void copyOperands(Operation *op, bool needsOwn) {
 }
 
 static void prepare(FunctionOpInterface function, bool isEntry) {
-  function.getFunctionBody().walk(countNonZeros);
   function.getFunctionBody().walk(makePersistent);
+  function.getFunctionBody().walk(countNonZeros);
   SmallVector<YieldOp> yields;
   function.getFunctionBody().walk([&](YieldOp op) { yields.push_back(op); });
   llvm::for_each(yields, appendInPlace);

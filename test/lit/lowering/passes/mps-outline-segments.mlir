@@ -65,3 +65,15 @@ func.func @growing_vector(%lower: !i, %upper: !i, %step: !i, %x: !v) -> !v {
   }) : (!i, !i, !i, !v) -> !v
   return %r : !v
 }
+
+// -----
+
+// CHECK-LABEL: func.func @one_mask_twice(
+// CHECK-NEXT:    call
+// CHECK-NEXT:    call
+// CHECK-NEXT:    return
+func.func @one_mask_twice(%x: tensor<4xi1>) -> (tensor<?x1xsi32>, tensor<?x1xsi32>) {
+  %y = "mps.non_zero"(%x) : (tensor<4xi1>) -> tensor<?x1xsi32>
+  %z = "mps.non_zero"(%x) : (tensor<4xi1>) -> tensor<?x1xsi32>
+  return %y, %z : tensor<?x1xsi32>, tensor<?x1xsi32>
+}
