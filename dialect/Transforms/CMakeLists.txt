@@ -9,5 +9,6 @@ mps_add_room(MPSDialect
     UpstreamOps.cpp
     Decomposition/Backpropagation.cpp
     Decomposition/Decompose.cpp
+    Decomposition/StepLoop.cpp
     Decomposition/Windows.cpp
     ${families})

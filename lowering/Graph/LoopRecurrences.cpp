@@ -18,16 +18,22 @@ namespace mps {
 /// Unrolled steps run a little faster, and take about 2 ms each to compile.
 static constexpr int64_t maxUnrolledSteps = 32;
 
-static std::optional<RecurrentLayer> getForwardLayer(Operation *op) {
+static std::optional<RecurrentLayer> getLayer(Operation *op) {
   return TypeSwitch<Operation *, std::optional<RecurrentLayer>>(op)
-      .Case<SinglegateRNNOp, LSTMOp, GRUOp>(
+      .Case<SinglegateRNNOp, LSTMOp, GRUOp, SinglegateRNNGradientOp,
+            LSTMGradientOp, GRUGradientOp>(
           [](auto layer) { return RecurrentLayer::of(layer); })
       .Default(std::nullopt);
 }
 
 bool becomesLoop(Operation *op) {
-  std::optional<RecurrentLayer> layer = getForwardLayer(op);
+  std::optional<RecurrentLayer> layer = getLayer(op);
   if (!layer)
+    return false;
+  if (layer->gradient &&
+      !llvm::all_of(layer->getDifferentiated(), [](Value operand) {
+        return cast<TensorType>(operand.getType()).hasRank();
+      }))
     return false;
   auto input = cast<TensorType>(layer->input.getType());
   auto weight = cast<TensorType>(layer->recurrentWeight.getType());
@@ -50,9 +56,10 @@ static LogicalResult replaceWithLoop(Operation *op) {
   CheckedBuilder builder(op);
 
   try {
-    RecurrentLayer layer = *getForwardLayer(op);
+    RecurrentLayer layer = *getLayer(op);
     // Saving the cells would cost each step a store that nothing removes.
-    if (layer.givesCell && !layer.isTraining && op->getResult(1).use_empty())
+    if (layer.givesCell && !layer.isTraining && !layer.gradient &&
+        op->getResult(1).use_empty())
       layer.givesCell = false;
     for (auto [term, result] :
          llvm::zip(writeAsLoop(builder, layer), op->getResults()))

@@ -154,11 +154,12 @@ def test_an_lstm_as_pytorch_calls_it(graph):
 
 
 @covers(*(f"{op}_gradient" for op in GATES))
-@variants("static")
-@pytest.mark.parametrize("steps", [3, 0])
+@variants("static", "dynamic")
+@pytest.mark.parametrize("steps", [3, 0, 33], ids=["unrolled", "empty", "looped"])
 def test_gradients(graph, steps):
     for op, full, flags in CASES:
         v = make_operands(op, full, flags, steps, f32)
+        v["r"] = v["r"] / f32.type(4 if steps > 3 else 1)
         names = [name for name in v if name != "mask"]
         fixed = {name: exact(x) for name, x in v.items()}
         hs, cs, gates, h, _ = run_layer(op, flags, fixed)
@@ -177,5 +178,6 @@ def test_gradients(graph, steps):
         operands = [v["x"], v["r"], grad, *saved, *last, *map(v.get, OPTIONAL[op])]
         results = graph.op(f"{op}_gradient", operands, [w.shape for w in wanted], **spell(flags))
         for result, want in zip(results, wanted, strict=True):
-            graph.expect(result, want, atol=1e-5)
+            # A weight's gradient is a sum in f32 over all the steps.
+            graph.expect(result, want, atol=1e-5 * max(1, steps / 8))
     graph.run()

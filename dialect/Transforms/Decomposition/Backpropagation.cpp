@@ -7,8 +7,21 @@ using namespace mlir;
 
 namespace mps {
 
+/// The op before the insertion point, if any.
+static Operation *getLastOp(GraphBuilder &builder) {
+  Block::iterator point = builder.getInsertionPoint();
+  return point == builder.getInsertionBlock()->begin() ? nullptr
+                                                       : &*std::prev(point);
+}
+
 Backpropagation::Backpropagation(GraphBuilder &builder)
-    : builder(builder), before(builder.getInsertionPoint()->getPrevNode()) {}
+    : builder(builder), before(getLastOp(builder)) {}
+
+/// A loop is written before the shapes are bound, and stretches only a plain 1.
+static bool wasBroadcast(const Extent &extent, const Extent &target) {
+  return extent.isUnknown() || target.isUnknown() ? extent == 1
+                                                  : isStretched(extent, target);
+}
 
 void Backpropagation::accumulate(Value value, Term gradient) {
   // What was broadcast forward is summed backward.
@@ -16,10 +29,10 @@ void Backpropagation::accumulate(Value value, Term gradient) {
   int64_t added = gradient.rank() - rankOf(value);
   for (auto [axis, extent] : llvm::enumerate(gradient.extents()))
     if (std::cmp_less(axis, added) ||
-        isStretched(extentsOf(value)[axis - added], extent))
+        wasBroadcast(extentsOf(value)[axis - added], extent))
       axes.push_back(axis);
   if (!axes.empty())
-    gradient = gradient.sum(axes).reshape(extentsOf(value));
+    gradient = gradient.sum(axes).reshape(builder.get(value).dims());
   Term known = gradients.lookup(value);
   gradients[value] = known ? gradient + known : gradient;
 }
@@ -27,12 +40,12 @@ void Backpropagation::accumulate(Value value, Term gradient) {
 Term Backpropagation::getGradient(Value value) {
   if (Term known = gradients.lookup(value))
     return known;
-  return builder.scalar(0, elementTypeOf(value)).broadcast(extentsOf(value));
+  return builder.scalar(0, elementTypeOf(value))
+      .broadcast(builder.get(value).dims());
 }
 
 void Backpropagation::run() {
-  for (Operation *op = builder.getInsertionPoint()->getPrevNode(); op != before;
-       op = op->getPrevNode())
+  for (Operation *op = getLastOp(builder); op != before; op = op->getPrevNode())
     if (op->getNumOperands() > 0 &&
         llvm::any_of(op->getResults(),
                      [&](Value result) { return gradients.contains(result); }))
@@ -77,8 +90,7 @@ void Backpropagation::propagate(Operation *op) {
     accumulate(x, select(x == result, gradient, 0));
   } else {
     // A reshape or a broadcast.
-    accumulate(x,
-               isa<ReshapeOp>(op) ? gradient.reshape(x.extents()) : gradient);
+    accumulate(x, isa<ReshapeOp>(op) ? gradient.reshape(x.dims()) : gradient);
   }
 }
 

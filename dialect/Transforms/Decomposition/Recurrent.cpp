@@ -2,13 +2,13 @@
 // same step, after one product has projected the inputs of all steps.
 
 #include "dialect/Builder/Failure.h"
-#include "dialect/IR/ControlFlowOps.h"
 #include "dialect/IR/RecurrentLayer.h"
 #include "dialect/IR/RecurrentOps.h"
 #include "dialect/IR/StructureOps.h"
 #include "dialect/Transforms/Decomposition/Backpropagation.h"
 #include "dialect/Transforms/Decomposition/Decompose.h"
 #include "dialect/Transforms/Decomposition/RecurrentLoop.h"
+#include "dialect/Transforms/Decomposition/StepLoop.h"
 
 using namespace mlir;
 
@@ -83,10 +83,11 @@ public:
   }
 
   /// The states, the cells and the gates of every step.
-  Terms runForward(bool asLoop = false);
-  Terms runBackward();
+  Terms runForward(bool asLoop);
+  Terms runBackward(bool asLoop);
 
 private:
+  Term projectInputs();
   Term getShare(Term all, int64_t direction, const IntList &shape);
   Term getInitial(Value operand, int64_t direction);
   Terms getGates(Term stored, int64_t axis = 1) const;
@@ -94,6 +95,9 @@ private:
   /// These two give what `getSaved` names, for all the steps.
   Terms unroll(const Direction &direction);
   Terms loop(const Direction &direction);
+  void loopBackward(const Direction &direction, Term gradients,
+                    const StepResult &last, Backpropagation &outer);
+  Terms getCarried(const StepResult &step) const;
   Terms getSaved(const StepResult &step) const;
   StepResult takeStep(const Direction &direction, StepResult result, Term input,
                       Term mask);
@@ -254,51 +258,77 @@ Terms LayerWriter::unroll(const Direction &direction) {
       saved, [](const Terms &pieces) { return concat(pieces, 0); });
 }
 
-/// What is saved goes to variables, which each step updates in place.
-Terms LayerWriter::loop(const Direction &direction) {
-  auto getCarried = [&](const StepResult &step) {
-    return layer.gateCount == 4 ? SmallVector<Value>{step.state, step.cell}
-                                : SmallVector<Value>{step.state};
-  };
-  Term end = builder.ints(steps).reshape({});
-  SmallVector<Value> initial = getCarried(direction.initial);
-  auto forOp = ForOp::create(builder, TypeRange(ValueRange(initial)),
-                             end.constant(0), end, end.constant(1), initial);
-  Block *body = builder.createBlock(&forOp.getRegion());
-  Term index = builder.get(
-      body->addArgument(forOp.getLower().getType(), builder.getLoc()));
-  Terms carried;
-  for (Value value : initial)
-    carried.push_back(
-        builder.get(body->addArgument(value.getType(), builder.getLoc())));
-
-  Term time = (direction.isBackward ? end - 1 - index : index).reshape({1});
-  auto pick = [&](Term all) {
-    return all ? all.gather(time, 0).squeeze(0) : Term();
-  };
-  StepResult result = takeStep(direction, {carried.front(), carried.back()},
-                               pick(direction.inputs), pick(direction.masks));
-  Terms variables;
-  for (Term saved : getSaved(result)) {
-    builder.setInsertionPoint(forOp);
-    Term variable = saved.constant(0)
-                        .broadcast({steps, batch, hidden})
-                        .apply("variable_from_tensor");
-    builder.setInsertionPointToEnd(body);
-    AssignVariableOp::create(
-        builder, variable,
-        variable.apply("strided_slice_update",
-                       {saved.unsqueeze(0), time, time + 1, builder.ints(1)}));
-    variables.push_back(variable);
-  }
-  YieldOp::create(builder, getCarried(result));
-  builder.setInsertionPointAfter(forOp);
-  return llvm::map_to_vector(variables, [&](Term variable) {
-    return variable.apply("read_variable").reshape({rows, hidden});
-  });
+Terms LayerWriter::getCarried(const StepResult &step) const {
+  return layer.gateCount == 4 ? Terms{step.state, step.cell}
+                              : Terms{step.state};
 }
 
-Terms LayerWriter::runForward(bool asLoop) {
+Terms LayerWriter::loop(const Direction &direction) {
+  StepValues all =
+      writeStepLoop(builder, steps, batch, direction.isBackward,
+                    getCarried(direction.initial),
+                    [&](const Terms &carried, StepPicker pick) {
+                      StepResult result = takeStep(
+                          direction, {carried.front(), carried.back()},
+                          pick(direction.inputs), pick(direction.masks));
+                      return StepValues{getCarried(result), getSaved(result)};
+                    });
+  return llvm::map_to_vector(
+      all.saved, [&](Term saved) { return saved.reshape({rows, hidden}); });
+}
+
+/// One loop keeps what each step starts from. A second goes back, takes each
+/// step again, and differentiates it. `last` has the gradients at the end.
+void LayerWriter::loopBackward(const Direction &direction, Term gradients,
+                               const StepResult &last, Backpropagation &outer) {
+  Terms sources = getCarried(direction.initial);
+  Terms starts =
+      writeStepLoop(builder, steps, batch, direction.isBackward, sources,
+                    [&](const Terms &carried, StepPicker pick) {
+                      return StepValues{
+                          getCarried(takeStep(
+                              direction, {carried.front(), carried.back()},
+                              pick(direction.inputs), pick(direction.masks))),
+                          carried};
+                    })
+          .saved;
+
+  Terms parameters =
+      layer.gateCount == 3 ? direction.gateWeights : Terms{direction.weight};
+  for (Term optional : {direction.peephole, direction.secondaryBias})
+    if (optional)
+      parameters.push_back(optional);
+  Terms initial = getCarried(last);
+  for (Term parameter : parameters)
+    initial.push_back(parameter.constant(0).broadcast(parameter.dims()));
+
+  auto goBack = [&](const Terms &carried, StepPicker pick) {
+    Terms start = llvm::map_to_vector(starts, pick);
+    Term input = pick(direction.inputs), mask = pick(direction.masks),
+         gradient = pick(gradients);
+    Backpropagation inner(builder);
+    Terms end = getCarried(
+        takeStep(direction, {start.front(), start.back()}, input, mask));
+    inner.accumulate(end.front(), gradient);
+    end.append(parameters);
+    for (auto [value, total] : llvm::zip_equal(end, carried))
+      inner.accumulate(value, total);
+    inner.run();
+    start.append(parameters);
+    return StepValues{
+        llvm::map_to_vector(
+            start, [&](Term value) { return inner.getGradient(value); }),
+        {inner.getGradient(input)}};
+  };
+  StepValues totals = writeStepLoop(builder, steps, batch,
+                                    !direction.isBackward, initial, goBack);
+  sources.append(parameters);
+  for (auto [source, total] : llvm::zip_equal(sources, totals.carried))
+    outer.accumulate(source, total);
+  outer.accumulate(direction.inputs, totals.saved.front());
+}
+
+Term LayerWriter::projectInputs() {
   Term projected = builder.get(layer.input);
   Extent depth = projected.extents()[2];
   projected = projected.reshape(
@@ -307,9 +337,12 @@ Terms LayerWriter::runForward(bool asLoop) {
     projected = project(projected, builder.get(layer.inputWeight));
   if (layer.bias)
     projected = projected + builder.get(layer.bias);
-  projected = projected.reshape(
+  return projected.reshape(
       {rows, layer.directionCount * layer.gateCount * hidden});
+}
 
+Terms LayerWriter::runForward(bool asLoop) {
+  Term projected = projectInputs();
   Terms states, cells, gates;
   for (int64_t index : llvm::seq(layer.directionCount)) {
     Direction direction = getDirection(projected, index);
@@ -327,38 +360,54 @@ Terms LayerWriter::runForward(bool asLoop) {
   return outputs;
 }
 
-Terms LayerWriter::runBackward() {
-  auto getLastShares = [&](Value operand) {
-    return operand ? splitEvenly(builder.widen(operand).reshape(
-                                     {batch, layer.directionCount * hidden}),
-                                 1, layer.directionCount)
-                   : Terms();
+Terms LayerWriter::runBackward(bool asLoop) {
+  auto getLast = [&](int64_t index) {
+    auto get = [&](Value operand) {
+      return getInitial(operand ? Value(builder.widen(operand)) : operand,
+                        index);
+    };
+    return StepResult{get(layer.stateGradient), get(layer.cellGradient)};
   };
-  Terms stateGradients = getLastShares(layer.stateGradient);
-  Terms cellGradients = getLastShares(layer.cellGradient);
   Term gradient = builder.widen(layer.gradient);
 
   Backpropagation backward(builder);
-  backward.accumulate(runForward().front(), gradient);
-  for (auto [last, share] : llvm::zip(lastSteps, stateGradients))
-    backward.accumulate(last.state, share);
-  for (auto [last, share] : llvm::zip(lastSteps, cellGradients))
-    backward.accumulate(last.cell, share);
+  if (asLoop) {
+    Term projected = projectInputs();
+    gradient = gradient.reshape({rows, layer.directionCount * hidden});
+    for (int64_t index : llvm::seq(layer.directionCount))
+      loopBackward(getDirection(projected, index),
+                   getShare(gradient, index, {steps, batch, hidden}),
+                   getLast(index), backward);
+  } else {
+    backward.accumulate(runForward(asLoop).front(), gradient);
+    for (auto [index, last] : llvm::enumerate(lastSteps)) {
+      StepResult given = getLast(static_cast<int64_t>(index));
+      if (layer.stateGradient)
+        backward.accumulate(last.state, given.state);
+      if (layer.cellGradient)
+        backward.accumulate(last.cell, given.cell);
+    }
+  }
   backward.run();
   return llvm::map_to_vector(layer.getDifferentiated(), [&](Value operand) {
     return backward.getGradient(operand);
   });
 }
 
+static Terms writeLayer(GraphBuilder &builder, const RecurrentLayer &layer,
+                        bool asLoop) {
+  LayerWriter writer(builder, layer);
+  return layer.gradient ? writer.runBackward(asLoop)
+                        : writer.runForward(asLoop);
+}
+
 template <typename Op>
 static Terms decomposeLayer(GraphBuilder &builder, Op op) {
-  RecurrentLayer layer = RecurrentLayer::of(op);
-  LayerWriter writer(builder, layer);
-  return layer.gradient ? writer.runBackward() : writer.runForward();
+  return writeLayer(builder, RecurrentLayer::of(op), /*asLoop=*/false);
 }
 
 Terms writeAsLoop(GraphBuilder &builder, const RecurrentLayer &layer) {
-  return LayerWriter(builder, layer).runForward(/*asLoop=*/true);
+  return writeLayer(builder, layer, /*asLoop=*/true);
 }
 
 void addRecurrentDecompositions(DecompositionTable &table) {

@@ -6,8 +6,9 @@
 
 namespace mps {
 
-/// The widened results of a forward layer, from an `mps.for` over its steps.
-/// Only the hidden size need be known. Throws as `builder` does.
+/// The widened results of a layer, from an `mps.for` over its steps. Only the
+/// hidden size need be known, and for a gradient the ranks of what it answers
+/// for. Throws as `builder` does.
 Terms writeAsLoop(GraphBuilder &builder, const RecurrentLayer &layer);
 
 } // namespace mps

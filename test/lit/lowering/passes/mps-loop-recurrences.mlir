@@ -24,3 +24,13 @@ func.func @short(%x: tensor<32x1x4xf32>, %r: tensor<4x4xf32>) -> tensor<?x1x4xf3
       : (tensor<32x1x4xf32>, tensor<4x4xf32>) -> tensor<?x1x4xf32>
   return %y : tensor<?x1x4xf32>
 }
+
+// A gradient takes one loop forward and one back.
+// CHECK-LABEL: func.func @gradient
+// CHECK-COUNT-2: "mps.for"
+// CHECK-NOT: "mps.singlegate_rnn_gradient"
+func.func @gradient(%x: tensor<?x?x4xf32>, %r: tensor<4x4xf32>) -> (tensor<?x?x4xf32>, tensor<4x4xf32>) {
+  %y:2 = "mps.singlegate_rnn_gradient"(%x, %r, %x, %x) <{operandSegmentSizes = array<i32: 1, 1, 1, 1, 0, 0, 0, 0, 0>}>
+      : (tensor<?x?x4xf32>, tensor<4x4xf32>, tensor<?x?x4xf32>, tensor<?x?x4xf32>) -> (tensor<?x?x4xf32>, tensor<4x4xf32>)
+  return %y#0, %y#1 : tensor<?x?x4xf32>, tensor<4x4xf32>
+}
