@@ -67,6 +67,16 @@ static bool isCheapTwice(linalg::GenericOp op) {
          llvm::count_if(op.getInputs(), isWhole) == 1;
 }
 
+/// As dequantising does: its result takes more memory than its codes.
+static bool expandsBytes(linalg::GenericOp op) {
+  Value result = op.getResult(0);
+  auto isWhole = [&](Value input) { return sizeOf(input) == sizeOf(result); };
+  auto whole = llvm::filter_to_vector(op.getInputs(), isWhole);
+  return op.isAllParallelLoops() && isa<FloatType>(elementTypeOf(result)) &&
+         whole.size() == 1 && elementTypeOf(whole.front()).isInteger() &&
+         elementTypeOf(whole.front()).getIntOrFloatBitWidth() <= 8;
+}
+
 namespace {
 
 struct Kernel {
@@ -162,6 +172,15 @@ bool FusionPlanner::canFuse(Value value, const std::set<Read> &reads) {
   if (isCheap(op))
     return llvm::all_of(op->getOperands(), isEmptyOp) ||
            llvm::none_of(reads, isFull);
+
+  // A compressed table stays so if each reader picks only a part of it.
+  if (!usesArguments.contains(value) &&
+      expandsBytes(cast<linalg::GenericOp>(op)) &&
+      llvm::all_of(reads, [&](const Read &read) {
+        return !read.indices && !isFull(read) &&
+               kernels[read.kernel].elementCount < estimateTrips(sizeOf(value));
+      }))
+    return true;
 
   if (reads.size() > 1 &&
       (reads.size() > 2 || reads.begin()->kernel != reads.rbegin()->kernel ||

@@ -78,6 +78,26 @@ def test_palettes_of_1_to_8_bits(graph):
 
 
 @variants("static")
+def test_rows_are_gathered_from_the_codes(graph):
+    shape, rows = (40, 96), np.array([[39, 0, 40], [7, 7, -41]], np.int32)
+    codes, scale, table = integers(shape, ui8, 0, 15), sample((40, 3)), sample((5, 1, 16, 1))
+    forms = {
+        "dequantize": ([graph.constant(scale), None, None], np.repeat(scale, 32, 1) * codes),
+        "dequantize_lut": (
+            [graph.constant(table)],
+            table[np.arange(40)[:, None] // 8, 0, codes, 0],
+        ),
+    }
+    for op, (parameters, whole) in forms.items():
+        weights = graph.apply(op, [store(graph, codes, ui4), *parameters], shape, dtype=f32)
+        want = np.where(np.abs(rows[..., None]) < 40, whole[rows % 40], 0)
+        graph.check("gather", [weights, rows, 0], want)
+    graph.run()
+    read = [step["operands"] for step in graph.profile()]
+    assert sum("xi4" in operands for operands in read) == 2, read
+
+
+@variants("static")
 def test_convolutions(graph):
     x = integers((2, 16, 9, 11))
     for side, window in ((1, Window()), (3, Window(strides=(2, 1), padding=((1, 1), (2, 0))))):
