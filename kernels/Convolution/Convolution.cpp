@@ -79,10 +79,9 @@ createKernel(const ConvolutionSpec &spec, const ConvolutionShape &shape,
 
   auto direct = createGemm(getUnfoldedProduct(shape, weights), routines);
   int64_t side = chooseWinogradSide(shape);
-  if (side == 0 || limits.isDeterministic || !weights.isPacked ||
-      weights.type != ElementType::F32 || spec.isExact)
+  if (side == 0 || limits.isDeterministic || !weights.isPacked || spec.isExact)
     return direct;
-  return createWinograd(shape, side, std::move(direct), routines);
+  return createWinograd(shape, side, weights.type, std::move(direct), routines);
 }
 
 std::unique_ptr<Primitive> create(const ConvolutionSpec &spec,

@@ -10,7 +10,7 @@
 
 namespace mps {
 
-static constexpr int64_t maxSize = 6;
+static constexpr int64_t maxSize = 6, maxPanelWidth = 64, tapCount = 9;
 
 static int64_t countTiles(const ConvolutionShape &shape, int64_t side) {
   return shape.batch * divideUp(shape.axes[0].outputExtent, side) *
@@ -61,7 +61,7 @@ namespace {
 
 class Winograd final : public WeightedKernel {
 public:
-  Winograd(const ConvolutionShape &shape, int64_t side,
+  Winograd(const ConvolutionShape &shape, int64_t side, ElementType weightsType,
            std::unique_ptr<WeightedKernel> direct,
            const simd::Routines &routines);
 
@@ -128,6 +128,7 @@ private:
   ConvolutionShape shape;
   /// Of an output tile and of an input tile.
   int64_t side, size;
+  ElementType weightsType;
   std::unique_ptr<WeightedKernel> direct;
   const simd::Routines &routines;
   int64_t tileCount, panelCount, blockCount, blockTiles;
@@ -139,10 +140,12 @@ private:
 } // namespace
 
 Winograd::Winograd(const ConvolutionShape &shape, int64_t side,
+                   ElementType weightsType,
                    std::unique_ptr<WeightedKernel> direct,
                    const simd::Routines &routines)
-    : shape(shape), side(side), size(side + 2), direct(std::move(direct)),
-      routines(routines), tileCount(countTiles(shape, side)),
+    : shape(shape), side(side), size(side + 2), weightsType(weightsType),
+      direct(std::move(direct)), routines(routines),
+      tileCount(countTiles(shape, side)),
       panelCount(divideUp(shape.outputChannels, routines.panelWidth)),
       wholePanel(routines, ElementType::F32, routines.panelWidth),
       lastPanel(routines, ElementType::F32, getWidth(panelCount - 1)),
@@ -173,20 +176,32 @@ void Winograd::packPanel(const std::byte *weights, int64_t panel,
                          float *packed) const {
   FilterTransform transform = getFilterTransform(side);
   int64_t width = getWidth(panel), depth = shape.inputChannels;
-  for (int64_t i = 0; i < depth * width; ++i) {
-    int64_t filter = panel * routines.panelWidth + i % width;
-    std::array<std::array<float, 3>, 3> taps;
-    std::memcpy(&taps, weights + (filter * depth + i / width) * sizeof(taps),
-                sizeof(taps));
-    float *target = packed + i;
+  std::vector<float> filters(width * depth * tapCount);
+  routines.widen(weightsType,
+                 weights + panel * routines.panelWidth * depth * tapCount *
+                               getByteWidth(weightsType),
+                 std::ssize(filters), filters.data());
+  // The innermost loops run along the filters, in vectors.
+  using Lanes = std::array<double, maxPanelWidth>;
+  auto combine = [&](const std::array<double, 3> &factors, const Lanes *parts,
+                     int64_t stride, auto *target) {
+    for (int64_t i = 0; i < width; ++i)
+      target[i] = factors[0] * parts[0][i] + factors[1] * parts[stride][i] +
+                  factors[2] * parts[2 * stride][i];
+  };
+  std::array<Lanes, tapCount> taps;
+  std::array<Lanes, 3> line;
+  for (int64_t channel = 0; channel < depth; ++channel) {
+    for (int64_t filter = 0; filter < width; ++filter)
+      for (int64_t tap = 0; tap < tapCount; ++tap)
+        taps[tap][filter] =
+            filters[(filter * depth + channel) * tapCount + tap];
+    float *target = packed + channel * width;
     for (const std::array<double, 3> &down : transform) {
-      std::array<double, 3> line;
       for (size_t x = 0; x < 3; ++x)
-        line[x] =
-            down[0] * taps[0][x] + down[1] * taps[1][x] + down[2] * taps[2][x];
+        combine(down, &taps[x], 3, line[x].data());
       for (const std::array<double, 3> &across : transform) {
-        *target = static_cast<float>(across[0] * line[0] + across[1] * line[1] +
-                                     across[2] * line[2]);
+        combine(across, line.data(), 1, target);
         target += depth * width;
       }
     }
@@ -225,7 +240,7 @@ void Winograd::transformInput(const float *input, Tile tile,
 
 bool Winograd::finishTile(const float *products, Tile tile, int64_t panel,
                           const Output &output) const {
-  constexpr int64_t maxSums = 4 * 4 * 64;
+  constexpr int64_t maxSums = maxPanelWidth * 4 * 4;
   alignas(64) std::array<float, maxSums> sums;
   int64_t columns = getWidth(panel);
   bool isFinite = routines.transformOutput(
@@ -294,9 +309,10 @@ void Winograd::run(const float *input, const void *weights,
 
 std::unique_ptr<WeightedKernel>
 createWinograd(const ConvolutionShape &shape, int64_t side,
-               std::unique_ptr<WeightedKernel> direct,
+               ElementType weightsType, std::unique_ptr<WeightedKernel> direct,
                const simd::Routines &routines) {
-  return std::make_unique<Winograd>(shape, side, std::move(direct), routines);
+  return std::make_unique<Winograd>(shape, side, weightsType, std::move(direct),
+                                    routines);
 }
 
 } // namespace mps

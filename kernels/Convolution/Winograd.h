@@ -11,11 +11,11 @@ namespace mps {
 /// or 0 if it does not.
 int64_t chooseWinogradSide(const ConvolutionShape &shape);
 
-/// For constant f32 weights. The transforms would spread an infinity or a NaN
+/// For constant weights. The transforms would spread an infinity or a NaN
 /// over a tile, so a run that meets one is done again by `direct`.
 std::unique_ptr<WeightedKernel>
 createWinograd(const ConvolutionShape &shape, int64_t side,
-               std::unique_ptr<WeightedKernel> direct,
+               ElementType weightsType, std::unique_ptr<WeightedKernel> direct,
                const simd::Routines &routines);
 
 } // namespace mps

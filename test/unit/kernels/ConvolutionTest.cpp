@@ -224,10 +224,13 @@ TEST(Convolution, DeterministicBitsAreTheSameEverywhere) {
 
 /// Checks each result to within `tolerance` of the largest finite one.
 static void checkWinograd(const Convolution &op, const Floats &input,
-                          double tolerance) {
+                          double tolerance,
+                          ElementType type = ElementType::F32) {
   ConvolutionSpec spec = toSpec(op);
   spec.contraction.weights.isPacked = true;
-  Floats weights = fractions(spec.contraction.weights.shape, 2);
+  spec.contraction.weights.type = type;
+  Floats weights = (type == ElementType::F32 ? fractions : smallIntegers)(
+      spec.contraction.weights.shape, 2);
   std::vector<double> expected(multiplyAll(spec.contraction.sumsShape));
   forEachProduct(op, [&](int64_t i, int64_t w, int64_t o) {
     expected[o] += static_cast<double>(input[i]) * weights[w];
@@ -256,6 +259,13 @@ TEST(Convolution, WinogradStaysWithinItsDocumentedError) {
            {256, 144, {{14, 3, 1, 1, 1, 1}, {14, 3, 1, 1, 1, 1}}},
            {512, 64, {{7, 3, 1, 1, 1, 1}, {7, 3, 1, 1, 1, 1}}}})
     checkWinograd(op, fractions(toSpec(op).contraction.input.shape, 1), 1e-5);
+}
+
+TEST(Convolution, WinogradTakesNarrowWeights) {
+  Convolution op{48, 80, {{16, 3, 1, 1, 1, 1}, {16, 3, 1, 1, 1, 1}}};
+  for (ElementType type : {ElementType::F16, ElementType::BF16})
+    checkWinograd(op, fractions(toSpec(op).contraction.input.shape, 1), 1e-5,
+                  type);
 }
 
 TEST(Convolution, WinogradKeepsAnInfinityToItsWindows) {
