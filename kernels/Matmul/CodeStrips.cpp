@@ -5,6 +5,7 @@
 #include "kernels/Primitive/Operations.h"
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 namespace mps {
@@ -14,13 +15,19 @@ using simd::stripColumns;
 using simd::stripRowBytes;
 
 CodeStrips::CodeStrips(const WeightCoding &coding, int64_t depth,
-                       int64_t columns, int codeOffset)
+                       int64_t columns, const simd::IntegerRoutines *routines)
     : coding(coding), depth(depth), columns(columns),
-      count(divideUp(columns, stripColumns)), codeOffset(codeOffset) {
+      count(divideUp(columns, stripColumns)) {
   require((coding.bits == 4 || coding.bits == 8) && coding.blockSize > 0,
           "codes of 4 or 8 bits, in blocks");
   wordCount = divideUp(depth, getWordSteps());
-  int64_t parameterRows = coding.kind == Kind::Integer ? 2 : 1;
+  int64_t parameterRows = 1;
+  if (coding.kind == Kind::Integer && routines) {
+    codeOffset = routines->codeOffset;
+    hasWordList = routines->needsWordList;
+    int64_t listBytes = int64_t{sizeof(simd::WordList)} + 4 * wordCount;
+    parameterRows = 2 + (hasWordList ? divideUp(listBytes, stripRowBytes) : 0);
+  }
   if (coding.kind == Kind::Affine || coding.kind == Kind::Blocks) {
     require(depth % coding.blockSize == 0 &&
                 (coding.blockSize == depth || coding.blockSize % 8 == 0),
@@ -49,7 +56,7 @@ std::string CodeStrips::getForm() const {
   for (int64_t number : std::initializer_list<int64_t>{
            static_cast<int64_t>(coding.kind), coding.bits, coding.blockSize,
            coding.paletteSize, coding.hasZeros, coding.zero, depth, columns,
-           codeOffset})
+           codeOffset, hasWordList})
     form += " " + std::to_string(number);
   return form;
 }
@@ -134,6 +141,43 @@ void CodeStrips::packParameters(const uint8_t *operand, int64_t column,
   }
 }
 
+/// Whether a sum of two products from each of these words stays within 16 bits,
+/// in every column, whatever the bytes are.
+template <typename... Words>
+static bool fitsHalves(Words... words) {
+  constexpr int limit = INT16_MAX / UINT8_MAX;
+  int16_t worst = 0;
+  for (int64_t i = 0; i < stripRowBytes; i += 2) {
+    // This is twice the larger of the positive and the negative codes' sums.
+    int reach = ((std::abs(words[i]) + std::abs(words[i + 1])) + ...) +
+                std::abs(((words[i] + words[i + 1]) + ...));
+    worst = std::max(worst, static_cast<int16_t>(reach));
+  }
+  return worst <= 2 * limit;
+}
+
+void CodeStrips::listWords(std::byte *strip) const {
+  auto getWord = [&](uint32_t step) {
+    return reinterpret_cast<const int8_t *>(strip) + step * stripColumns;
+  };
+  std::vector<uint32_t> steps, medium, large;
+  for (uint32_t step = 0; step < getPaddedDepth(); step += 4) {
+    if (!medium.empty() && fitsHalves(getWord(medium.back()), getWord(step))) {
+      steps.insert(steps.end(), {medium.back(), step});
+      medium.pop_back();
+    } else {
+      (fitsHalves(getWord(step)) ? medium : large).push_back(step);
+    }
+  }
+  simd::WordList ends{static_cast<uint32_t>(steps.size()),
+                      static_cast<uint32_t>(steps.size() + medium.size())};
+  steps.insert(steps.end(), medium.begin(), medium.end());
+  steps.insert(steps.end(), large.begin(), large.end());
+  std::byte *list = strip + (wordCount + 2) * stripRowBytes;
+  std::memcpy(list, &ends, sizeof(ends));
+  std::ranges::copy(std::as_bytes(std::span(steps)), list + sizeof(ends));
+}
+
 void CodeStrips::pack(const void *operand, void *packed) const {
   const auto *bytes = static_cast<const uint8_t *>(operand);
   const uint8_t *parameters = bytes + columns * depth;
@@ -155,6 +199,8 @@ void CodeStrips::pack(const void *operand, void *packed) const {
       packColumn(hasShortPalettes ? limited.data() : codes, lane);
       packParameters(bytes, column, lane + wordCount * stripRowBytes);
     }
+    for (int64_t strip = begin; strip < end && hasWordList; ++strip)
+      listWords(advanceBytes(packed, strip * stripBytes));
   });
 
   auto *rest =

@@ -11,10 +11,10 @@ namespace mps {
 
 class CodeStrips {
 public:
-  /// Throws unless the coding fits the matrix. `codeOffset` is that of the
-  /// IntegerRoutines.
+  /// Throws unless the coding fits the matrix. Integers are packed for the
+  /// given routines.
   CodeStrips(const WeightCoding &coding, int64_t depth, int64_t columns,
-             int codeOffset = 0);
+             const simd::IntegerRoutines *routines = nullptr);
 
   size_t getBytes() const;
   std::string getForm() const;
@@ -36,10 +36,12 @@ private:
   void packColumn(const uint8_t *codes, std::byte *lane) const;
   void packParameters(const uint8_t *operand, int64_t column,
                       std::byte *lane) const;
+  void listWords(std::byte *strip) const;
 
   WeightCoding coding;
   int64_t depth, columns, count, wordCount, blockCount = 1, stripBytes;
-  int codeOffset;
+  int codeOffset = 0;
+  bool hasWordList = false;
 };
 
 } // namespace mps

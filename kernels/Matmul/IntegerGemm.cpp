@@ -69,8 +69,7 @@ IntegerGemm::IntegerGemm(GemmProblem given,
                          const simd::IntegerRoutines &routines)
     : problem(std::move(given)), routines(routines),
       roundsRows(problem.coding.kind == WeightCoding::Kind::Blocks),
-      strips(problem.coding, problem.depth, problem.columns,
-             roundsRows ? 0 : routines.codeOffset),
+      strips(problem.coding, problem.depth, problem.columns, &routines),
       copiesRows(roundsRows || problem.makeRows || problem.depth % 4 != 0),
       rowBytes(strips.getPaddedDepth()) {
   require(problem.batch.empty() && problem.lhsDepthStride == 1,

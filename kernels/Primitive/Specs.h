@@ -32,7 +32,7 @@ struct WeightCoding {
     /// A weight is scale * (code - zero), rounded. The parameters are the
     /// scales [column, block], and then any zeros likewise.
     Affine,
-    /// The parameters are [palette, entry].
+    /// The parameters are [palette, entry], and are rounded already.
     Palette,
     /// As Affine, but each block of an input row is first rounded to multiples
     /// of 1/127 of its largest magnitude. The codes have 4 bits, and nothing

@@ -15,7 +15,7 @@ struct Avx2 {
 
 struct Avx2Unit {
   using Register = __m256i;
-  static constexpr int rows = 4, strips = 1;
+  static constexpr int rows = 4, strips = 1, listedRows = 4;
   static Register addHalfPairs(Register a, Register b) {
     return _mm256_madd_epi16(a, b);
   }
@@ -28,6 +28,6 @@ struct Avx2Unit {
 
 const Routines avx2Routines = makeRoutines<Avx2>("avx2");
 const IntegerRoutines avx2IntegerRoutines =
-    makeIntegerRoutines<PairDots<Avx2Unit>>("avx2");
+    makeIntegerRoutines<BytePairDots<Avx2Unit>>("avx2");
 
 } // namespace mps::simd

@@ -15,7 +15,7 @@ struct Avx512 {
 
 struct Avx512Unit {
   using Register = __m512i;
-  static constexpr int rows = 4, strips = 4;
+  static constexpr int rows = 4, strips = 4, listedRows = 8;
   static Register addHalfPairs(Register a, Register b) {
     return _mm512_madd_epi16(a, b);
   }
@@ -28,6 +28,6 @@ struct Avx512Unit {
 
 const Routines avx512Routines = makeRoutines<Avx512>("avx512");
 const IntegerRoutines avx512IntegerRoutines =
-    makeIntegerRoutines<PairDots<Avx512Unit>>("avx512");
+    makeIntegerRoutines<BytePairDots<Avx512Unit>>("avx512");
 
 } // namespace mps::simd

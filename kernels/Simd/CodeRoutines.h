@@ -26,7 +26,7 @@ struct Strips {
   /// Where in each its parameters lie, in rows of a word for each column. They
   /// are: for each block its scales and then any zeros; or each column's first
   /// entry in `palettes`; or, for integers, what the sums start at and then the
-  /// zeros.
+  /// zeros, and then any WordList.
   int64_t parametersOffset;
   int64_t blockDepth;
   bool hasZeros;
@@ -56,6 +56,16 @@ struct CodeFormat {
   int64_t paletteSpan;
 };
 
+/// Some CPUs add byte products only in 16 bits, which large codes would
+/// saturate. So the words of a strip are sorted by what they allow. This is
+/// followed by the first step of each word, as a uint32_t, in that order.
+struct WordList {
+  /// Before this, a sum may take two products each of two words in a row.
+  uint32_t smallEnd;
+  /// Before this, it may take two products. The rest need wider products.
+  uint32_t mediumEnd;
+};
+
 /// Rows of bytes times strips. The depth fills whole words.
 struct IntegerProduct {
   Strips strips;
@@ -77,6 +87,7 @@ struct IntegerRoutines {
   /// What is taken off a code of 8 bits, for the dot product to read it
   /// rightly.
   int codeOffset;
+  bool needsWordList;
   void (*multiply)(const IntegerProduct &);
   uint32_t (*sumBytes)(const uint8_t *bytes, int64_t count);
   /// The blocks fill whole vectors of 16.

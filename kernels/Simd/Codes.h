@@ -37,6 +37,11 @@ MPS_INLINE StripFloats roundAs(StripFloats x) {
   }
 }
 
+/// The bits above each code are those of other steps.
+MPS_INLINE StripWords getStep(StripWords words, int step) {
+  return words >> (step % 4 * 8 + step / 4 * 4);
+}
+
 template <typename Target, int Bits, typename Format>
 struct ScaledCodes {
   static constexpr int bits = Bits;
@@ -50,9 +55,9 @@ struct ScaledCodes {
     zeros = strips.hasZeros ? load<StripFloats>(parameters + stripRowBytes)
                             : StripFloats(strips.zero);
   }
-  /// The bits above the code are those of other steps.
-  MPS_INLINE StripFloats widen(StripWords codes) const {
-    auto whole = __builtin_bit_cast(StripInts, codes & ((1 << Bits) - 1));
+  MPS_INLINE StripFloats widen(StripWords words, int step) const {
+    auto whole =
+        __builtin_bit_cast(StripInts, getStep(words, step) & ((1 << Bits) - 1));
     return roundAs<Target, Format>((convert<float>(whole) - zeros) * scales);
   }
 
@@ -77,13 +82,7 @@ MPS_INLINE StripFloats lookUp(const float *entries, StripWords indices) {
   return _mm512_i32gather_ps(places, entries, 4);
 #elif defined(__AVX2__)
   auto lookUpHalf = [&](Vector<uint32_t, 8> half) -> Floats<8> {
-    auto places = __builtin_bit_cast(__m256i, half);
-    if constexpr (Span != 16)
-      return _mm256_i32gather_ps(entries, places, 4);
-    return _mm256_blendv_ps(
-        _mm256_permutevar8x32_ps(_mm256_loadu_ps(entries), places),
-        _mm256_permutevar8x32_ps(_mm256_loadu_ps(entries + 8), places),
-        __builtin_bit_cast(__m256, half << 28));
+    return _mm256_i32gather_ps(entries, __builtin_bit_cast(__m256i, half), 4);
   };
   StripFloats result;
   result.lo = lookUpHalf(indices.lo);
@@ -110,7 +109,8 @@ struct PaletteCodes {
     entries = strips.palettes + starts[0];
     starts -= starts[0];
   }
-  MPS_INLINE StripFloats widen(StripWords codes) const {
+  MPS_INLINE StripFloats widen(StripWords words, int step) const {
+    StripWords codes = getStep(words, step);
     StripWords indices =
         Span == 16 ? codes : (codes & ((1 << Bits) - 1)) + starts;
     StripFloats weights = lookUp<Target, Span>(entries, indices);
@@ -121,6 +121,56 @@ struct PaletteCodes {
   const float *entries;
   StripWords starts;
 };
+
+#if defined(__AVX2__) && !defined(__AVX512F__)
+/// Up to 16 entries, whose bytes from `FirstByte` on are looked up apart; the
+/// others are 0. A shuffle finds 32 bytes at once, but only 8 floats among 8.
+/// The steps of a word share most of this work once they are unrolled.
+template <typename Target, int FirstByte>
+struct BytePaletteCodes {
+  static constexpr int bits = 4;
+  static constexpr bool unrolls = true;
+
+  MPS_INLINE void startBlock(const Strips &strips, const std::byte *parameters,
+                             int64_t) {
+    auto entries =
+        load<StripWords>(strips.palettes + load<uint32_t>(parameters));
+#pragma unroll
+    for (int i = FirstByte; i < 4; ++i)
+      tables[i] =
+          _mm256_broadcastsi128_si256(convert<uint8_t>(entries >> 8 * i));
+  }
+  MPS_INLINE StripFloats widen(StripWords words, int step) const {
+    StripFloats weights;
+    weights.lo = widenHalf(words.lo, step);
+    weights.hi = widenHalf(words.hi, step);
+    return weights;
+  }
+
+private:
+  MPS_INLINE Floats<8> widenHalf(__m256i words, int step) const {
+    // Unpacking keeps neighbours together, so those must be of one step.
+    words = _mm256_shuffle_epi8(
+        words, _mm256_broadcastsi128_si256(_mm_setr_epi8(
+                   0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)));
+    __m256i codes = (step < 4 ? words : _mm256_srli_epi16(words, 4)) &
+                    _mm256_set1_epi8(0x0F);
+    __m256i bytes[4] = {};
+#pragma unroll
+    for (int i = FirstByte; i < 4; ++i)
+      bytes[i] = _mm256_shuffle_epi8(tables[i], codes);
+    auto join = [&](int i) {
+      return step % 4 < 2 ? _mm256_unpacklo_epi8(bytes[i], bytes[i + 1])
+                          : _mm256_unpackhi_epi8(bytes[i], bytes[i + 1]);
+    };
+    return __builtin_bit_cast(
+        Floats<8>, step % 2 == 0 ? _mm256_unpacklo_epi16(join(0), join(2))
+                                 : _mm256_unpackhi_epi16(join(0), join(2)));
+  }
+
+  __m256i tables[4];
+};
+#endif
 
 /// Calls `visit(step, strip, weights)` for `Count` strips from `first` on, in
 /// order of depth.
@@ -153,8 +203,7 @@ MPS_INLINE void forEachStep(const CodeRun &run, int64_t first, Visit visit) {
       for (int step = 0; step < steps; ++step)
 #pragma unroll
         for (int i = 0; i < Count; ++i)
-          visit(k - run.firstStep + step, i,
-                codes[i].widen(words[i] >> (step % 4 * 8 + step / 4 * 4)));
+          visit(k - run.firstStep + step, i, codes[i].widen(words[i], step));
     }
   }
 }
@@ -210,8 +259,15 @@ CodeFunction getCodeFunctionFor(CodeFormat format) {
     return runCodes<Target, ScaledCodes<Target, Bits, F32>>;
   }
   if constexpr (Bits == 4)
-    if (format.paletteSpan <= 16)
+    if (format.paletteSpan <= 16) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+      return format.rounding == ElementType::F32
+                 ? runCodes<Target, BytePaletteCodes<Target, 0>>
+                 : runCodes<Target, BytePaletteCodes<Target, 1>>;
+#else
       return runCodes<Target, PaletteCodes<Target, Bits, 16>>;
+#endif
+    }
   if constexpr (Target::lanes == 16) {
     if (format.paletteSpan <= 64 + 1)
       return runCodes<Target, PaletteCodes<Target, Bits, 64>>;

@@ -1,7 +1,8 @@
 // Exact products of bytes. A target has the tile's `rows` and `strips`, and two
 // functions that add to each lane the dot product of its four bytes: `dot`, of
 // unsigned ones and codes less `codeOffset`; and `dotNibbles`, which takes two
-// pairs of 4-bit codes and signed bytes.
+// pairs of 4-bit codes and signed bytes. One with `listedRows` goes by a
+// WordList, and has `dotMedium` and `dotSmall` for the words that allow them.
 
 #ifndef MPS_KERNELS_SIMD_INTEGERTILES_H
 #define MPS_KERNELS_SIMD_INTEGERTILES_H
@@ -47,17 +48,93 @@ MPS_INLINE StripWords dotInHalves(StripWords sums, StripWords bytes,
 }
 
 template <typename Target>
+concept GoesByList = requires { Target::listedRows; };
+
+/// Adds the products of all words, in order of depth.
+template <typename Target, int Rows, int Count>
+MPS_INLINE void addWords(StripWords (&sums)[Rows][Count],
+                         const IntegerProduct &product, const uint8_t *lhs,
+                         const std::byte *words, const std::byte *ahead) {
+  int64_t stripBytes = product.strips.bytesEach, lhsStride = product.lhsStride;
+  for (int64_t k = 0, depth = product.depth; k < depth;
+       k += 4, words += stripRowBytes, ahead += stripRowBytes) {
+    StripWords codes[Count];
+#pragma unroll
+    for (int i = 0; i < Count; ++i)
+      codes[i] = load<StripWords>(words + i * stripBytes);
+    __builtin_prefetch(ahead, /*rw=*/0, /*locality=*/2);
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      StripWords bytes = load<uint32_t>(lhs + row * lhsStride + k);
+#pragma unroll
+      for (int i = 0; i < Count; ++i)
+        sums[row][i] = Target::dot(sums[row][i], bytes, codes[i]);
+    }
+  }
+}
+
+/// The same for one strip, in the order of its WordList.
+template <GoesByList Target, int Rows>
+MPS_INLINE void addListedWords(StripWords (&sums)[Rows][1],
+                               const IntegerProduct &product,
+                               const uint8_t *lhs, const std::byte *words,
+                               const std::byte *ahead) {
+  const std::byte *list =
+      words + product.strips.parametersOffset + 2 * stripRowBytes;
+  auto [smallEnd, mediumEnd] = load<WordList>(list);
+  int64_t i = 0, wordCount = product.depth / 4, lhsStride = product.lhsStride;
+  struct Word {
+    StripWords codes;
+    const uint8_t *bytes;
+  };
+  auto takeWord = [&]() __attribute__((always_inline)) {
+    int64_t k = load<uint32_t>(list + sizeof(WordList) + 4 * i++);
+    __builtin_prefetch(ahead + k * stripColumns, /*rw=*/0, /*locality=*/2);
+    return Word{load<StripWords>(words + k * stripColumns), lhs + k};
+  };
+  auto getBytes = [&](const Word &word, int row) {
+    return load<uint32_t>(word.bytes + row * lhsStride);
+  };
+  while (i < smallEnd) {
+    Word first = takeWord(), second = takeWord();
+#pragma unroll
+    for (int row = 0; row < Rows; ++row)
+      sums[row][0] =
+          Target::dotSmall(sums[row][0], getBytes(first, row), first.codes,
+                           getBytes(second, row), second.codes);
+  }
+  while (i < mediumEnd) {
+    Word word = takeWord();
+#pragma unroll
+    for (int row = 0; row < Rows; ++row)
+      sums[row][0] =
+          Target::dotMedium(sums[row][0], getBytes(word, row), word.codes);
+  }
+  while (i < wordCount) {
+    Word word = takeWord();
+#pragma unroll
+    for (int row = 0; row < Rows; ++row)
+      sums[row][0] = Target::dot(sums[row][0], getBytes(word, row), word.codes);
+  }
+}
+
+template <typename Target>
 struct ExactTile {
-  static constexpr int rows = Target::rows, strips = Target::strips;
+  static constexpr int rows = [] {
+    if constexpr (GoesByList<Target>)
+      return Target::listedRows;
+    else
+      return Target::rows;
+  }();
+  static constexpr int strips = GoesByList<Target> ? 1 : Target::strips;
 
   template <int Rows, int Count>
   static void run(const IntegerProduct &product, int64_t firstRow,
                   int64_t firstStrip) {
-    int64_t stripBytes = product.strips.bytesEach,
-            lhsStride = product.lhsStride;
+    int64_t stripBytes = product.strips.bytesEach;
     const std::byte *words = product.strips.first + firstStrip * stripBytes;
     const std::byte *parameters = words + product.strips.parametersOffset;
-    const uint8_t *lhs = product.lhs + firstRow * lhsStride;
+    const uint8_t *lhs = product.lhs + firstRow * product.lhsStride;
     StripWords sums[Rows][Count];
 #pragma unroll
     for (int i = 0; i < Rows * Count; ++i)
@@ -66,21 +143,10 @@ struct ExactTile {
     // Between them, the first tiles of a panel fetch the next.
     const std::byte *ahead =
         words + (product.strips.count + firstRow / rows % Count) * stripBytes;
-    for (int64_t k = 0, depth = product.depth; k < depth;
-         k += 4, words += stripRowBytes, ahead += stripRowBytes) {
-      StripWords codes[Count];
-#pragma unroll
-      for (int i = 0; i < Count; ++i)
-        codes[i] = load<StripWords>(words + i * stripBytes);
-      __builtin_prefetch(ahead, /*rw=*/0, /*locality=*/2);
-#pragma unroll
-      for (int row = 0; row < Rows; ++row) {
-        StripWords bytes = load<uint32_t>(lhs + row * lhsStride + k);
-#pragma unroll
-        for (int i = 0; i < Count; ++i)
-          sums[row][i] = Target::dot(sums[row][i], bytes, codes[i]);
-      }
-    }
+    if constexpr (GoesByList<Target>)
+      addListedWords<Target>(sums, product, lhs, words, ahead);
+    else
+      addWords<Target>(sums, product, lhs, words, ahead);
     auto *target = static_cast<uint32_t *>(product.sums) +
                    firstRow * sumsStride + firstStrip * stripColumns;
     if (const uint32_t *rowSums = product.rowSums) {
@@ -217,6 +283,7 @@ template <typename Target>
 consteval IntegerRoutines makeIntegerRoutines(const char *name) {
   return {name,
           Target::codeOffset,
+          GoesByList<Target>,
           [](const IntegerProduct &product) {
             coverStrips<ExactTile<Target>>(product);
           },

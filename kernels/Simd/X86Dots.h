@@ -21,23 +21,44 @@ struct PairDots : Unit {
                                    StripWords codes) {
     return dotInHalves<PairDots>(sums, bytes, codes);
   }
+  MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
+                                          StripWords first, StripWords high,
+                                          StripWords second) {
+    return dot(dot(sums, low, first), high, second);
+  }
+};
+
+/// For a unit that also adds pairs of byte products, in 16 bits that saturate.
+template <typename Unit>
+struct BytePairDots : PairDots<Unit> {
+  MPS_INLINE static Vector<uint16_t, 32> multiply(StripWords bytes,
+                                                  StripWords signedBytes) {
+    return __builtin_bit_cast(Vector<uint16_t, 32>,
+                              applyInParts<typename Unit::Register>(
+                                  Unit::addBytePairs, bytes, signedBytes));
+  }
+  MPS_INLINE static StripWords add(StripWords sums,
+                                   Vector<uint16_t, 32> halves) {
+    return sums + PairDots<Unit>::addPairs(
+                      __builtin_bit_cast(StripWords, halves), 0x00010001);
+  }
+
+  MPS_INLINE static StripWords dotMedium(StripWords sums, StripWords bytes,
+                                         StripWords codes) {
+    return add(sums, multiply(bytes, codes));
+  }
+  MPS_INLINE static StripWords dotSmall(StripWords sums, StripWords first,
+                                        StripWords firstCodes,
+                                        StripWords second,
+                                        StripWords secondCodes) {
+    return add(sums,
+               multiply(first, firstCodes) + multiply(second, secondCodes));
+  }
   /// Four such products are far from saturating.
   MPS_INLINE static StripWords dotNibbles(StripWords sums, StripWords low,
                                           StripWords first, StripWords high,
                                           StripWords second) {
-    if constexpr (requires { Unit::addBytePairs; }) {
-      auto multiply = [](StripWords codes, StripWords bytes) {
-        return __builtin_bit_cast(
-            Vector<uint16_t, 32>,
-            applyInParts<Register>(Unit::addBytePairs, codes, bytes));
-      };
-      return sums + addPairs(__builtin_bit_cast(StripWords,
-                                                multiply(low, first) +
-                                                    multiply(high, second)),
-                             0x00010001);
-    } else {
-      return dot(dot(sums, low, first), high, second);
-    }
+    return dotSmall(sums, low, first, high, second);
   }
 };
 

@@ -98,12 +98,16 @@ TEST(Codes, PalettesOfAnySize) {
                                {256, 3}}) {
       Floats x = smallIntegers({p.rows, p.depth}, 1),
              palettes = smallIntegers({divideUp(p.columns, group), size}, 2);
+      // This fills three bytes, and f16 still holds it.
+      for (float &entry : palettes)
+        entry *= 513;
       Bytes codes = drawBytes(p.columns * p.depth, size, 3);
-      p.expect<float>(
-          {Palette, size <= 16 ? 4 : 8, group, size}, x.data(), codes, palettes,
-          [&](int64_t i, int64_t column, int64_t w) {
-            return x[i] * palettes[column / group * size + codes[w]];
-          });
+      for (ElementType type : {ElementType::F32, ElementType::F16})
+        p.expect<float>(
+            {Palette, size <= 16 ? 4 : 8, group, size, type}, x.data(), codes,
+            palettes, [&](int64_t i, int64_t column, int64_t w) {
+              return x[i] * palettes[column / group * size + codes[w]];
+            });
     }
 }
 
@@ -127,6 +131,36 @@ TEST(Codes, IntegersAreExactAndNeverSaturate) {
             return (x[i] - 3) * (codes[w] - static_cast<int>(zeros[column]));
           });
     }
+}
+
+TEST(Codes, SumsOfSmallCodesReachTheEdgeOfSixteenBits) {
+  // With bytes of 255, two codes of 64 or four of 32 just fit.
+  for (Product p : {products[1], products[3], products[4]})
+    for (int size : {32, 33, 64, 65, -32, -33, -64, -65}) {
+      Bytes x(p.rows * p.depth, 255), codes(p.columns * p.depth),
+          drawn = drawBytes(p.columns * p.depth, 200, 1);
+      // Most words hold only the next smaller size.
+      for (size_t i = 0; i < codes.size(); ++i)
+        codes[i] = 128 + (drawn[i] == 0 ? size : size - size % 2);
+      p.expect<int32_t>({.kind = Integer, .hasZeros = true}, x.data(), codes,
+                        Floats(p.columns, 128),
+                        [&](int64_t i, int64_t, int64_t w) {
+                          return x[i] * (codes[w] - 128);
+                        });
+    }
+}
+
+TEST(Codes, WordsOfEverySizeMeetTheirOwnBytes) {
+  Product p{29, 1030, 40};
+  Bytes x = drawBytes(p.rows * p.depth, 256, 1),
+        codes = drawBytes(p.columns * p.depth, 256, 2),
+        shifts = drawBytes(p.depth, 4, 3);
+  for (size_t i = 0; i < codes.size(); ++i)
+    codes[i] = 128 + ((codes[i] - 128) >> shifts[i % p.depth / 4]);
+  p.expect<int32_t>({.kind = Integer, .hasZeros = true}, x.data(), codes,
+                    Floats(p.columns, 128), [&](int64_t i, int64_t, int64_t w) {
+                      return x[i] * (codes[w] - 128);
+                    });
 }
 
 TEST(Codes, RowsAreRoundedBlockByBlock) {
