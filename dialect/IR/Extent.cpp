@@ -171,12 +171,13 @@ int64_t Extent::evaluate(ArrayRef<int64_t> symbols) const {
 }
 
 static double estimateFactor(const Factor &factor) {
-  constexpr double ordinarySize = 128;
+  // Strides of hundreds are ordinary in audio, and still leave many frames.
+  constexpr double ordinarySize = 128, leastQuotient = 16;
   double lhs = factor.lhs.estimate(), rhs = factor.rhs.estimate();
   if (factor.kind == Factor::Kind::Symbol)
     return ordinarySize;
   if (factor.kind == Factor::Kind::Quotient)
-    return std::max(std::floor(lhs / std::max(rhs, 1.0)), 1.0);
+    return std::max(std::floor(lhs / std::max(rhs, 1.0)), leastQuotient);
   return factor.kind == Factor::Kind::Minimum ? std::min(lhs, rhs)
                                               : std::max(lhs, rhs);
 }

@@ -48,6 +48,9 @@ Value FormulaEmitter::emitFactor(const Factor &factor) {
     return value = lhs.apply<arith::MinSIOp>(emitSum(factor.rhs));
   if (factor.kind == Factor::Kind::Maximum)
     return value = lhs.apply<arith::MaxSIOp>(emitSum(factor.rhs));
+  if (factor.rhs.isConstant() && factor.rhs.getConstantPart() > 0)
+    if (uint64_t size = factor.rhs.getConstantPart(); std::has_single_bit(size))
+      return value = lhs.apply<arith::ShRSIOp>(emitSum(std::countr_zero(size)));
   Value divisor = emitSum(maxOf(factor.rhs, 1));
   Scalar truncated = lhs.apply<arith::DivSIOp>(divisor);
   return value = select(lhs.apply<arith::RemSIOp>(divisor) < 0, truncated - 1,

@@ -42,6 +42,22 @@ static void vectorizeParallel(scf::ForOp loop, int64_t extent,
   loop.erase();
 }
 
+/// Gathering a lane takes as long as a scalar load, and far longer to compile.
+/// So it pays only if the vectors then do more work.
+static bool mostlyGathers(scf::ForOp loop) {
+  constexpr int64_t minOpsPerGather = 4;
+  int64_t gathers = 0, others = 0;
+  loop.getBody()->walk([&](Operation *op) {
+    if (isa<vector::GatherOp, vector::ScatterOp>(op))
+      ++gathers;
+    else if (op->getNumResults() == 1 && op->getNumOperands() > 0 &&
+             !isa<vector::BroadcastOp>(op))
+      if (auto type = dyn_cast<VectorType>(op->getResult(0).getType()))
+        others += isa<FloatType>(type.getElementType());
+  });
+  return others < gathers * minOpsPerGather;
+}
+
 /// Likewise where only a run knows the extent. The scalar loop stays for one
 /// that fills no vector.
 static void vectorizeOpenParallel(scf::ForOp loop, bool fillsVectors) {
@@ -49,19 +65,22 @@ static void vectorizeOpenParallel(scf::ForOp loop, bool fillsVectors) {
   Scalar extent(builder, loop.getUpperBound());
   Scalar lanes = extent.constant(maxLaneCount), zero = extent.constant(0);
   Scalar count = (extent + (maxLaneCount - 1)).apply<arith::DivUIOp>(lanes);
-  if (!fillsVectors) {
-    Scalar isShort = extent < lanes;
-    count = select(isShort, zero, count);
-    loop.setUpperBound(select(isShort, extent, zero));
-  }
-  auto vectorLoop = scf::ForOp::create(builder, zero, count, loop.getStep());
+  Scalar isShort = extent < lanes;
+  auto vectorLoop = scf::ForOp::create(
+      builder, zero, fillsVectors ? count : select(isShort, zero, count),
+      loop.getStep());
+  Scalar rest = select(isShort, extent, zero);
   builder.setInsertionPointToStart(vectorLoop.getBody());
   Scalar first = extent.with(vectorLoop.getInductionVar()) * lanes;
   widenBody(loop, builder,
             fillsVectors ? first : first.apply<arith::MinUIOp>(extent - lanes),
             maxLaneCount);
-  if (fillsVectors)
+  if (mostlyGathers(vectorLoop))
+    vectorLoop.erase();
+  else if (fillsVectors)
     loop.erase();
+  else
+    loop.setUpperBound(rest);
 }
 
 static void vectorize(scf::ForOp loop, bool fillsVectors) {

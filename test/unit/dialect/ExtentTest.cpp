@@ -93,6 +93,12 @@ TEST(Extent, TwoRoutesToOneSizeMeet) {
   EXPECT_EQ(floorDiv(floorDiv(n, 2), 4).str(), floorDiv(n, 8).str());
 }
 
+TEST(Extent, FramesOfAudioAreEstimatedAsMany) {
+  // With none, the batch's stride would seem the least, and it would go last.
+  Extent frames = floorDiv(Extent::ofSymbol(0) - 400, 320) + 1;
+  EXPECT_GE(frames.estimate(), 8);
+}
+
 TEST(SymbolScope, WhatTheExamplesDecideBecomesACondition) {
   SymbolScope scope;
   Extent n = scope.addSymbol(5), m = scope.addSymbol(5);

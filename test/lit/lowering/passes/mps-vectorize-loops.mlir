@@ -60,3 +60,18 @@ func.func @scalar(%data: memref<40xf32>, %start: f32) -> f32 {
   } {sched.vectorize}
   return %last : f32
 }
+
+// Its vectors would only be gathered and stored.
+// CHECK-LABEL: func.func @open_and_strided
+// CHECK-NOT: vector
+// CHECK: return
+func.func @open_and_strided(%in: memref<?xf32>, %out: memref<?xf32>, %count: index, %stride: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  scf.for %i = %c0 to %count step %c1 {
+    %place = arith.muli %i, %stride : index
+    %x = memref.load %in[%place] : memref<?xf32>
+    memref.store %x, %out[%i] : memref<?xf32>
+  } {sched.vectorize}
+  return
+}
