@@ -62,7 +62,9 @@ public:
             Layout::columnMajor({problem.depth, problem.columns}))),
         inner(product->getFootprint()) {}
 
-  std::string describe() const override { return product->describe(); }
+  std::string describe() const override {
+    return product->describe() + ", integer";
+  }
   bool takesEpilogue() const override { return true; }
   Footprint getFootprint() const override {
     return {getColumnFactsBytes() + inner.packedWeightBytes,

@@ -2,6 +2,7 @@
 
 #include "bench/Cases.h"
 #include "kernels/Base/Threads.h"
+#include "kernels/Primitive/Operations.h"
 #include "kernels/Primitive/Output.h"
 #include "kernels/Registry/Registry.h"
 #include <algorithm>
@@ -57,6 +58,16 @@ void expectEvenShares(const Tally &tally, int threadCount, int64_t flopCount) {
     EXPECT_GE(used * 4, threadCount * 3) << "leaves threads idle";
 }
 
+/// oneDNN makes its own plans. A limit keeps it out only on a larger CPU.
+std::unique_ptr<Primitive> createOurs(const PrimitiveSpec &spec) {
+  CodeLimits limits{InstructionSet::Avx2};
+  std::unique_ptr<Primitive> primitive = createPrimitive(spec, limits);
+  if (primitive->describe().starts_with(getRoutines(limits).name))
+    return primitive;
+  limits.isDeterministic = true;
+  return createPrimitive(spec, limits);
+}
+
 TEST(Shares, AreEvenAndGiveTheSameBitsOnUpTo64Threads) {
   for (auto [name, spec] : bench::getPrimitiveCases()) {
     if (!getContraction(spec))
@@ -74,9 +85,7 @@ TEST(Shares, AreEvenAndGiveTheSameBitsOnUpTo64Threads) {
     uint64_t expected = 0;
     for (int threadCount : {1, 2, 3, 6, 8, 12, 16, 24, 32, 48, 64}) {
       ScopedThreadCount threads(threadCount);
-      // A limit keeps oneDNN out, which makes its own plans.
-      std::unique_ptr<Primitive> primitive =
-          createPrimitive(spec, {InstructionSet::Avx2});
+      std::unique_ptr<Primitive> primitive = createOurs(spec);
       SCOPED_TRACE(name + " by " + primitive->describe() + " on " +
                    std::to_string(threadCount));
       Tally tally;
