@@ -18,7 +18,6 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 VERDICTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mps-cpu" / "tidy"
 CLANG_TIDY = ("clang-tidy-22", "--quiet", "-p", str(BUILD))
-BUDGET_MINUTES = 12
 
 Outcome = Literal["clean", "unchanged", "faulty", "postponed"]
 
@@ -116,9 +115,8 @@ def check(source: Source, deadline: float) -> Outcome:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="default: all, newest first")
-    parser.add_argument(
-        "--all", action="store_true", help=f"do not stop after {BUDGET_MINUTES} minutes"
-    )
+    parser.add_argument("--all", action="store_true", help="do not stop after --minutes")
+    parser.add_argument("--minutes", type=float, default=12, help="default: %(default)s")
     arguments = parser.parse_args()
     jobs = int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or len(os.sched_getaffinity(0)))
 
@@ -134,7 +132,7 @@ def main() -> int:
         return 1
 
     VERDICTS.mkdir(parents=True, exist_ok=True)
-    deadline = float("inf") if arguments.all else time.monotonic() + BUDGET_MINUTES * 60
+    deadline = float("inf") if arguments.all else time.monotonic() + arguments.minutes * 60
     with ThreadPoolExecutor(jobs) as pool:
         outcomes = Counter(pool.map(lambda source: check(source, deadline), newest_first(sources)))
     print("clang-tidy:", ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items()))
