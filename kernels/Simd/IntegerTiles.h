@@ -87,31 +87,31 @@ MPS_INLINE void addListedWords(StripWords (&sums)[Rows][1],
     StripWords codes;
     const uint8_t *bytes;
   };
-  auto takeWord = [&]() __attribute__((always_inline)) {
-    int64_t k = load<uint32_t>(list + sizeof(WordList) + 4 * i++);
+  auto getWord = [&](int64_t index) __attribute__((always_inline)) {
+    int64_t k = load<uint32_t>(list + sizeof(WordList) + 4 * index);
     __builtin_prefetch(ahead + k * stripColumns, /*rw=*/0, /*locality=*/2);
     return Word{load<StripWords>(words + k * stripColumns), lhs + k};
   };
   auto getBytes = [&](const Word &word, int row) {
     return load<uint32_t>(word.bytes + row * lhsStride);
   };
-  while (i < smallEnd) {
-    Word first = takeWord(), second = takeWord();
+  for (; i < smallEnd; i += 2) {
+    Word first = getWord(i), second = getWord(i + 1);
 #pragma unroll
     for (int row = 0; row < Rows; ++row)
       sums[row][0] =
           Target::dotSmall(sums[row][0], getBytes(first, row), first.codes,
                            getBytes(second, row), second.codes);
   }
-  while (i < mediumEnd) {
-    Word word = takeWord();
+  for (; i < mediumEnd; ++i) {
+    Word word = getWord(i);
 #pragma unroll
     for (int row = 0; row < Rows; ++row)
       sums[row][0] =
           Target::dotMedium(sums[row][0], getBytes(word, row), word.codes);
   }
-  while (i < wordCount) {
-    Word word = takeWord();
+  for (; i < wordCount; ++i) {
+    Word word = getWord(i);
 #pragma unroll
     for (int row = 0; row < Rows; ++row)
       sums[row][0] = Target::dot(sums[row][0], getBytes(word, row), word.codes);
